@@ -1,0 +1,28 @@
+find_package(doctest REQUIRED)
+
+add_library(doctest_main OBJECT support/doctest_main.cpp)
+target_link_libraries(doctest_main PUBLIC doctest::doctest)
+target_include_directories(doctest_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(doctest_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+
+# The doctest program of tests/<name>/; the other arguments are further layers that it needs.
+function(stridescope_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(test_${name} ${sources})
+  stridescope_configure(test_${name})
+  list(TRANSFORM ARGN PREPEND stridescope_ OUTPUT_VARIABLE used)
+  target_link_libraries(test_${name} PRIVATE doctest_main stridescope_${name} ${used})
+  add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+stridescope_tests(tensor)
+stridescope_tests(sequence)
+stridescope_tests(trace)
+stridescope_tests(python)
+stridescope_tests(bindings)
+stridescope_tests(text)
+stridescope_tests(scene bindings)
+stridescope_tests(player)
