@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "trace/trace.hpp"
+
+namespace stridescope::bindings {
+
+enum class Effort : uint8_t {
+  Typing,  // Ends within a fraction of a second, so that it can run after each keystroke.
+  Long,    // A few seconds: "Run longer" and the command line.
+};
+
+struct RunOptions {
+  Effort effort = Effort::Typing;
+  bool records_steps = true;
+};
+
+// Cleans up a paste, runs it and records its steps. Never throws, and the same source always gives the same trace.
+Trace run_program(std::string_view source, const RunOptions& options = {});
+
+}  // namespace stridescope::bindings

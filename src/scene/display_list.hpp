@@ -1,0 +1,79 @@
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "scene/geometry.hpp"
+#include "scene/theme.hpp"
+#include "text/metrics.hpp"
+
+namespace stridescope::scene {
+
+// A rounded rectangle. The edge is centred on the box's outline.
+struct Plate {
+  Box box;
+  float radius = 0;
+  Color fill;
+  Color edge;
+  float edge_width = 0;
+  bool dashed = false;
+  Color hatch;  // Diagonal stripes over the fill.
+  bool operator==(const Plate&) const = default;
+};
+
+// One line of text, with its capitals centred vertically in `box`, and centred horizontally too: the box is as wide
+// as the text measures.
+struct Label {
+  Box box;
+  std::string text;
+  text::Font font;
+  Color color;
+  bool operator==(const Label&) const = default;
+};
+
+struct Line {
+  std::vector<Point> points;
+  Color color;
+  float width = 1;
+  bool dashed = false;
+  bool operator==(const Line&) const = default;
+};
+
+// Filled and convex, with its corners clockwise on screen: an arrow's head.
+struct Polygon {
+  std::vector<Point> points;
+  Color color;
+  bool operator==(const Polygon&) const = default;
+};
+
+using Shape = std::variant<Plate, Label, Line, Polygon>;
+
+// Names a cell for as long as its step lasts: which grid, and which of its cells in reading order.
+struct Key {
+  int panel = 0;
+  int64_t cell = 0;
+  auto operator<=>(const Key&) const = default;
+};
+
+// What a plate and its text stand for. Painters ignore it; pointing and tests use it.
+struct Cell {
+  Key key;
+  Box box;
+  std::optional<Key> from;  // The cell that it travels from.
+  std::string text;         // Its value, even where the cell is too small to show it.
+  bool moving = false;
+  bool lit = false;
+  bool operator==(const Cell&) const = default;
+};
+
+// One frame, in the viewport's own units, with (0, 0) at its top left.
+struct DisplayList {
+  std::vector<Shape> shapes;  // Back to front.
+  std::vector<Cell> cells;
+  bool operator==(const DisplayList&) const = default;
+};
+
+}  // namespace stridescope::scene

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scene/display_list.hpp"
+#include "trace/trace.hpp"
+
+namespace stridescope::scene {
+
+// One part of a step's animation. All beats of a step take an equal share of `at`, whatever their duration.
+struct Beat {
+  std::string label;    // A word or two, for the timeline.
+  std::string caption;  // One sentence, in the program's own names and numbers.
+  std::string detail;   // A second, quieter sentence; may be empty.
+  float seconds = 1;    // At normal speed, with time to read.
+};
+
+// Never empty.
+std::vector<Beat> beats_of(const Step& step);
+
+// The beat that `at`, from 0 to 1, falls in.
+size_t beat_at(float at, size_t beat_count);
+
+// The picture is first fitted to the viewport, and a point p of that picture is then shown at p * zoom + pan.
+struct Camera {
+  float zoom = 1;
+  Point pan;
+};
+
+struct View {
+  Size viewport;
+  Camera camera;
+  std::optional<Key> focus;  // Lit wherever it appears, and explained.
+  Theme theme;
+};
+
+// A pure function: the same arguments give the same frame. The caption is not part of it.
+DisplayList draw_step(const Step& step, float at, const View& view);
+
+// The resting cell under a point of the viewport.
+std::optional<Key> cell_at(const DisplayList& list, Point point);
+
+// The nearest resting cell from `from` in a direction such as {1, 0}, for the arrow keys.
+std::optional<Key> neighbour_of(const DisplayList& list, Key from, Point direction);
+
+// Such as "y[1, 2] → 0 + 1×1 + 2×3 = 7": the text that `draw_step` shows beside the focused cell.
+std::string explain_cell(const Step& step, Key key);
+
+}  // namespace stridescope::scene

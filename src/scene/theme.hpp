@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace stridescope::scene {
+
+// Not premultiplied. The default is invisible.
+struct Color {
+  uint8_t red = 0, green = 0, blue = 0, alpha = 0;
+  bool operator==(const Color&) const = default;
+};
+
+constexpr Color rgb(uint32_t hex) {
+  return {static_cast<uint8_t>(hex >> 16U), static_cast<uint8_t>(hex >> 8U), static_cast<uint8_t>(hex), 255};
+}
+
+struct Tint {
+  Color fill, edge;
+};
+
+struct Theme {
+  Color paper = rgb(0xffffff);
+  Color panel = rgb(0xf5f6fa);
+  Color rule = rgb(0xd9dde6);
+  Color outline = rgb(0xb6bdcc);
+  Color ink = rgb(0x1a2033);
+  Color muted = rgb(0x626c85);
+  Color faint = rgb(0x8b94a9);
+  Color accent = rgb(0x2156d6);
+  Color accent_wash = rgb(0xe7edfc);
+  Color good = rgb(0x00764d);
+  Color good_wash = rgb(0xdff4ea);
+  Color caution = rgb(0x955a00);
+  Color caution_wash = rgb(0xfdf0d5);
+  Color danger = rgb(0xc4301a);
+  Color danger_wash = rgb(0xfbe0da);
+  Tint plain = {rgb(0xf5f6fa), rgb(0xaab2c4)};
+  // Hues after Okabe and Ito, which stay apart for colour-blind readers.
+  std::array<Tint, 8> tints = {{{rgb(0xfce3b6), rgb(0xad6c00)},
+                                {rgb(0xc6e3f8), rgb(0x0a69a8)},
+                                {rgb(0xc3ebdb), rgb(0x007c58)},
+                                {rgb(0xf2d2e5), rgb(0xa3427c)},
+                                {rgb(0xf7f3b5), rgb(0x7d7600)},
+                                {rgb(0xd9d5f6), rgb(0x5847b8)},
+                                {rgb(0xfacdb8), rgb(0xb84a0c)},
+                                {rgb(0xd5e0e4), rgb(0x476270)}}};
+
+  const Tint& tint(int64_t number) const { return tints[static_cast<size_t>(number) % tints.size()]; }
+};
+
+}  // namespace stridescope::scene

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "tensor/dtype.hpp"
+#include "tensor/layout.hpp"
+#include "tensor/storage.hpp"
+
+namespace stridescope {
+
+// A cheap handle: copies of it, like views, share one storage.
+class Tensor {
+ public:
+  Tensor(std::shared_ptr<Storage> storage, Layout layout, DType dtype)
+      : storage_(std::move(storage)), layout_(std::move(layout)), dtype_(dtype) {}
+
+  const Layout& layout() const { return layout_; }
+  const Sizes& sizes() const { return layout_.sizes; }
+  const Strides& strides() const { return layout_.strides; }
+  int64_t offset() const { return layout_.offset; }
+  int64_t rank() const { return layout_.rank(); }
+  int64_t numel() const { return layout_.numel(); }
+  DType dtype() const { return dtype_; }
+
+  Storage& storage() const { return *storage_; }
+  int64_t storage_numel() const { return storage_->byte_count() / item_size(dtype_); }
+  bool shares_storage_with(const Tensor& other) const { return storage_->id() == other.storage_->id(); }
+
+  // The element at a position in storage, whether or not the layout reaches it.
+  Scalar at_address(int64_t address) const;
+
+  Tensor with_layout(Layout layout) const { return {storage_, std::move(layout), dtype_}; }
+  Tensor snapshot() const { return {storage_->snapshot(), layout_, dtype_}; }
+
+ private:
+  std::shared_ptr<Storage> storage_;
+  Layout layout_;
+  DType dtype_;
+};
+
+}  // namespace stridescope

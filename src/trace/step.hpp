@@ -1,0 +1,103 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "sequence/plans.hpp"
+#include "tensor/error.hpp"
+#include "tensor/tensor.hpp"
+#include "trace/provenance.hpp"
+
+namespace stridescope {
+
+// Bytes [begin, end) of the text as the user gave it, starting on `line` (from 1; 0 when there is no place).
+struct SourceSpan {
+  int line = 0;
+  size_t begin = 0;
+  size_t end = 0;
+};
+
+// A tensor as it was at one moment. Every Tensor in a trace is a snapshot.
+struct Operand {
+  std::string name;  // The variable that holds it, else the expression that made it, such as "x.t()".
+  Tensor tensor;
+  bool is_array = false;  // A NumPy array, which reports its strides in bytes.
+};
+
+// The outputs are new and come from no tensor: torch.tensor, arange, randn.
+struct Creation {};
+
+// Every output shares the storage of inputs[0]. That includes in-place layout changes such as t_(), and calls that
+// return their input, such as contiguous() on a contiguous tensor.
+struct Viewing {};
+
+// outputs[0] has a new storage, whose elements were moved there from the inputs.
+struct Copying {
+  Provenance provenance;
+};
+
+// The storage of inputs[0] changed. inputs[0] is the written region before the write and outputs[0] the same region
+// after it: for `x[0] = 5` both have the layout of x[0]. Further inputs are the tensors that were read.
+struct Writing {
+  // Positions in storage, sorted, when an index or a mask chose only some of the region.
+  std::optional<std::vector<int64_t>> addresses;
+};
+
+// The outputs were calculated from the inputs.
+struct Computing {
+  // For an elementwise op: each input's layout once broadcast to the result's shape. Otherwise empty.
+  std::vector<Layout> broadcast;
+};
+
+// pack_padded_sequence and pack_sequence, or, when `reversed`, pad_packed_sequence and unpack_sequence.
+struct Packing {
+  PackPlan plan;
+  Operand padded;  // Laid out as `plan.batch_first` says. When `ragged`, the list as padded on the way, by its name.
+  Operand data;    // Named as the PackedSequence is, without ".data".
+  bool reversed = false;
+  bool ragged = false;  // The program holds a list of sequences, and never sees the padding.
+};
+
+// pad_sequence or, when `reversed`, unpad_sequence.
+struct Padding {
+  PadPlan plan;
+  Operand padded;
+  std::string list_name;
+  bool reversed = false;
+};
+
+// The call raised. It has inputs and no outputs.
+struct Failing {
+  std::string type;  // Such as "RuntimeError".
+  std::string message;
+  Cause cause;
+  bool caught = false;  // The program went on, through `except` or because it is a transcript.
+};
+
+using Action = std::variant<Creation, Viewing, Copying, Writing, Computing, Packing, Padding, Failing>;
+
+// The outermost loop that a step ran in.
+struct LoopPlace {
+  int64_t id = 0;  // Differs for each time that a loop statement starts.
+  int64_t iteration = 0;
+  int line = 0;
+};
+
+// One call.
+struct Step {
+  std::string op;  // The called name, such as "view"; "getitem", "setitem", "add" and so on for operators.
+  SourceSpan span;
+  Action action;
+  std::vector<Operand> inputs;
+  std::vector<Operand> outputs;
+  // The tensors that variables hold once the step and its assignment are done, in order of definition.
+  std::shared_ptr<const std::vector<Operand>> live;
+  std::optional<LoopPlace> loop;
+  std::string function;     // The user's function that made the call; empty at top level.
+  size_t printed_size = 0;  // How much of the output had been printed when the step began.
+};
+
+}  // namespace stridescope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "trace/step.hpp"
+
+namespace stridescope {
+
+enum class NoteLevel : uint8_t { Info, Warning, Error };
+
+struct Fix {
+  std::string label;
+  std::string source;  // The whole corrected program.
+};
+
+struct Note {
+  NoteLevel level = NoteLevel::Info;
+  int line = 0;
+  std::string message;
+  std::vector<Fix> fixes;
+};
+
+enum class StopKind : uint8_t { Syntax, Raised, Unsupported, Limit };
+
+// Why a program did not reach its end.
+struct Stop {
+  StopKind kind = StopKind::Raised;
+  std::string type;  // "SyntaxError", "RuntimeError", ...; "Unsupported" and "LimitExceeded" for our own two kinds.
+  std::string message;
+  SourceSpan span;
+  std::string undefined_name;   // Set for a NameError.
+  bool may_run_longer = false;  // A larger budget could get further.
+
+  std::string text() const { return message.empty() ? type : type + ": " + message; }
+};
+
+// All that one run of a program leaves behind.
+struct Trace {
+  std::vector<Step> steps;
+  std::string printed;
+  std::vector<Note> notes;
+  std::optional<Stop> stop;
+  int64_t unrecorded_steps = 0;  // Calls that ran after the cap on steps or bytes was reached.
+};
+
+}  // namespace stridescope
