@@ -1,0 +1,77 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "python/source.hpp"
+
+namespace stridescope::python {
+
+class Module;
+class Observer;
+
+// How a module is made, when it is first imported or reached as an attribute of its parent.
+// `build` runs first; `source` then runs in the same namespace, as library code whose frames the user never sees.
+// Library code can call `__unsupported__("construct")` and `__note__("message")`, and can set `__real_names__`, on a
+// module or a class, to a string of the names that the real one has.
+struct ModuleDefinition {
+  std::function<void(Module&)> build;
+  std::string_view source;
+};
+
+// What a name means when a program uses it without importing it: `module` itself, or its `attribute`.
+struct ConventionalImport {
+  std::string module;
+  std::string attribute;
+};
+
+struct Limits {
+  int64_t fuel = 200'000'000;
+  int64_t memory_bytes = int64_t{512} << 20U;
+  int64_t output_bytes = int64_t{4} << 20U;
+};
+
+// Everything that the embedding program supplies.
+struct Host {
+  // By full dotted name. A parent of a listed module must be listed too.
+  std::map<std::string, ModuleDefinition, std::less<>> modules;
+  std::map<std::string, ConventionalImport, std::less<>> conventional_imports;
+  Limits limits;
+  Observer* observer = nullptr;
+};
+
+enum class FailureKind : uint8_t { Syntax, Raised, Unsupported, Limit };
+
+struct Failure {
+  FailureKind kind = FailureKind::Raised;
+  std::string type;  // Python's class name, or "Unsupported" or "LimitExceeded".
+  std::string message;
+  Site site;
+  std::string undefined_name;  // Set for a NameError.
+
+  // "Type: message", or the type alone when there is no message.
+  std::string text() const { return message.empty() ? type : type + ": " + message; }
+};
+
+struct Note {
+  int32_t line = 0;
+  std::string message;
+};
+
+struct Outcome {
+  std::string output;
+  // What ended the program. A transcript that went on after its errors has the last of them here.
+  std::optional<Failure> error;
+  // Every error that a transcript went on after, in order.
+  std::vector<Failure> survived_errors;
+  std::vector<Note> notes;
+};
+
+// Cleans up pasted text and runs it. Nothing is left behind, and no failure of the program is thrown.
+Outcome run(std::string_view source, const Host& host = {});
+
+}  // namespace stridescope::python
