@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "tensor/dtype.hpp"
 #include "tensor/layout.hpp"
@@ -22,13 +23,20 @@ class Tensor {
   int64_t rank() const { return layout_.rank(); }
   int64_t numel() const { return layout_.numel(); }
   DType dtype() const { return dtype_; }
+  // These accept a negative `dim`, and throw PyTorch's IndexError.
+  int64_t size(int64_t dim) const;
+  int64_t stride(int64_t dim) const;
+  bool is_contiguous(MemoryFormat format = MemoryFormat::Contiguous) const { return layout_.is_contiguous(format); }
 
   Storage& storage() const { return *storage_; }
+  const std::shared_ptr<Storage>& shared_storage() const { return storage_; }
   int64_t storage_numel() const { return storage_->byte_count() / item_size(dtype_); }
   bool shares_storage_with(const Tensor& other) const { return storage_->id() == other.storage_->id(); }
 
   // The element at a position in storage, whether or not the layout reaches it.
   Scalar at_address(int64_t address) const;
+  // The element at a position in reading order.
+  Scalar at_element(int64_t element) const { return at_address(layout_.address_of_element(element)); }
 
   Tensor with_layout(Layout layout) const { return {storage_, std::move(layout), dtype_}; }
   Tensor snapshot() const { return {storage_->snapshot(), layout_, dtype_}; }
@@ -38,5 +46,15 @@ class Tensor {
   Layout layout_;
   DType dtype_;
 };
+
+using Tensors = std::vector<Tensor>;
+
+// The only element.
+Scalar item(const Tensor& input);
+
+// All elements in reading order.
+std::vector<Scalar> to_scalars(const Tensor& input);
+std::vector<int64_t> to_int64s(const Tensor& input);
+std::vector<double> to_doubles(const Tensor& input);
 
 }  // namespace stridescope
