@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace stridescope::player {
+
+// Views of `text` without their line feeds. Never empty: a final line feed is followed by an empty line.
+std::vector<std::string_view> lines_of(std::string_view text);
+
+// Counted from 1. Past the end, an empty view at the end of `text`.
+std::string_view line_at(std::string_view text, int line);
+
+std::string_view trimmed(std::string_view text);
+
+// Where `part`, a view of `text`, begins in it.
+inline size_t offset_in(std::string_view text, std::string_view part) {
+  return static_cast<size_t>(part.data() - text.data());
+}
+
+}  // namespace stridescope::player

@@ -1,0 +1,125 @@
+#include "player/report.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <array>
+#include <map>
+
+#include "player/lines.hpp"
+#include "scene/scene.hpp"
+
+namespace stridescope::player {
+namespace {
+
+using Json = nlohmann::json;
+
+const char* level_name(NoteLevel level) {
+  constexpr std::array names = {"info", "warning", "error"};
+  return names.at(static_cast<size_t>(level));
+}
+
+const char* kind_name(const Action& action) {
+  constexpr std::array names = {"create", "view", "copy", "write", "compute", "pack", "pad", "fail"};
+  static_assert(names.size() == std::variant_size_v<Action>);
+  return names.at(action.index());
+}
+
+// Storage ids count up for as long as the process lives. Numbering them afresh makes equal programs give equal JSON.
+class StorageNumbers {
+ public:
+  size_t of(const Tensor& tensor) { return numbers_.try_emplace(tensor.storage().id(), numbers_.size()).first->second; }
+
+ private:
+  std::map<int64_t, size_t> numbers_;
+};
+
+Json operands_json(const std::vector<Operand>& operands, StorageNumbers& storages) {
+  Json list = Json::array();
+  for (const Operand& operand : operands) {
+    Json& entry = list.emplace_back();
+    entry["name"] = operand.name;
+    entry["dtype"] = dtype_name(operand.tensor.dtype());
+    entry["shape"] = operand.tensor.sizes();
+    entry["strides"] = operand.tensor.strides();
+    entry["offset"] = operand.tensor.offset();
+    entry["storage"] = storages.of(operand.tensor);
+  }
+  return list;
+}
+
+Json step_json(const Step& step, StorageNumbers& storages) {
+  Json entry;
+  entry["op"] = step.op;
+  entry["line"] = step.span.line;
+  entry["kind"] = kind_name(step.action);
+  entry["span"] = Json::array({step.span.begin, step.span.end});
+  entry["inputs"] = operands_json(step.inputs, storages);
+  entry["outputs"] = operands_json(step.outputs, storages);
+  Json& captions = entry["beats"] = Json::array();
+  for (const scene::Beat& beat : scene::beats_of(step)) captions.emplace_back(beat.caption);
+  return entry;
+}
+
+Json note_json(const Note& note) {
+  Json entry;
+  entry["level"] = level_name(note.level);
+  entry["line"] = note.line;
+  entry["message"] = note.message;
+  Json& fixes = entry["fixes"] = Json::array();
+  for (const Fix& fix : note.fixes) {
+    Json& item = fixes.emplace_back();
+    item["label"] = fix.label;
+    item["source"] = fix.source;
+  }
+  return entry;
+}
+
+Json whole_trace_json(const Trace& trace) {
+  Json whole;
+  whole["version"] = 1;
+  whole["unrecorded_steps"] = trace.unrecorded_steps;
+  StorageNumbers storages;
+  Json& steps = whole["steps"] = Json::array();
+  for (const Step& step : trace.steps) steps.push_back(step_json(step, storages));
+  Json& notes = whole["notes"] = Json::array();
+  for (const Note& note : notes_with_stop(trace)) notes.push_back(note_json(note));
+  return whole;
+}
+
+// A program may hold bytes that are not UTF-8, and JSON may not.
+std::string json_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+}  // namespace
+
+std::vector<Note> notes_with_stop(const Trace& trace) {
+  std::vector<Note> notes = trace.notes;
+  if (trace.stop) {
+    notes.push_back({.level = NoteLevel::Error, .line = trace.stop->span.line, .message = trace.stop->text()});
+  }
+  return notes;
+}
+
+std::string describe(const Note& note) {
+  const std::string place = note.line > 0 ? fmt::format("line {}: ", note.line) : "";
+  return fmt::format("{}{}: {}", place, level_name(note.level), note.message);
+}
+
+std::string describe(const Stop& stop, std::string_view file_name, std::string_view source) {
+  if (stop.span.line <= 0) return stop.text();
+  constexpr size_t longest_quote = 400;
+  const std::string_view line = trimmed(line_at(source, stop.span.line));
+  const std::string quote = line.empty() || line.size() > longest_quote ? "" : fmt::format("    {}\n", line);
+  return fmt::format("  File \"{}\", line {}\n{}{}", file_name, stop.span.line, quote, stop.text());
+}
+
+std::string trace_json(const Trace& trace) { return json_text(whole_trace_json(trace)); }
+
+std::string run_json(const Trace& trace) {
+  Json whole = whole_trace_json(trace);
+  whole["stdout"] = trace.printed;
+  whole["error"] = trace.stop ? Json(trace.stop->text()) : Json();
+  return json_text(whole);
+}
+
+}  // namespace stridescope::player

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "trace/trace.hpp"
+
+namespace stridescope::player {
+
+// The trace's notes, then its stop, if it has one, as an error.
+std::vector<Note> notes_with_stop(const Trace& trace);
+
+// Such as "line 3: info: ...".
+std::string describe(const Note& note);
+
+// Where the program stopped, with that line of its source, and last of all `Type: message`.
+std::string describe(const Stop& stop, std::string_view file_name, std::string_view source);
+
+// What `stridescope trace` prints: {version, steps, notes, unrecorded_steps}.
+std::string trace_json(const Trace& trace);
+
+// What the page's `run` resolves to: the same, with `stdout` and `error`.
+std::string run_json(const Trace& trace);
+
+}  // namespace stridescope::player
