@@ -1,10 +1,16 @@
 cmake_minimum_required(VERSION 3.25)
 project(Stridescope VERSION 0.1.0 LANGUAGES CXX)
 
-set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_CXX_EXTENSIONS OFF)
+option(STRIDESCOPE_GRAPHICS "Build the interface, which needs Dear ImGui, GLFW and the fonts" ON)
+option(STRIDESCOPE_PRECOMPILE "Precompile the standard headers, for quick edit-and-test builds" OFF)
+option(STRIDESCOPE_UNITY "Compile sources in batches, for quick whole builds" OFF)
+option(STRIDESCOPE_WERROR "Treat warnings as errors" ON)
 
+include(cmake/Cache.cmake)
+include(cmake/Compiler.cmake)
+include(cmake/Libraries.cmake)
+include(cmake/Unity.cmake)
+include(cmake/Embed.cmake)
 include(cmake/Layers.cmake)
 
 # Each layer may use only the layers that it names, and theirs.
@@ -17,9 +23,26 @@ stridescope_layer(text)
 stridescope_layer(scene text trace)
 stridescope_layer(player scene bindings)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/app/CMakeLists.txt)
-  add_subdirectory(src/app)
+stridescope_embed_python(stridescope_python python_sources ${PROJECT_SOURCE_DIR}/src/python)
+stridescope_embed_python(stridescope_bindings bindings_sources ${PROJECT_SOURCE_DIR}/src/bindings)
+stridescope_embed_python(stridescope_player lessons ${PROJECT_SOURCE_DIR}/assets/lessons)
+
+if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL MinSizeRel)
+  # The page is built for size, except where its time goes.
+  target_compile_options(stridescope_tensor PRIVATE -O2)
 endif()
 
-enable_testing()
-add_subdirectory(tests)
+if(STRIDESCOPE_GRAPHICS)
+  include(cmake/ImGui.cmake)
+  include(cmake/Fonts.cmake)
+  stridescope_layer(ui player)
+  target_link_libraries(stridescope_ui PUBLIC imgui)
+  stridescope_embed_fonts(stridescope_ui)
+endif()
+
+add_subdirectory(src/app)
+
+if(NOT EMSCRIPTEN)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,48 @@
+# Dear ImGui, built from source: from the folder that the user names, else the one `dev` obtained, else its repository.
+set(STRIDESCOPE_IMGUI_DIR "" CACHE PATH "A folder that holds the source of Dear ImGui")
+set(STRIDESCOPE_IMGUI_REPOSITORY ${PINNED_IMGUI_REPOSITORY} CACHE STRING "Where to clone Dear ImGui from")
+
+if(NOT STRIDESCOPE_IMGUI_DIR AND NOT "$ENV{STRIDESCOPE_IMGUI_DIR}" STREQUAL "")
+  set(STRIDESCOPE_IMGUI_DIR "$ENV{STRIDESCOPE_IMGUI_DIR}" CACHE PATH "" FORCE)
+endif()
+if(STRIDESCOPE_IMGUI_DIR)
+  set(imgui_SOURCE_DIR ${STRIDESCOPE_IMGUI_DIR})
+elseif(EXISTS ${STRIDESCOPE_CACHE}/imgui/imgui.cpp)
+  set(imgui_SOURCE_DIR ${STRIDESCOPE_CACHE}/imgui)
+else()
+  message(STATUS "Cloning Dear ImGui ${PINNED_IMGUI_TAG} from ${STRIDESCOPE_IMGUI_REPOSITORY}")
+  include(FetchContent)
+  FetchContent_Declare(imgui GIT_REPOSITORY ${STRIDESCOPE_IMGUI_REPOSITORY} GIT_TAG ${PINNED_IMGUI_TAG} GIT_SHALLOW ON)
+  FetchContent_MakeAvailable(imgui)
+endif()
+
+if(NOT EXISTS ${imgui_SOURCE_DIR}/imgui.cpp)
+  message(FATAL_ERROR "${imgui_SOURCE_DIR} does not hold the source of Dear ImGui: imgui.cpp is missing.")
+endif()
+file(STRINGS ${imgui_SOURCE_DIR}/imgui.h imgui_version REGEX "^#define IMGUI_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+" imgui_version "${imgui_version}")
+if(NOT imgui_version VERSION_GREATER_EQUAL PINNED_IMGUI_MINIMUM)
+  message(FATAL_ERROR "${imgui_SOURCE_DIR} holds Dear ImGui ${imgui_version}; ${PINNED_IMGUI_MINIMUM} or later is needed.")
+endif()
+
+set(imgui_sources imgui.cpp imgui_draw.cpp imgui_tables.cpp imgui_widgets.cpp misc/cpp/imgui_stdlib.cpp)
+list(TRANSFORM imgui_sources PREPEND ${imgui_SOURCE_DIR}/)
+add_library(imgui STATIC EXCLUDE_FROM_ALL ${imgui_sources})
+target_include_directories(imgui SYSTEM PUBLIC ${imgui_SOURCE_DIR} ${imgui_SOURCE_DIR}/misc/cpp)
+target_compile_definitions(imgui PUBLIC ImDrawIdx=ImU32 IMGUI_USE_WCHAR32 IMGUI_DISABLE_DEMO_WINDOWS
+                           IMGUI_DISABLE_DEBUG_TOOLS IMGUI_DISABLE_DEFAULT_FONT IMGUI_DISABLE_OBSOLETE_FUNCTIONS)
+
+add_library(imgui_backends STATIC EXCLUDE_FROM_ALL ${imgui_SOURCE_DIR}/backends/imgui_impl_glfw.cpp
+            ${imgui_SOURCE_DIR}/backends/imgui_impl_opengl3.cpp)
+target_include_directories(imgui_backends SYSTEM PUBLIC ${imgui_SOURCE_DIR}/backends)
+target_link_libraries(imgui_backends PUBLIC imgui)
+
+if(EMSCRIPTEN)
+  target_compile_definitions(imgui PUBLIC IMGUI_DISABLE_FILE_FUNCTIONS IMGUI_DISABLE_DEFAULT_SHELL_FUNCTIONS)
+  target_compile_definitions(imgui_backends PUBLIC IMGUI_IMPL_OPENGL_ES3)
+  target_link_options(imgui_backends INTERFACE -sUSE_GLFW=3 -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2)
+else()
+  find_package(glfw3 3.3 REQUIRED HINTS ${STRIDESCOPE_CACHE}/tools)
+  find_package(OpenGL REQUIRED)
+  target_link_libraries(imgui_backends PUBLIC glfw OpenGL::GL ${CMAKE_DL_LIBS})
+endif()

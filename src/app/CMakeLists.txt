@@ -1,0 +1,47 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB desktop_sources CONFIGURE_DEPENDS desktop/*.cpp)
+file(GLOB web_sources CONFIGURE_DEPENDS web/*.cpp)
+file(GLOB window_sources CONFIGURE_DEPENDS *.cpp)
+
+if(cli_sources AND NOT EMSCRIPTEN)
+  add_executable(stridescope)
+  stridescope_sources(stridescope ${cli_sources})
+  target_link_libraries(stridescope PRIVATE stridescope_player)
+  target_compile_definitions(stridescope PRIVATE STRIDESCOPE_VERSION="${PROJECT_VERSION}")
+endif()
+
+if(NOT STRIDESCOPE_GRAPHICS)
+  return()
+endif()
+
+# What the two graphical programs share.
+add_library(stridescope_window STATIC EXCLUDE_FROM_ALL)
+stridescope_sources(stridescope_window ${window_sources})
+target_link_libraries(stridescope_window PUBLIC stridescope_ui imgui_backends)
+
+if(desktop_sources AND NOT EMSCRIPTEN)
+  add_executable(stridescope-desktop)
+  stridescope_sources(stridescope-desktop ${desktop_sources})
+  target_link_libraries(stridescope-desktop PRIVATE stridescope_window)
+endif()
+
+if(web_sources AND EMSCRIPTEN)
+  set(site ${PROJECT_BINARY_DIR}/site)
+  add_executable(stridescope-web)
+  stridescope_sources(stridescope-web ${web_sources})
+  target_link_libraries(stridescope-web PRIVATE stridescope_window)
+  set_target_properties(stridescope-web PROPERTIES OUTPUT_NAME stridescope RUNTIME_OUTPUT_DIRECTORY ${site})
+  target_link_options(stridescope-web PRIVATE
+    -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
+    -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB -sINITIAL_MEMORY=32MB
+    -sEXPORTED_FUNCTIONS=_main,_malloc,_free
+    -sEXPORTED_RUNTIME_METHODS=ccall,cwrap,UTF8ToString,stringToNewUTF8,lengthBytesUTF8,HEAPU8)
+
+  find_program(NPM npm REQUIRED HINTS ${STRIDESCOPE_CACHE}/tools/bin)
+  add_custom_target(page ALL VERBATIM COMMENT "Bundling the page" WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web
+    COMMAND ${CMAKE_COMMAND} -E copy_if_different ${font_subsets}/JetBrainsMono-Regular.ttf ${site}
+    COMMAND ${CMAKE_COMMAND} -E env STRIDESCOPE_SITE=${site} ${NPM} run --silent build)
+  add_dependencies(page stridescope-web)
+endif()
