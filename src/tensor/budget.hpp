@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <vector>
 
 namespace stridescope {
 
@@ -15,8 +16,10 @@ struct Budget {
   std::function<void(int64_t elements)> charge;
 };
 
+struct RunState;
+
 // One run of a program. While the scope lives, its budget applies; storage ids restart from 1 and the default dtype is
-// float32, so that a run does not depend on earlier ones. Outside any scope nothing is limited but the address space.
+// float32, so that a run does not depend on earlier ones. Outside any scope a default Budget applies.
 class BudgetScope {
  public:
   explicit BudgetScope(Budget budget);
@@ -27,8 +30,8 @@ class BudgetScope {
   int64_t bytes_in_use() const;
 
  private:
-  std::shared_ptr<struct RunState> outer_;
-  std::shared_ptr<struct RunState> own_;
+  std::shared_ptr<RunState> outer_;
+  std::shared_ptr<RunState> own_;
 };
 
 // Every kernel calls this before it starts.
@@ -36,5 +39,13 @@ void charge_elements(int64_t count);
 
 // Throws a Limit error unless that much more memory fits the budget. Kernels call it before they make scratch space.
 void check_memory(int64_t item_count, int64_t item_bytes);
+
+// Zeroed working space for a kernel, checked and charged.
+template <typename Item>
+std::vector<Item> scratch(int64_t count) {
+  check_memory(count, sizeof(Item));
+  charge_elements(count);
+  return std::vector<Item>(static_cast<size_t>(count));
+}
 
 }  // namespace stridescope

@@ -20,6 +20,8 @@ class Storage {
 
   const std::byte* data() const { return bytes_.get(); }
   std::byte* mutable_data();
+  // Appends zeros, for `resize_`.
+  void grow(int64_t byte_count);
 
   // The same id, version and contents, out of reach of later writes.
   std::shared_ptr<Storage> snapshot() const;

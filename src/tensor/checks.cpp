@@ -1,0 +1,38 @@
+#include "tensor/checks.hpp"
+
+namespace stridescope {
+
+void throw_formatted(ErrorKind kind, fmt::string_view text, fmt::format_args values) {
+  throw Error{.kind = kind, .message = fmt::vformat(text, values)};
+}
+
+void fail_for_dtype(std::string_view kernel, DType dtype) {
+  fail(ErrorKind::NotImplemented, "\"{}\" not implemented for '{}'", kernel, scalar_type_name(dtype));
+}
+
+void require_floating(std::string_view kernel, DType dtype) {
+  if (!is_floating(dtype)) fail_for_dtype(kernel, dtype);
+}
+
+std::string list_text(const Sizes& values) {
+  std::string text = "[";
+  for (const int64_t value : values) {
+    if (text.size() > 1) text += ", ";
+    text += std::to_string(value);
+  }
+  return text + "]";
+}
+
+std::string legacy_type_name(DType dtype) { return fmt::format("torch.{}Tensor", scalar_type_name(dtype)); }
+
+std::vector<bool> mark_dims(const Dims& dims, int64_t rank) {
+  std::vector<bool> marked(rank == 0 ? 1 : rank);
+  for (const int64_t dim : dims) {
+    const int64_t axis = wrap_dim(dim, rank);
+    if (marked[axis]) fail("dim {} appears multiple times in the list of dims", axis);
+    marked[axis] = true;
+  }
+  return marked;
+}
+
+}  // namespace stridescope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <string>
+#include <string_view>
+
+#include "tensor/dtype.hpp"
+#include "tensor/error.hpp"
+
+namespace stridescope {
+
+[[noreturn]] void throw_formatted(ErrorKind kind, fmt::string_view text, fmt::format_args values);
+
+template <typename... Values>
+[[noreturn]] void fail(ErrorKind kind, fmt::format_string<const Values&...> text, const Values&... values) {
+  throw_formatted(kind, text, fmt::make_format_args(values...));
+}
+
+// A RuntimeError, as most of PyTorch's are.
+template <typename... Values>
+[[noreturn]] void fail(fmt::format_string<const Values&...> text, const Values&... values) {
+  throw_formatted(ErrorKind::Runtime, text, fmt::make_format_args(values...));
+}
+
+// PyTorch's answer when a kernel has no version for a dtype.
+[[noreturn]] void fail_for_dtype(std::string_view kernel, DType dtype);
+void require_floating(std::string_view kernel, DType dtype);
+
+// "[2, 3]"
+std::string list_text(const Sizes& values);
+// "torch.FloatTensor"
+std::string legacy_type_name(DType dtype);
+
+// Wraps each axis, and refuses one that is named twice.
+std::vector<bool> mark_dims(const Dims& dims, int64_t rank);
+
+}  // namespace stridescope
