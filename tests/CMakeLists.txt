@@ -5,6 +5,8 @@ target_compile_definitions(doctest_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
 # Optimising the tests themselves takes far longer than it saves.
 target_compile_options(doctest_main PUBLIC -O0)
 
+add_custom_target(tested_programs DEPENDS stridescope)
+
 # The doctest program of tests/<name>/; the other arguments are further layers that it needs.
 function(stridescope_tests name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
@@ -15,6 +17,7 @@ function(stridescope_tests name)
   stridescope_sources(test_${name} ${sources})
   list(TRANSFORM ARGN PREPEND stridescope_ OUTPUT_VARIABLE used)
   target_link_libraries(test_${name} PRIVATE doctest_main stridescope_${name} ${used})
+  add_dependencies(tested_programs test_${name})
   add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
@@ -27,3 +30,22 @@ stridescope_tests(text)
 stridescope_tests(scene bindings)
 stridescope_tests(player)
 stridescope_tests(ui)
+
+find_program(PYTHON python3 REQUIRED HINTS ${STRIDESCOPE_CACHE}/tools/bin)
+
+# One test for each folder of programs whose output was recorded from PyTorch.
+file(GLOB recordings CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} conformance/*/*.out differential/*/*.out)
+list(TRANSFORM recordings REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES recordings)
+foreach(folder IN LISTS recordings)
+  add_test(NAME ${folder} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+           COMMAND ${PYTHON} -B tests/conformance/check.py "'$<TARGET_FILE:stridescope>' run" tests/${folder})
+endforeach()
+
+file(GLOB setup_tests CONFIGURE_DEPENDS setup/test_*.py)
+foreach(file IN LISTS setup_tests)
+  cmake_path(GET file STEM module)
+  string(REPLACE test_ "" name ${module})
+  add_test(NAME ${name} COMMAND ${PYTHON} -B -m unittest ${module} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/setup)
+  set_tests_properties(${name} PROPERTIES LABELS set-up ENVIRONMENT STRIDESCOPE_CLI=$<TARGET_FILE:stridescope>)
+endforeach()
