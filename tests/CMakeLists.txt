@@ -39,7 +39,7 @@ list(TRANSFORM recordings REPLACE "/[^/]*$" "")
 list(REMOVE_DUPLICATES recordings)
 foreach(folder IN LISTS recordings)
   add_test(NAME ${folder} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-           COMMAND ${PYTHON} -B tests/conformance/check.py "'$<TARGET_FILE:stridescope>' run" tests/${folder})
+           COMMAND ${PYTHON} -B tests/conformance/check.py -v "'$<TARGET_FILE:stridescope>' run" tests/${folder})
 endforeach()
 
 file(GLOB setup_tests CONFIGURE_DEPENDS setup/test_*.py)
