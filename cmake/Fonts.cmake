@@ -13,7 +13,7 @@ set(font_subsets ${PROJECT_BINARY_DIR}/fonts)
 file(MAKE_DIRECTORY ${font_subsets})
 
 function(stridescope_has_fonttools result python)
-  execute_process(COMMAND ${python} -c "import fontTools" RESULT_VARIABLE failed ERROR_QUIET)
+  execute_process(COMMAND ${python} -c "import brotli, fontTools.subset" RESULT_VARIABLE failed ERROR_QUIET)
   if(failed)
     set(${result} FALSE PARENT_SCOPE)
   endif()

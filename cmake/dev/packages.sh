@@ -13,11 +13,16 @@ has_header() {
   return 1
 }
 
+# Debian's package serves only Debian's own Python, which may not be the first on PATH.
+has_fonttools() {
+  local imports='import brotli, fontTools.subset'
+  python3 -c "$imports" 2>/dev/null || /usr/bin/python3 -c "$imports" 2>/dev/null
+}
+
 has_font() {
   [[ -n $(find /usr/share/fonts/{opentype/inter,truetype/jetbrains-mono} "$cache/fonts" -name "$1.*" 2>/dev/null) ]]
 }
 
-has_fonttools() { python3 -c 'import fontTools' 2>/dev/null || /usr/bin/python3 -c 'import fontTools' 2>/dev/null; }
 has_node() { has npm && has_version node "$1"; }
 has_opengl() { [[ $OSTYPE == darwin* ]] || has_header GL/gl.h; }
 has_xvfb() { has xvfb-run && has xauth && compgen -G '/usr/lib*/*/dri/*swrast_dri.so' >/dev/null; }
@@ -41,7 +46,7 @@ cli11        | has_header CLI/CLI.hpp                 | libcli11-dev            
 doctest      | has_header doctest/doctest.h           | doctest-dev                        | doctest
 glfw         | has_header GLFW/glfw3.h                | libglfw3-dev                       | glfw
 opengl       | has_opengl                             | libgl-dev libgl1-mesa-dri          | libgl-devel
-fonttools    | has_fonttools                          | python3-fonttools                  | fonttools
+fonttools    | has_fonttools                          | python3-fonttools                  | fonttools brotli-python
 inter        | has_font Inter-SemiBold                | fonts-inter                        |
 mono         | has_font JetBrainsMono-Bold            | fonts-jetbrains-mono               |
 chromium     | has chromium                           | chromium                           |
