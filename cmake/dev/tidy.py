@@ -88,7 +88,9 @@ def digest(file: Path) -> str:
 @functools.cache
 def implied_flags(compiler: str) -> list[str]:
     """The target and system headers that Emscripten's driver adds, which clang-tidy cannot guess."""
-    return shlex.split(output_of(compiler, "--cflags")) if Path(compiler).name == "em++" else []
+    if Path(compiler).name != "em++":
+        return []
+    return shlex.split(output_of(compiler, "--cflags", "-fwasm-exceptions"))
 
 
 class Tidy:
