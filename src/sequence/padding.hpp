@@ -11,7 +11,7 @@ struct PadResult {
 };
 
 struct UnpadResult {
-  Tensors sequences;  // Views of the padded batch.
+  Tensors sequences;  // Copies, as in PyTorch.
   PadPlan plan;
 };
 

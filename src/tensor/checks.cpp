@@ -1,5 +1,10 @@
 #include "tensor/checks.hpp"
 
+#include <algorithm>
+
+#include "tensor/budget.hpp"
+#include "tensor/integers.hpp"
+
 namespace stridescope {
 
 void throw_formatted(ErrorKind kind, fmt::string_view text, fmt::format_args values) {
@@ -24,6 +29,20 @@ std::string list_text(const Sizes& values) {
 }
 
 std::string legacy_type_name(DType dtype) { return fmt::format("torch.{}Tensor", scalar_type_name(dtype)); }
+
+void check_sizes(const Sizes& sizes) {
+  if (std::ssize(sizes) > max_rank)
+    fail(ErrorKind::Limit, "a tensor of {} dimensions is over the limit of {}", sizes.size(), max_rank);
+  const bool has_negative = std::any_of(sizes.begin(), sizes.end(), [](int64_t size) { return size < 0; });
+  const int64_t count = count_elements(sizes);
+  if (has_negative && count == 0) fail(ErrorKind::Unsupported, "a tensor with a negative size, {}", list_text(sizes));
+  if (has_negative || count == int64_max) fail("numel: integer multiplication overflow");
+}
+
+void check_output_sizes(const Sizes& destination, const Sizes& broadcast) {
+  if (destination == broadcast) return;
+  fail("output with shape {} doesn't match the broadcast shape {}", list_text(destination), list_text(broadcast));
+}
 
 std::vector<bool> mark_dims(const Dims& dims, int64_t rank) {
   std::vector<bool> marked(rank == 0 ? 1 : rank);

@@ -32,6 +32,11 @@ std::string list_text(const Sizes& values);
 // "torch.FloatTensor"
 std::string legacy_type_name(DType dtype);
 
+// Refuses sizes that no tensor can have: too many axes, or more elements than an int64 counts.
+void check_sizes(const Sizes& sizes);
+// The refusal of an in-place op whose operands broadcast to more than the destination.
+void check_output_sizes(const Sizes& destination, const Sizes& broadcast);
+
 // Wraps each axis, and refuses one that is named twice.
 std::vector<bool> mark_dims(const Dims& dims, int64_t rank);
 

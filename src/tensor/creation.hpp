@@ -10,6 +10,8 @@ namespace stridescope {
 // `empty` and its relatives fill with zeros, so that runs are deterministic.
 Tensor empty(const Sizes& sizes, DType dtype = DType::Float32, MemoryFormat format = MemoryFormat::Contiguous);
 Tensor empty_strided(const Sizes& sizes, const Strides& strides, DType dtype);
+// For a layout whose offset is 0.
+Tensor empty_with_layout(Layout layout, DType dtype);
 Tensor empty_like(const Tensor& model, std::optional<DType> dtype = {}, MemoryFormat format = MemoryFormat::Preserve);
 
 Tensor zeros(const Sizes& sizes, DType dtype = DType::Float32);

@@ -96,6 +96,14 @@ MemoryFormat Layout::suggested_format() const {
   return rank() == 4 ? MemoryFormat::ChannelsLast : MemoryFormat::ChannelsLast3d;
 }
 
+int64_t Layout::storage_needed() const {
+  if (numel() == 0) return 0;
+  int64_t last = offset;
+  for (size_t axis = 0; axis < sizes.size(); ++axis)
+    last = saturating_add(last, saturating_multiply(sizes[axis] - 1, strides[axis]));
+  return saturating_add(last, 1);
+}
+
 Index Layout::index_of(int64_t element) const {
   Index index(sizes.size());
   for (size_t axis = sizes.size(); axis-- > 0 && element > 0 && sizes[axis] > 0;) {

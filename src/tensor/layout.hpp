@@ -33,6 +33,9 @@ struct Layout {
   // The format that the strides resemble, even with gaps. Ops such as cat and convolution answer in it.
   MemoryFormat suggested_format() const;
 
+  // How many elements a storage needs to hold it, for strides that are not negative. Saturates.
+  int64_t storage_needed() const;
+
   // An "element" is a position in reading order, in which the last index runs fastest.
   Index index_of(int64_t element) const;
   int64_t address_of(const Index& index) const;

@@ -1,0 +1,189 @@
+#include "tensor/creation.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "tensor/budget.hpp"
+#include "tensor/checks.hpp"
+#include "tensor/copy.hpp"
+#include "tensor/elements.hpp"
+#include "tensor/integers.hpp"
+#include "tensor/views.hpp"
+
+namespace stridescope {
+namespace {
+
+void check_new_sizes(const Sizes& sizes, DType dtype) {
+  int64_t bytes = item_size(dtype);
+  for (const int64_t size : sizes) {
+    if (size < 0) fail("Trying to create tensor with negative dimension {}: {}", size, list_text(sizes));
+  }
+  for (const int64_t size : sizes) {
+    bytes = saturating_multiply(bytes, size);
+    if (bytes == int64_max) fail("Storage size calculation overflowed with sizes={}", list_text(sizes));
+  }
+  check_sizes(sizes);
+}
+
+bool is_whole_by_type(const Scalar& value) { return !std::holds_alternative<double>(value); }
+
+int64_t arange_length(const Scalar& start, const Scalar& end, const Scalar& step, DType dtype) {
+  const double first = to_double(start);
+  const double last = to_double(end);
+  const double stride = to_double(step);
+  if (!(stride > 0 || stride < 0)) fail("step must be nonzero");
+  if (!std::isfinite(first) || !std::isfinite(last)) fail("unsupported range: {:g} -> {:g}", first, last);
+  if (stride > 0 ? last < first : last > first) fail("upper bound and lower bound inconsistent with step sign");
+  const bool exact =
+      dtype == DType::Int64 && is_whole_by_type(start) && is_whole_by_type(end) && is_whole_by_type(step);
+  const double length = std::ceil((last - first) / stride);
+  if (!(length < 0x1p63)) fail("invalid size, possible overflow?");
+  if (!exact || std::fabs(last - first) >= 0x1p63 || to_int64(step) == int64_min) return static_cast<int64_t>(length);
+  return divide_up(wrapping_abs(wrapping_subtract(to_int64(end), to_int64(start))), wrapping_abs(to_int64(step)));
+}
+
+// Fills a fresh vector from a function of the position, a buffer at a time.
+template <typename Number, typename ValueAt>
+void fill_by_position(const Tensor& vector, const ValueAt& value_at) {
+  charge_elements(vector.numel());
+  std::array<Number, buffer_length> buffer{};
+  std::byte* storage = vector.storage().mutable_data();
+  for (int64_t first = 0; first < vector.numel(); first += buffer_length) {
+    const int64_t count = std::min(buffer_length, vector.numel() - first);
+    for (int64_t i = 0; i < count; ++i) buffer[i] = value_at(first + i);
+    store_run(storage, vector.dtype(), {.address = first, .count = count}, buffer.data());
+  }
+}
+
+void fill_floating_range(const Tensor& vector, double start, double step) {
+  // PyTorch fills whole pairs of 32-byte registers from a base that it has already rounded.
+  const DType dtype = vector.dtype();
+  const int64_t lanes = 32 / item_size(dtype);
+  const int64_t in_registers = vector.numel() / (2 * lanes) * (2 * lanes);
+  fill_by_position<double>(vector, [&](int64_t position) {
+    const int64_t lane = position < in_registers ? position % lanes : 0;
+    const double base = round_to(dtype, std::fma(step, static_cast<double>(position - lane), start));
+    return std::fma(step, static_cast<double>(lane), base);
+  });
+}
+
+template <typename Number>
+Tensor from_numbers(const std::vector<Number>& values, const Sizes& sizes, DType dtype) {
+  Tensor result = empty(sizes, dtype);
+  if (std::ssize(values) != result.numel())
+    fail(ErrorKind::Value, "{} values cannot fill the shape {}", values.size(), list_text(sizes));
+  write_elements(result, values);
+  return result;
+}
+
+}  // namespace
+
+Tensor empty_with_layout(Layout layout, DType dtype) {
+  check_new_sizes(layout.sizes, dtype);
+  const int64_t count = layout.storage_needed();
+  check_memory(count, item_size(dtype));
+  charge_elements(count / 16);  // Zeroing is cheap, but not free.
+  return {std::make_shared<Storage>(count * item_size(dtype)), std::move(layout), dtype};
+}
+
+Tensor empty(const Sizes& sizes, DType dtype, MemoryFormat format) {
+  check_new_sizes(sizes, dtype);
+  Layout layout = Layout::in_format(sizes, format);
+  if (!sizes.empty() && layout.strides[0] == int64_max) fail("Stride calculation overflowed");
+  return empty_with_layout(std::move(layout), dtype);
+}
+
+Tensor empty_strided(const Sizes& sizes, const Strides& strides, DType dtype) {
+  if (sizes.size() != strides.size()) {
+    fail("dimensionality of sizes ({}) must match dimensionality of strides ({})", sizes.size(), strides.size());
+  }
+  if (std::any_of(strides.begin(), strides.end(), [](int64_t stride) { return stride < 0; })) {
+    fail("Storage size calculation overflowed with sizes={} and strides={}", list_text(sizes), list_text(strides));
+  }
+  return empty_with_layout({sizes, strides}, dtype);
+}
+
+Tensor empty_like(const Tensor& model, std::optional<DType> dtype, MemoryFormat format) {
+  if (format != MemoryFormat::Preserve) return empty(model.sizes(), dtype.value_or(model.dtype()), format);
+  return empty_with_layout(dense_like(model.layout()), dtype.value_or(model.dtype()));
+}
+
+Tensor zeros(const Sizes& sizes, DType dtype) {
+  for (const int64_t size : sizes) {
+    if (size < 0) fail("zeros: Dimension size must be non-negative.");
+  }
+  return empty(sizes, dtype);
+}
+
+Tensor ones(const Sizes& sizes, DType dtype) { return full(sizes, int64_t{1}, dtype); }
+
+Tensor full(const Sizes& sizes, const Scalar& value, DType dtype) {
+  Tensor result = empty(sizes, dtype);
+  fill_(result, value);
+  return result;
+}
+
+Tensor eye(int64_t rows, int64_t columns, DType dtype) {
+  if (rows < 0) fail("n must be greater or equal to 0, got {}", rows);
+  if (columns < 0) fail("m must be greater or equal to 0, got {}", columns);
+  Tensor result = empty({rows, columns}, dtype);
+  fill_(diagonal(result), int64_t{1});
+  return result;
+}
+
+Tensor arange(const Scalar& start, const Scalar& end, const Scalar& step, std::optional<DType> dtype) {
+  const bool whole = is_whole_by_type(start) && is_whole_by_type(end) && is_whole_by_type(step);
+  const DType type = dtype.value_or(whole ? DType::Int64 : default_dtype());
+  if (type == DType::Bool) fail_for_dtype("arange_cpu", type);
+  Tensor result = empty({arange_length(start, end, step, type)}, type);
+  if (is_floating(type)) {
+    fill_floating_range(result, to_double(start), to_double(step));
+  } else {
+    fill_by_position<int64_t>(result, [first = to_int64(start), stride = to_int64(step)](int64_t position) {
+      return wrapping_add(first, wrapping_multiply(stride, position));
+    });
+  }
+  return result;
+}
+
+Tensor arange(int64_t end) { return arange(int64_t{0}, end, int64_t{1}); }
+
+Tensor linspace(const Scalar& start, const Scalar& end, int64_t steps, DType dtype) {
+  if (steps < 0) fail("number of steps must be non-negative");
+  if (steps <= 1) return full({steps}, start, dtype);
+  if (dtype == DType::Bool) fail_for_dtype("linspace_cpu", dtype);
+  const double first = to_double(checked_cast_scalar(start, dtype));
+  const double last = to_double(checked_cast_scalar(end, dtype));
+  const double step = round_to(dtype, round_to(dtype, last - first) / static_cast<double>(steps - 1));
+  Tensor result = empty({steps}, dtype);
+  // The second half counts back from the end, so that the end is exact.
+  fill_by_position<double>(result, [&](int64_t position) {
+    const bool from_start = position < steps / 2;
+    const auto distance = static_cast<double>(from_start ? position : position + 1 - steps);
+    const double origin = from_start ? first : last;
+    return item_size(dtype) == 2 ? origin + round_to(dtype, step * distance) : std::fma(step, distance, origin);
+  });
+  return result;
+}
+
+Tensor from_scalars(const std::vector<Scalar>& values, const Sizes& sizes, DType dtype) {
+  Tensor result = empty(sizes, dtype);
+  if (std::ssize(values) != result.numel())
+    fail(ErrorKind::Value, "{} values cannot fill the shape {}", values.size(), list_text(sizes));
+  charge_elements(result.numel());
+  std::byte* storage = result.storage().mutable_data();
+  for (int64_t address = 0; const Scalar& value : values) store_scalar(storage, dtype, address++, value);
+  return result;
+}
+
+Tensor from_int64s(const std::vector<int64_t>& values, const Sizes& sizes, DType dtype) {
+  return from_numbers(values, sizes, dtype);
+}
+Tensor from_doubles(const std::vector<double>& values, const Sizes& sizes, DType dtype) {
+  return from_numbers(values, sizes, dtype);
+}
+Tensor from_int64s(const std::vector<int64_t>& values) { return from_int64s(values, {std::ssize(values)}); }
+Tensor scalar_tensor(const Scalar& value, DType dtype) { return from_scalars({value}, {}, dtype); }
+
+}  // namespace stridescope

@@ -1,0 +1,59 @@
+
+#include "tensor/axes.hpp"
+#include "tensor/budget.hpp"
+#include "tensor/checks.hpp"
+#include "tensor/creation.hpp"
+#include "tensor/gather.hpp"
+#include "tensor/strided_copy.hpp"
+#include "tensor/views.hpp"
+
+namespace stridescope {
+namespace {
+
+bool is_index_dtype(DType dtype) { return dtype == DType::Int64 || dtype == DType::Int32; }
+
+void check_selected_position(const Tensor& input, int64_t axis, int64_t position) {
+  const int64_t size = input.sizes()[axis];
+  if (position >= 0 && position < size) return;
+  if (input.rank() > 1 && size == 0) fail("index_select(): self indexing axis dim should be positive");
+  if (input.rank() > 1 && (axis == 1 || input.numel() == 0)) {
+    fail("INDICES element is out of DATA bounds, id={} axis_dim={}", position, size);
+  }
+  fail(ErrorKind::Index, "index out of range in self");
+}
+
+}  // namespace
+
+Tensor index_select(const Tensor& input, int64_t dim, const Tensor& index) {
+  const int64_t axis = wrap_dim(dim, input.rank());
+  if (index.rank() > 1) fail(ErrorKind::Index, "index_select(): Index is supposed to be a vector");
+  if (input.rank() == 0 && index.numel() != 1)
+    fail("index_select(): Index to scalar can have only 1 value, got {} value(s)", index.numel());
+  if (!is_index_dtype(index.dtype())) fail("index_select(): Expected dtype int32 or int64 for index");
+  if (input.rank() == 0) return view(index_select(at_least_vector(input), 0, index), {});
+
+  const Index positions = to_int64s(index);
+  for (const int64_t position : positions) check_selected_position(input, axis, position);
+  Tensor result = empty(with_entry(input.sizes(), axis, index.numel()), input.dtype());
+  if (result.numel() == 0) return result;
+  charge_elements(result.numel());
+  const StridedCopy copy(select(result, axis, 0), select(input, axis, 0));
+  for (int64_t i = 0; i < index.numel(); ++i) {
+    copy.run(i * result.strides()[axis], input.offset() + positions[i] * input.strides()[axis]);
+  }
+  return result;
+}
+
+Tensor embedding(const Tensor& weight, const Tensor& index) {
+  if (weight.rank() != 2) fail("'weight' must be 2-D");
+  if (!is_index_dtype(index.dtype())) {
+    const bool has_legacy_name = index.dtype() != DType::Bool && index.dtype() != DType::BFloat16;
+    fail(
+        "Expected tensor for argument #1 'indices' to have one of the following scalar types: Long, Int; but got {} "
+        "instead (while checking arguments for embedding)",
+        has_legacy_name ? legacy_type_name(index.dtype()) : fmt::format("CPU{}Type", scalar_type_name(index.dtype())));
+  }
+  return view(index_select(weight, 0, reshape(index, {-1})), joined({index.sizes(), {weight.size(1)}}));
+}
+
+}  // namespace stridescope

@@ -1,0 +1,160 @@
+#include "tensor/print.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tensor/budget.hpp"
+#include "tensor/checks.hpp"
+#include "tensor/integers.hpp"
+
+namespace stridescope {
+namespace {
+
+constexpr int64_t prefix_width = 7;  // Of "tensor(".
+// Turning a number into text costs as much as copying this many.
+constexpr int64_t work_per_printed_element = 32;
+
+std::string spaces(int64_t count) { return std::string(static_cast<size_t>(std::max<int64_t>(count, 0)), ' '); }
+
+// One notation and one width for all the numbers of a tensor.
+class NumberFormat {
+ public:
+  NumberFormat(const std::vector<Scalar>& shown, const PrintOptions& options)
+      : precision_(static_cast<int>(options.precision)) {
+    std::vector<Scalar> telling;  // Zeros, infinities and NaNs have no say.
+    double smallest = HUGE_VAL;
+    double largest = 0;
+    for (const Scalar& value : shown) {
+      if (const auto* number = std::get_if<double>(&value)) {
+        if (*number == 0 || !std::isfinite(*number)) continue;
+        smallest = std::min(smallest, std::fabs(*number));
+        largest = std::max(largest, std::fabs(*number));
+        whole_ = whole_ && *number == std::ceil(*number);
+      }
+      telling.push_back(value);
+    }
+    scientific_ =
+        largest > 0 && options.sci_mode.value_or(largest / smallest > 1000 || largest > 1e8 || smallest < 1e-4);
+    for (const Scalar& value : telling) width_ = std::max<int64_t>(width_, std::ssize(unpadded(value)));
+  }
+
+  int64_t width() const { return width_; }
+
+  std::string padded(const Scalar& value) const {
+    const std::string text = unpadded(value);
+    return spaces(width_ - std::ssize(text)) + text;
+  }
+
+ private:
+  std::string unpadded(const Scalar& value) const {
+    if (const auto* truth = std::get_if<bool>(&value)) return *truth ? "True" : "False";
+    if (const auto* whole = std::get_if<int64_t>(&value)) return std::to_string(*whole);
+    const double number = std::get<double>(value);
+    if (std::isnan(number)) return "nan";
+    if (std::isinf(number)) return number < 0 ? "-inf" : "inf";
+    if (scientific_) return fmt::format("{:.{}e}", number, precision_);
+    return whole_ ? fmt::format("{:.0f}.", number) : fmt::format("{:.{}f}", number, precision_);
+  }
+
+  int precision_;
+  int64_t width_ = 1;
+  bool whole_ = true;
+  bool scientific_ = false;
+};
+
+// The nested brackets of a tensor that is not empty. A large one shows only the edges of each axis.
+class BracketPrinter {
+ public:
+  BracketPrinter(const Tensor& tensor, const PrintOptions& options)
+      : tensor_(tensor), options_(options), summarises_(static_cast<double>(tensor.numel()) > options.threshold) {}
+
+  std::string print() {
+    int64_t count = 1;
+    for (int64_t axis = 0; axis < tensor_.rank(); ++axis) count *= shown_count(axis);
+    check_memory(count, 2 * sizeof(Scalar) + options_.precision + tensor_.rank() * tensor_.rank());
+    charge_elements(saturating_multiply(count, work_per_printed_element));
+    collect(0, tensor_.offset());
+    append_block(0, NumberFormat(shown_, options_));
+    return std::move(text_);
+  }
+
+ private:
+  bool is_cut(int64_t axis) const {
+    return summarises_ && tensor_.sizes()[axis] > saturating_multiply(2, options_.edge_items);
+  }
+  int64_t shown_count(int64_t axis) const { return is_cut(axis) ? 2 * options_.edge_items : tensor_.sizes()[axis]; }
+
+  void collect(int64_t axis, int64_t address) {
+    if (axis == tensor_.rank()) return shown_.push_back(tensor_.at_address(address));
+    const int64_t skipped = tensor_.sizes()[axis] - shown_count(axis);
+    for (int64_t i = 0; i < shown_count(axis); ++i) {
+      collect(axis + 1, address + (i < options_.edge_items ? i : i + skipped) * tensor_.strides()[axis]);
+    }
+  }
+
+  void append_block(int64_t axis, const NumberFormat& format) {
+    if (axis == tensor_.rank()) {
+      text_ += format.padded(shown_[next_++]);
+      return;
+    }
+    const bool is_row = axis == tensor_.rank() - 1;
+    const int64_t indent = prefix_width + axis;
+    const int64_t per_line =
+        is_row ? std::max<int64_t>(1, (std::max(options_.line_width, indent) - indent) / (format.width() + 2)) : 1;
+    const std::string line_break = "," + std::string(is_row ? 1 : tensor_.rank() - axis - 1, '\n') + spaces(indent + 1);
+    text_ += '[';
+    for (int64_t i = 0; i < shown_count(axis) + (is_cut(axis) ? 1 : 0); ++i) {
+      if (i > 0) text_ += i % per_line == 0 ? line_break : ", ";
+      if (is_cut(axis) && i == options_.edge_items) {
+        text_ += is_row && i > 0 ? " ..." : "...";
+      } else {
+        append_block(axis + 1, format);
+      }
+    }
+    text_ += ']';
+  }
+
+  const Tensor& tensor_;
+  const PrintOptions& options_;
+  bool summarises_;
+  std::vector<Scalar> shown_;
+  size_t next_ = 0;
+  std::string text_;
+};
+
+// What the brackets do not tell.
+std::vector<std::string> own_suffixes(const Tensor& input) {
+  std::vector<std::string> suffixes;
+  const bool is_empty = input.numel() == 0;
+  if (is_empty && input.rank() != 1) {
+    const std::string sizes = list_text(input.sizes());
+    suffixes.push_back("size=(" + sizes.substr(1, sizes.size() - 2) + ")");
+  }
+  const bool evident = !is_empty && (input.dtype() == DType::Int64 || input.dtype() == DType::Bool);
+  if (!evident && input.dtype() != default_dtype())
+    suffixes.push_back(fmt::format("dtype=torch.{}", dtype_name(input.dtype())));
+  return suffixes;
+}
+
+}  // namespace
+
+std::string repr(const Tensor& input, const PrintOptions& options, const std::vector<std::string>& suffixes) {
+  constexpr int64_t most_digits = 1000;
+  if (options.precision < 0 || options.precision > most_digits || options.edge_items < 0) {
+    fail(ErrorKind::Unsupported, "printing with precision={} and edgeitems={}", options.precision, options.edge_items);
+  }
+  std::string text = "tensor(" + (input.numel() == 0 ? "[]" : BracketPrinter(input, options).print());
+  std::vector<std::string> all_suffixes = own_suffixes(input);
+  all_suffixes.insert(all_suffixes.end(), suffixes.begin(), suffixes.end());
+
+  const size_t line_start = text.rfind('\n') + 1;                    // 0 when there is one line.
+  auto column = static_cast<int64_t>(text.size() - line_start) + 2;  // PyTorch counts two too many.
+  for (const std::string& suffix : all_suffixes) {
+    const bool wraps = column + std::ssize(suffix) + 2 > options.line_width;
+    text += (wraps ? ",\n" + spaces(prefix_width) : ", ") + suffix;
+    column = (wraps ? prefix_width : column + 2) + std::ssize(suffix);
+  }
+  return text + ")";
+}
+
+}  // namespace stridescope

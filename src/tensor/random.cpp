@@ -1,0 +1,192 @@
+#include "tensor/random.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+
+#include "tensor/box_muller.hpp"
+#include "tensor/budget.hpp"
+#include "tensor/checks.hpp"
+#include "tensor/copy.hpp"
+#include "tensor/creation.hpp"
+#include "tensor/elements.hpp"
+#include "tensor/integers.hpp"
+#include "tensor/views.hpp"
+#include "tensor/walk.hpp"
+
+namespace stridescope {
+namespace {
+
+constexpr int64_t work_per_draw = 4;
+constexpr int64_t normal_block_length = 16;
+
+// Draws land in memory order, so a transposed tensor gets the storage that its original would.
+template <typename Number>
+void fill_with_draws(const Tensor& destination, const std::function<Number()>& draw) {
+  check_no_internal_overlap(destination);
+  charge_elements(saturating_multiply(destination.numel(), work_per_draw));
+  std::byte* storage = destination.storage().mutable_data();
+  std::array<Number, buffer_length> buffer{};
+  for (Walk walk({&destination.layout()}, WalkOrder::Memory, buffer_length); walk.next();) {
+    std::generate_n(buffer.begin(), walk.count(), std::cref(draw));
+    store_run(storage, destination.dtype(), walk.run(0), buffer.data());
+  }
+}
+
+double draw_unit(DType dtype, Generator& generator) {
+  return dtype == DType::Float64 ? generator.next_double() : generator.next_float();
+}
+
+// value * scale + shift with one rounding, in the arithmetic of `dtype`.
+double scale_and_shift(DType dtype, double value, double scale, double shift) {
+  if (dtype == DType::Float64) return std::fma(value, scale, shift);
+  return std::fma(static_cast<float>(value), static_cast<float>(scale), static_cast<float>(shift));
+}
+
+void fill_normal_block(const Tensor& destination, int64_t first, double mean, double deviation, Generator& generator) {
+  const DType dtype = destination.dtype();
+  std::array<double, normal_block_length> block{};
+  for (double& value : block) value = draw_unit(dtype, generator);
+  constexpr size_t half = normal_block_length / 2;
+  for (size_t i = 0; i < half; ++i) {
+    const NormalPair pair = dtype == DType::Float64
+                                ? box_muller(block[i], block[i + half])
+                                : box_muller_float32(static_cast<float>(block[i]), static_cast<float>(block[i + half]));
+    block[i] = scale_and_shift(dtype, pair.cosine, deviation, mean);
+    block[i + half] = scale_and_shift(dtype, pair.sine, deviation, mean);
+  }
+  store_run(destination.storage().mutable_data(), dtype,
+            {.address = destination.offset() + first, .count = normal_block_length}, block.data());
+}
+
+void fill_normal_blocks(const Tensor& destination, double mean, double deviation, Generator& generator) {
+  const int64_t count = destination.numel();
+  charge_elements(count * 2 * work_per_draw);
+  for (int64_t first = 0; first + normal_block_length <= count; first += normal_block_length) {
+    fill_normal_block(destination, first, mean, deviation, generator);
+  }
+  const int64_t left_over = count % normal_block_length;
+  if (left_over == 0) return;
+  // PyTorch draws for the left-over elements, except in 16-bit floats, then redoes the last whole block's worth.
+  for (int64_t i = 0; i < left_over && item_size(destination.dtype()) > 2; ++i)
+    draw_unit(destination.dtype(), generator);
+  fill_normal_block(destination, count - normal_block_length, mean, deviation, generator);
+}
+
+void check_bound_fits(double bound, std::string_view name, DType dtype) {
+  const bool fits = is_floating(dtype) ? std::fabs(bound) <= largest_finite(dtype)
+                                       : bound >= static_cast<double>(integer_range(dtype).lowest) &&
+                                             bound <= static_cast<double>(integer_range(dtype).highest);
+  if (!fits) fail("{} is out of bounds for {}", name, cpp_type_name(dtype));
+}
+
+}  // namespace
+
+void uniform_(const Tensor& destination, double from, double to, Generator& generator) {
+  const DType dtype = destination.dtype();
+  require_floating("check_uniform_bounds", dtype);
+  check_bound_fits(from, "from", dtype);
+  check_bound_fits(to, "to", dtype);
+  if (from > to) fail("uniform_ expects to return a [from, to) range, but found from={:g} > to={:g}", from, to);
+  const double span = round_to(arithmetic_dtype(dtype), to) - round_to(arithmetic_dtype(dtype), from);
+  fill_with_draws<double>(destination, [&] {
+    const double value = round_to(dtype, scale_and_shift(dtype, draw_unit(dtype, generator), span, from));
+    return value == round_to(dtype, to) ? from : value;
+  });
+}
+
+void normal_(const Tensor& destination, double mean, double deviation, Generator& generator) {
+  if (!(deviation >= 0)) fail("normal expects std >= 0.0, but found std {:g}", deviation);
+  if (destination.numel() == 0) return;
+  require_floating("normal_kernel_cpu", destination.dtype());
+  if (destination.numel() >= normal_block_length && destination.is_contiguous()) {
+    return fill_normal_blocks(destination, mean, deviation, generator);
+  }
+  fill_with_draws<double>(destination, [&] { return std::fma(generator.next_normal(), deviation, mean); });
+}
+
+void random_(const Tensor& destination, int64_t from, std::optional<int64_t> to, Generator& generator) {
+  const DType dtype = destination.dtype();
+  if (to && from >= *to) fail("random_ expects 'from' to be less than 'to', but got from={} >= to={}", from, *to);
+  const int64_t largest_exact =
+      is_floating(dtype) ? int64_t{1} << significand_bits(dtype) : integer_range(dtype).highest;
+  const int64_t last = to ? *to - 1 : largest_exact;
+  check_bound_fits(static_cast<double>(from), "from", dtype);
+  check_bound_fits(static_cast<double>(last), "to - 1", dtype);
+  if (is_floating(dtype) && (from < -largest_exact || std::max(from, last) > largest_exact)) {
+    fail(ErrorKind::Unsupported, "random whole numbers beyond {}, which {} cannot hold exactly", largest_exact,
+         dtype_name(dtype));
+  }
+  const uint64_t range = static_cast<uint64_t>(last) - static_cast<uint64_t>(from) + 1;  // 0 stands for 2^64.
+  // The plain `random_()` draws by the width of the dtype, and the other forms by the range.
+  const bool wide = !to && from == 0 ? item_size(dtype) == 8 : range - 1 >= (uint64_t{1} << 28U) - 1;
+  fill_with_draws<int64_t>(destination, [&] {
+    const uint64_t bits = wide ? generator.next64() : generator.next32();
+    return range == 0 ? static_cast<int64_t>(bits) : wrapping_add(from, static_cast<int64_t>(bits % range));
+  });
+}
+
+void exponential_(const Tensor& destination, double rate, Generator& generator) {
+  if (!(rate > 0)) fail("exponential_ expects lambda > 0.0, but found lambda={:g}", rate);
+  if (!is_floating(destination.dtype())) {
+    fail(
+        "Exponential distribution is a continuous probability distribution. dtype must be a floating point but you "
+        "specified {}",
+        scalar_type_name(destination.dtype()));
+  }
+  fill_with_draws<double>(destination, [&] { return -1 / rate * std::log1p(-generator.next_double()); });
+}
+
+void bernoulli_(const Tensor& destination, double probability, Generator& generator) {
+  if (!(probability >= 0 && probability <= 1))
+    fail("bernoulli_ expects p to be in [0, 1], but got p={:g}", probability);
+  fill_with_draws<double>(destination, [&] { return generator.next_double() < probability ? 1.0 : 0.0; });
+}
+
+void bernoulli_(const Tensor& destination, const Tensor& probabilities, Generator& generator) {
+  check_no_internal_overlap(destination);
+  const Tensor chances = expand(probabilities, destination.sizes());
+  require_floating("bernoulli_tensor_cpu_p_", chances.dtype());
+  Dims slowest_first = memory_order({&destination.layout()});
+  std::reverse(slowest_first.begin(), slowest_first.end());
+  std::vector<double> values = to_doubles(permute(chances, slowest_first));
+  for (double& value : values) {
+    if (!(value >= 0 && value <= 1)) {
+      fail(
+          "Expected p_in >= 0 && p_in <= 1 to be true, but got false.  (Could this error message be improved?  If so, "
+          "please report an enhancement request to PyTorch.)");
+    }
+    value = draw_unit(chances.dtype(), generator) < value ? 1 : 0;
+  }
+  write_elements(permute(destination, slowest_first), values);
+}
+
+Tensor rand(const Sizes& sizes, DType dtype, Generator& generator) {
+  Tensor result = empty(sizes, dtype);
+  uniform_(result, 0, 1, generator);
+  return result;
+}
+
+Tensor randn(const Sizes& sizes, DType dtype, Generator& generator) {
+  Tensor result = empty(sizes, dtype);
+  normal_(result, 0, 1, generator);
+  return result;
+}
+
+Tensor randint(int64_t low, int64_t high, const Sizes& sizes, DType dtype, Generator& generator) {
+  Tensor result = empty(sizes, dtype);
+  random_(result, low, high, generator);
+  return result;
+}
+
+Tensor randperm(int64_t count, DType dtype, Generator& generator) {
+  Tensor result = empty({count}, dtype);
+  checked_cast_scalar(std::max<int64_t>(count - 1, 0), dtype);
+  std::vector<int64_t> order = to_int64s(arange(count));
+  for (int64_t i = 0; i + 1 < count; ++i) std::swap(order[i], order[i + generator.next32() % (count - i)]);
+  write_elements(result, order);
+  return result;
+}
+
+}  // namespace stridescope
