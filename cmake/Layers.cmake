@@ -7,6 +7,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # When it optimises, GCC reports these inside the standard library's own strings, vectors and optionals.
   target_compile_options(stridescope_options INTERFACE -Wno-restrict -Wno-maybe-uninitialized -Wno-array-bounds
                          -Wno-stringop-overflow -Wno-stringop-overread -Wno-free-nonheap-object)
+  # GCC also counts a scoped enumerator that shares a type's name. The Clang builds keep this warning.
+  target_compile_options(stridescope_options INTERFACE -Wno-shadow)
 endif()
 target_link_libraries(stridescope_options INTERFACE stridescope_libraries)
 
