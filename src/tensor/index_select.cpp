@@ -4,13 +4,12 @@
 #include "tensor/checks.hpp"
 #include "tensor/creation.hpp"
 #include "tensor/gather.hpp"
+#include "tensor/moves.hpp"
 #include "tensor/strided_copy.hpp"
 #include "tensor/views.hpp"
 
 namespace stridescope {
 namespace {
-
-bool is_index_dtype(DType dtype) { return dtype == DType::Int64 || dtype == DType::Int32; }
 
 void check_selected_position(const Tensor& input, int64_t axis, int64_t position) {
   const int64_t size = input.sizes()[axis];

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "tensor/gather.hpp"
+#include "tensor/tensor.hpp"
+
+namespace stridescope {
+
+// Ops that choose by value first list the addresses involved, and then move one element at a time.
+using Addresses = std::vector<int64_t>;
+
+// From `from[i]` in the source's storage to `to[i]` in the destination's, in order.
+void move_elements(const Tensor& destination, const Addresses& to, const Tensor& source, const Addresses& from,
+                   Combine combine = Combine::Replace);
+
+// A new tensor whose elements, in reading order, are those at `from`.
+Tensor collect_elements(const Tensor& source, const Addresses& from, Layout layout);
+
+// The addresses of the elements at which the broadcast mask is true, in reading order.
+Addresses masked_addresses(const Tensor& input, const Tensor& mask);
+
+inline bool is_index_dtype(DType dtype) { return dtype == DType::Int64 || dtype == DType::Int32; }
+
+}  // namespace stridescope
