@@ -1,0 +1,144 @@
+#include "bindings/dispatch.hpp"
+
+#include "bindings/autograd.hpp"
+#include "bindings/step_scope.hpp"
+
+namespace stridescope::bindings {
+namespace {
+
+// Binding arguments and making objects costs about as much as this many syntax nodes.
+constexpr int64_t fuel_per_call = 40;
+
+Exc exception_for(ErrorKind kind) {
+  switch (kind) {
+    case ErrorKind::Value:
+      return Exc::ValueError;
+    case ErrorKind::Index:
+      return Exc::IndexError;
+    case ErrorKind::Type:
+      return Exc::TypeError;
+    case ErrorKind::NotImplemented:
+      return Exc::NotImplementedError;
+    case ErrorKind::Assertion:
+      return Exc::AssertionError;
+    default:
+      return Exc::RuntimeError;
+  }
+}
+
+// These mean the same for every op.
+void accept_placement(const Call& call) {
+  if (call.has("out")) unsupported(fmt::format("the argument 'out' of {}", call.callable->name));
+  if (call.has("device")) accept_device(call.value("device"));
+  for (const std::string_view name : {"layout", "pin_memory", "non_blocking"}) call.ignore(name);
+}
+
+void refuse_unread_arguments(const Call& call) {
+  for (const Argument& argument : call.arguments) {
+    const Parameter& parameter = *argument.parameter;
+    if (!argument.was_passed || argument.was_read || argument.value.is_none()) continue;
+    const bool is_default = !parameter.is_required() && !argument.value.as<TensorObject>() &&
+                            python::equal(argument.value, parameter.default_value());
+    if (!is_default) unsupported(fmt::format("the argument '{}' of {}", parameter.name, call.callable->name));
+  }
+}
+
+// A result that shares the receiver's storage is a new layout for it, as in t_(). Any other is its new contents.
+Value run_in_place(Call& call, const std::vector<Found>& inputs) {
+  TensorObject& target = call.object("input");
+  check_writable(target, inputs, false);
+  const Value result = call.callable->op->run(call);
+  const TensorObject& made = *result.as<TensorObject>();
+  if (&made != &target && made.tensor.shares_storage_with(target.tensor)) {
+    target.tensor = made.tensor;
+    if (tracks_gradients(inputs)) set_grad_fn(target, "");
+    return target;
+  }
+  if (&made != &target) store_result_(target.tensor, made.tensor);
+  if (!call.written) call.written = WrittenPart{.region = target.tensor.layout()};
+  return target;
+}
+
+Value run_op(Call& call, const std::vector<Found>& inputs) {
+  accept_placement(call);
+  const Value result = call.in_place ? run_in_place(call, inputs) : call.callable->op->run(call);
+  if (call.written) {
+    label_written(call.object("input"), call, inputs);
+  } else {
+    label_results(call, inputs, result);
+  }
+  if (TensorObject* made = as_tensor(result); made && call.flag("requires_grad")) {
+    set_requires_grad(*made, true);
+  }
+  refuse_unread_arguments(call);
+  return result;
+}
+
+// Runs `body`, and tells the step about any error on its way out.
+template <class Body>
+Value watching_errors(StepScope& step, const Body& body) {
+  try {
+    return body();
+  } catch (const Error& error) {
+    if (error.kind != ErrorKind::Unsupported && error.kind != ErrorKind::Limit) {
+      step.fail({python::exception_type(exception_for(error.kind)).name, error.message, error.cause});
+    }
+    raise_error(error);
+  } catch (const python::Raised& raised) {
+    step.fail({raised.value->type().name, python::str(raised.value)});
+    throw;
+  }
+}
+
+Value run_as_one_step(const Args& args) {
+  const Args rest = args.without_first().without_first();
+  StepScope step(python::to_text(args[0]), rest, StepScope::Origin::Library);
+  return watching_errors(step, [&] {
+    step.begin(inputs_of(rest));
+    Value result = python::call(args[1], rest);
+    step.finish(nullptr, result);
+    return result;
+  });
+}
+
+}  // namespace
+
+Value dispatch(const Callable& callable, const Args& args, std::string_view step_name) {
+  python::charge(callable.has(trait::query) ? fuel_per_call / 4 : fuel_per_call);
+  StepScope step(step_name.empty() ? callable.name : step_name, args,
+                 callable.has(trait::query) ? StepScope::Origin::Query : StepScope::Origin::Op);
+  return watching_errors(step, [&] {
+    Call call = bind_call(callable, args);
+    const std::vector<Found> inputs = inputs_of(call);
+    step.begin(inputs);
+    Value result = run_op(call, inputs);
+    step.finish(&call, result);
+    return result;
+  });
+}
+
+void raise_error(const Error& error) {
+  if (error.kind == ErrorKind::Unsupported) throw python::Unsupported(error.message);
+  if (error.kind == ErrorKind::Limit) throw python::LimitExceeded(error.message);
+  raise(exception_for(error.kind), error.message);
+}
+
+python::NativeFn translating_errors(python::NativeFn body) {
+  return [inner = std::move(body)](const Args& args) -> Value {
+    try {
+      return inner(args);
+    } catch (const Error& error) {
+      raise_error(error);
+    }
+  };
+}
+
+void define_step_functions(python::Module& module) {
+  module.def("_as_one_step", run_as_one_step);
+  module.def("_as_steps", [](const Args& args) {
+    const LibraryStepsShown shown;
+    return python::call(args[0], args.without_first());
+  });
+}
+
+}  // namespace stridescope::bindings

@@ -1,0 +1,95 @@
+#include "bindings/modules.hpp"
+
+#include "bindings/dispatch.hpp"
+#include "bindings/ops/groups.hpp"
+#include "bindings/real_names.hpp"
+#include "bindings/session.hpp"
+#include "bindings/storages.hpp"
+#include "embedded/bindings_sources.hpp"
+
+namespace stridescope::bindings {
+namespace {
+
+// A module has the functions of its op groups, then what `build` adds, then what its Python source defines.
+struct LibraryModule {
+  std::string_view name;
+  std::string_view source_path;  // Below src/bindings.
+  void (*build)(python::Module& module) = nullptr;
+};
+
+void build_torch(python::Module& torch) {
+  torch.set("Tensor", tensor_type());
+  define_value_types(torch);
+  define_legacy_types(torch);
+  define_storage_types(torch);
+  define_session_functions(torch);
+  define_step_functions(torch);
+}
+
+void add_parameter_class(python::Module& module) { module.set("Parameter", parameter_type()); }
+
+constexpr LibraryModule library_modules[] = {
+    {"torch", "torch/torch.py", build_torch},
+    {"torch._type_info", "torch/type_info.py"},
+    {"torch.autograd", "torch/autograd.py", define_variable_type},
+    {"torch.backends"},
+    {"torch.backends.cudnn", "torch/absent_backend.py"},
+    {"torch.backends.mps", "torch/absent_backend.py"},
+    {"torch.cuda", "torch/cuda.py"},
+    {"torch.linalg"},
+    {"torch.random", "torch/random.py"},
+    {"torch.nn", "", add_parameter_class},
+    {"torch.nn.parameter", "", add_parameter_class},
+    {"torch.nn.utils"},
+    {"torch.nn.utils.rnn", "torch/rnn.py", define_packed_sequence_base},
+};
+
+// A module, then the names that people take from it. `alias=` stands for the module itself.
+struct Convention {
+  std::string_view module;
+  std::string_view names;
+};
+
+constexpr Convention conventions[] = {
+    {"torch", "torch= th= Tensor LongTensor FloatTensor tensor"},
+    {"torch.autograd", "Variable"},
+    {"torch.nn", "nn= Parameter"},
+    {"torch.nn.functional", "F="},
+    {"torch.nn.utils.rnn",
+     "rnn_utils= PackedSequence pack_padded_sequence pad_packed_sequence pack_sequence pad_sequence unpack_sequence "
+     "unpad_sequence"},
+    {"torch.utils.data", "Dataset DataLoader TensorDataset"},
+    {"numpy", "np= numpy="},
+    {"einops", "einops= rearrange repeat"},
+    {"math", "math="},
+    {"collections", "collections= OrderedDict namedtuple defaultdict"},
+    {"typing", "List Tuple Dict Optional Union"},
+};
+
+python::ModuleDefinition definition_of(const LibraryModule& library) {
+  const auto build = [&library](python::Module& module) {
+    module.real_names = real_names_of(library.name);
+    define_functions(module);
+    if (library.build) library.build(module);
+  };
+  if (library.source_path.empty()) return {build};
+  return {build, embedded::bytes_of(embedded::bindings_sources(), library.source_path)};
+}
+
+}  // namespace
+
+python::Host library_host() {
+  python::Host host;
+  for (const LibraryModule& library : library_modules) host.modules.emplace(library.name, definition_of(library));
+  for (const Convention& convention : conventions) {
+    for (const std::string_view name : split_text(convention.names, " ")) {
+      const bool is_alias = name.ends_with('=');
+      host.conventional_imports.emplace(
+          name.substr(0, name.find('=')),
+          python::ConventionalImport{std::string(convention.module), is_alias ? "" : std::string(name)});
+    }
+  }
+  return host;
+}
+
+}  // namespace stridescope::bindings

@@ -1,0 +1,129 @@
+#include "bindings/autograd.hpp"
+#include "bindings/ops/groups.hpp"
+#include "tensor/copy.hpp"
+
+namespace stridescope::bindings {
+namespace {
+
+Value converted(const Call& c, DType dtype) {
+  return self_or_wrap(c, to(c.input(), dtype, c.format(MemoryFormat::Preserve), c.flag("copy")));
+}
+
+template <DType Target>
+Value run_cast(Call& c) {
+  return converted(c, Target);
+}
+
+Value run_to(Call& c) {
+  return converted(c, c.dtype().value_or(c.tensor(c.has("tensor") ? "tensor" : "input").dtype()));
+}
+
+Value run_type(Call& c) {
+  if (!c.has("dtype")) return fmt::format("torch.{}Tensor", legacy_name(c.input().dtype()));
+  if (const std::optional<DType> dtype = c.dtype()) return converted(c, *dtype);
+  const auto* type = c.value("dtype").as<python::Type>();
+  if (type == &tensor_type()) return converted(c, default_dtype());
+  if (!type && !c.value("dtype").is(python::Kind::Str))
+    raise(Exc::TypeError, "dtype must be a type, str, or dtype object");
+  const std::string name = type ? fmt::format("{}.{}", type->module, type->name) : c.text("dtype");
+  if (name.starts_with("torch.cuda.")) accept_device("cuda");
+  const std::optional<DType> dtype = dtype_of_legacy_name(name);
+  if (!dtype) raise(Exc::ValueError, "invalid type: '{}'", name);
+  return converted(c, *dtype);
+}
+
+Value run_cuda(Call& c) {
+  accept_device("cuda");
+  return c.self();
+}
+
+Value run_copy(Call& c) {
+  const Term source = c.term("other");
+  copy_(c.input(), source.tensor);
+  return c.self();
+}
+
+Value run_fill(Call& c) {
+  const Term value = c.term("value");
+  if (value.tensor.rank() != 0) {
+    raise(Exc::RuntimeError, "fill_ only supports 0-dimension value tensor but got tensor with {} dimensions.",
+          value.tensor.rank());
+  }
+  if (!value.is_number) c.grad_fn = "FillBackward3";
+  fill_(c.input(), value.is_number ? item(value.tensor) : cast_scalar(item(value.tensor), c.input().dtype()));
+  return c.self();
+}
+
+// Unlike a clone, a deep copy has the layout of the original in a copy of its whole storage.
+Value run_deep_copy(Call& c) {
+  const TensorObject& original = c.object("input");
+  c.ignore("memo");
+  if (!is_leaf(original)) unsupported("deepcopy of a tensor that has a grad_fn");
+  const Tensor whole = original.tensor.with_layout(Layout::contiguous({original.tensor.storage_numel()}));
+  const bool is_parameter = &original.type() == &parameter_type();
+  const auto copy = python::make<TensorObject>(
+      original.type(), is_parameter ? clone(original.tensor) : clone(whole).with_layout(original.tensor.layout()));
+  copy->labels.requires_grad = requires_grad(original);
+  return copy;
+}
+
+}  // namespace
+
+Value self_or_wrap(const Call& call, const Tensor& result) {
+  const Tensor& input = call.input();
+  return result.shares_storage_with(input) && result.layout() == input.layout() ? call.self() : wrap(result);
+}
+
+OpGroup conversion_ops() {
+  using trait::method, trait::both;
+  constexpr std::string_view formatted = "Tensor input, *, format memory_format=None";
+  constexpr std::string_view to_copy = "ToCopyBackward0";
+  return {
+      "Copying, casting and filling",
+      {
+          {"contiguous", method, formatted,
+           [](Call& c) { return self_or_wrap(c, contiguous(c.input(), c.format(MemoryFormat::Contiguous))); },
+           "CloneBackward0", keeps_order},
+          {"clone", both, formatted, [](Call& c) { return wrap(clone(c.input(), c.format(MemoryFormat::Preserve))); },
+           "CloneBackward0", keeps_order},
+          {"__deepcopy__", method, "Tensor input, key memo", run_deep_copy, not_differentiable, keeps_order},
+          {"detach", both, "Tensor input", [](Call& c) { return wrap(c.input()); }, not_differentiable},
+          {"to", method,
+           "Tensor input, device device=None, dtype dtype=None, bool non_blocking=False, bool copy=False, *, "
+           "format memory_format=None | "
+           "Tensor input, dtype dtype, bool non_blocking=False, bool copy=False, *, format memory_format=None | "
+           "Tensor input, Model tensor, bool non_blocking=False, bool copy=False, *, format memory_format=None",
+           run_to, to_copy, keeps_order},
+          {"type", method, "Tensor input, object dtype=None, bool non_blocking=False, *, format memory_format=None",
+           run_type, to_copy, keeps_order},
+          {"type_as", method, "Tensor input, Model other",
+           [](Call& c) { return converted(c, c.tensor("other").dtype()); }, to_copy, keeps_order},
+          {"cpu", method, formatted, run_to, to_copy, keeps_order},
+          {"cuda", method, "Tensor input, device device=None, bool non_blocking=False", run_cuda},
+          {"bool", method, formatted, run_cast<DType::Bool>, to_copy, keeps_order},
+          {"byte", method, formatted, run_cast<DType::UInt8>, to_copy, keeps_order},
+          {"char", method, formatted, run_cast<DType::Int8>, to_copy, keeps_order},
+          {"short", method, formatted, run_cast<DType::Int16>, to_copy, keeps_order},
+          {"int", method, formatted, run_cast<DType::Int32>, to_copy, keeps_order},
+          {"long", method, formatted, run_cast<DType::Int64>, to_copy, keeps_order},
+          {"half", method, formatted, run_cast<DType::Float16>, to_copy, keeps_order},
+          {"bfloat16", method, formatted, run_cast<DType::BFloat16>, to_copy, keeps_order},
+          {"float", method, formatted, run_cast<DType::Float32>, to_copy, keeps_order},
+          {"double", method, formatted, run_cast<DType::Float64>, to_copy, keeps_order},
+          {"copy_", method, "Tensor input, Operand other, bool non_blocking=False", run_copy, "CopyBackwards"},
+          {"fill_", both, "Tensor input, Operand value", run_fill, "FillBackward2"},
+          {"zero_", both, "Tensor input",
+           [](Call& c) {
+             fill_(c.input(), false);
+             return c.self();
+           },
+           "ZeroBackward0"},
+          {"fill_diagonal_", method, "Tensor input, Number fill_value, bool wrap=False",
+           [](Call& c) {
+             fill_diagonal_(c.input(), c.scalar("fill_value"), c.flag("wrap"));
+             return c.self();
+           }},
+      }};
+}
+
+}  // namespace stridescope::bindings

@@ -1,0 +1,59 @@
+#include <algorithm>
+#include <cctype>
+
+#include "bindings/ops/groups.hpp"
+#include "tensor/matmul.hpp"
+
+namespace stridescope::bindings {
+namespace {
+
+// matmul has no grad_fn of its own: that of the last op that it is made of shows.
+std::string_view matmul_grad_fn(int64_t left_rank, int64_t right_rank) {
+  if (left_rank == 2 && right_rank > 2) return "";
+  if (left_rank > 2 || right_rank > 2) return "UnsafeViewBackward0";
+  if (left_rank == 1) return right_rank == 1 ? "DotBackward0" : "SqueezeBackward4";
+  return right_rank == 1 ? "MvBackward0" : "MmBackward0";
+}
+
+Value run_matmul(Call& c) {
+  c.grad_fn = matmul_grad_fn(c.input().rank(), c.tensor("other").rank());
+  return wrap(matmul(c.input(), c.tensor("other")));
+}
+
+bool sums_an_axis(std::string_view equation) {
+  const size_t arrow = equation.find("->");
+  if (arrow == std::string_view::npos) return false;
+  return std::any_of(equation.begin(), equation.begin() + static_cast<std::ptrdiff_t>(arrow), [&](char letter) {
+    return std::isalpha(static_cast<unsigned char>(letter)) != 0 &&
+           equation.find(letter, arrow) == std::string_view::npos;
+  });
+}
+
+Value run_einsum(Call& c) {
+  const Tensors operands = c.tensors("operands");
+  if (operands.size() > 1 && sums_an_axis(c.text("equation"))) c.grad_fn = "ViewBackward0";
+  return wrap(einsum(c.text("equation"), operands));
+}
+
+}  // namespace
+
+OpGroup product_ops() {
+  using trait::both;
+  return {"Matrix products",
+          {
+              {"matmul", both, "Tensor input, Tensor other, out", run_matmul},
+              {"mm", both, "Tensor input, Tensor mat2, out",
+               [](Call& c) { return wrap(mm(c.input(), c.tensor("mat2"))); }, "MmBackward0"},
+              {"bmm", both, "Tensor input, Tensor mat2, out",
+               [](Call& c) { return wrap(bmm(c.input(), c.tensor("mat2"))); }, "BmmBackward0"},
+              {"mv", both, "Tensor input, Tensor vec, out",
+               [](Call& c) { return wrap(mv(c.input(), c.tensor("vec"))); }, "MvBackward0"},
+              {"dot", both, "Tensor input, Tensor tensor, out",
+               [](Call& c) { return wrap(dot(c.input(), c.tensor("tensor"))); }, "DotBackward0"},
+              {"outer ger", both, "Tensor input, Tensor vec2, out",
+               [](Call& c) { return wrap(outer(c.input(), c.tensor("vec2"))); }, "MulBackward0"},
+              {"einsum", trait::function, "str equation, Tensors *operands", run_einsum},
+          }};
+}
+
+}  // namespace stridescope::bindings

@@ -1,0 +1,102 @@
+#include "tensor/rearrange.hpp"
+
+#include "bindings/ops/groups.hpp"
+#include "tensor/views.hpp"
+
+namespace stridescope::bindings {
+namespace {
+
+// hstack and its kin give each input enough axes, and then concatenate.
+Value concatenated(const Call& c, Tensor (*prepare)(const Tensor&), int64_t dim) {
+  Tensors inputs = c.tensors("tensors");
+  if (inputs.empty()) raise(Exc::RuntimeError, "{} expects a non-empty TensorList", c.callable->name);
+  for (Tensor& input : inputs) input = prepare(input);
+  return wrap(cat(inputs, std::min(dim, inputs[0].rank() - 1)));
+}
+
+Tensor as_vector(const Tensor& input) { return input.rank() == 0 ? unsqueeze(input, 0) : input; }
+Tensor as_row(const Tensor& input) { return input.rank() < 2 ? unsqueeze(as_vector(input), 0) : input; }
+Tensor as_column(const Tensor& input) { return input.rank() < 2 ? reshape(input, {input.numel(), 1}) : input; }
+Tensor as_layer(const Tensor& input) { return input.rank() < 3 ? unsqueeze(as_row(input), -1) : input; }
+
+Value run_repeat_interleave(Call& c) {
+  const std::optional<int64_t> dim = c.optional_integer("dim");
+  if (!as_tensor(c.value("repeats"))) return wrap(repeat_interleave(c.input(), c.integer("repeats"), dim));
+  c.grad_fn = "IndexSelectBackward0";
+  return wrap(repeat_interleave(c.input(), c.tensor("repeats"), dim));
+}
+
+template <int64_t Dim>
+Value run_flip_along(Call& c) {
+  if (c.input().rank() <= Dim) raise(Exc::RuntimeError, "Input must be >= {}-d.", Dim + 1);
+  return wrap(flip(c.input(), {Dim}));
+}
+
+Value run_diag(Call& c) {
+  c.grad_fn = c.input().rank() == 1 ? "DiagEmbedBackward0" : "DiagonalBackward0_copy";
+  return wrap(diag(c.input(), c.integer("diagonal")));
+}
+
+}  // namespace
+
+OpGroup rearrange_ops() {
+  using trait::function, trait::method, trait::both, trait::all_forms;
+  constexpr std::string_view joined = "Tensors tensors, int dim=0, out";
+  constexpr std::string_view listed = "Tensors tensors, out";
+  constexpr std::string_view triangle = "Tensor input, int diagonal=0, out";
+  constexpr std::string_view catted = "CatBackward0";
+  constexpr std::string_view flipped = "FlipBackward0";
+  return {"Joining, repeating and reordering",
+          {
+              {"cat concat concatenate", function, joined,
+               [](Call& c) { return wrap(cat(c.tensors("tensors"), c.dim())); }, catted, cat_pieces},
+              {"stack", function, joined, [](Call& c) { return wrap(stack(c.tensors("tensors"), c.dim())); },
+               "StackBackward0", stack_pieces},
+              {"hstack", function, listed, [](Call& c) { return concatenated(c, as_vector, 1); }, catted, by_numbering},
+              {"vstack row_stack", function, listed, [](Call& c) { return concatenated(c, as_row, 0); }, catted,
+               by_numbering},
+              {"column_stack", function, listed, [](Call& c) { return concatenated(c, as_column, 1); }, catted,
+               by_numbering},
+              {"dstack", function, listed, [](Call& c) { return concatenated(c, as_layer, 2); }, catted, by_numbering},
+              {"repeat", method, "Tensor input, ints repeats",
+               [](Call& c) { return wrap(repeat(c.input(), c.ints("repeats"))); }, "RepeatBackward0", repeat_pieces},
+              {"tile", both, "Tensor input, ints dims", [](Call& c) { return wrap(tile(c.input(), c.ints("dims"))); },
+               "RepeatBackward0", repeat_pieces},
+              {"repeat_interleave", both,
+               "Tensor input, Index repeats, int dim=None, *, int output_size=None | "
+               "Tensor input, int repeats, int dim=None, *, int output_size=None",
+               run_repeat_interleave, "ViewBackward0", by_numbering},
+              {"flip", both, "Tensor input, ints dims", [](Call& c) { return wrap(flip(c.input(), c.ints("dims"))); },
+               flipped, flip_pieces},
+              {"flipud", both, "Tensor input", run_flip_along<0>, flipped, by_numbering},
+              {"fliplr", both, "Tensor input", run_flip_along<1>, flipped, by_numbering},
+              {"__reversed__", method, "Tensor input",
+               [](Call& c) { return c.input().rank() == 0 ? c.self() : run_flip_along<0>(c); }, flipped, by_numbering},
+              {"roll", both, "Tensor input, dims shifts, dims dims=None",
+               [](Call& c) { return wrap(roll(c.input(), c.ints("shifts"), c.ints("dims"))); }, "RollBackward0",
+               roll_pieces},
+              {"rot90", both, "Tensor input, int k=1, ints dims=None",
+               [](Call& c) {
+                 return wrap(rot90(c.input(), c.integer("k"), c.has("dims") ? c.ints("dims") : Dims{0, 1}));
+               },
+               "Rot90Backward0", by_numbering},
+              {"tril", all_forms, triangle, [](Call& c) { return wrap(tril(c.input(), c.integer("diagonal"))); },
+               "TrilBackward0", by_numbering},
+              {"triu", all_forms, triangle, [](Call& c) { return wrap(triu(c.input(), c.integer("diagonal"))); },
+               "TriuBackward0", by_numbering},
+              {"diag", both, triangle, run_diag, "", by_numbering},
+              {"diag_embed", both, "Tensor input, int offset=0, int dim1=-2, int dim2=-1",
+               [](Call& c) {
+                 return wrap(diag_embed(c.input(), c.integer("offset"), c.integer("dim1"), c.integer("dim2")));
+               },
+               "DiagEmbedBackward0", by_numbering},
+              {"pixel_shuffle", function, "Tensor input, int upscale_factor",
+               [](Call& c) { return wrap(pixel_shuffle(c.input(), c.integer("upscale_factor"))); },
+               "PixelShuffleBackward0", by_numbering},
+              {"pixel_unshuffle", function, "Tensor input, int downscale_factor",
+               [](Call& c) { return wrap(pixel_unshuffle(c.input(), c.integer("downscale_factor"))); },
+               "PixelUnshuffleBackward0", by_numbering},
+          }};
+}
+
+}  // namespace stridescope::bindings

@@ -1,0 +1,152 @@
+#include "bindings/plans.hpp"
+
+#include <algorithm>
+
+#include "bindings/operands.hpp"
+#include "tensor/creation.hpp"
+#include "tensor/error.hpp"
+#include "tensor/gather.hpp"
+#include "tensor/views.hpp"
+
+namespace stridescope::bindings {
+namespace {
+
+constexpr int64_t most_numbered_per_step = int64_t{1} << 19U;
+
+struct Planning {
+  bool is_active = false;
+  int64_t elements_left = int64_t{1} << 22U;  // For the whole run, since no fuel limits this work.
+};
+
+bool may_number(int64_t elements) {
+  int64_t& left = python::run_state<Planning>().elements_left;
+  if (elements > std::min(left, most_numbered_per_step)) return false;
+  left -= elements;
+  return true;
+}
+
+// Numbers the inputs end to end from 1, which leaves 0 for what an op fills in.
+class Numbering {
+ public:
+  Tensor next(const Tensor& input) {
+    const int64_t first = total_ + 1;
+    total_ += input.numel();
+    counts_.push_back(input.numel());
+    return view(arange(first, total_ + 1, int64_t{1}), input.sizes());
+  }
+
+  Value in_place_of(const Value& value) {
+    if (auto* object = value.as<TensorObject>()) {
+      return python::make<TensorObject>(object->is_array ? object->type() : tensor_type(), next(object->tensor),
+                                        object->is_array);
+    }
+    const auto* sequence = value.as<python::Sequence>();
+    if (!sequence) return value.is_none() ? value : Value(0);
+    Values items;
+    for (const Value& item : sequence->items) items.push_back(in_place_of(item));
+    return python::make_list(std::move(items));
+  }
+
+  Action action_for(const Tensor& moved) const {
+    return Copying{{.index_list = binary(BinaryOp::Sub, moved, Scalar(int64_t{1})), .input_counts = counts_}};
+  }
+
+ private:
+  int64_t total_ = 0;
+  Sizes counts_;
+};
+
+int64_t elements_involved(const Call& call, const Tensor& output) {
+  int64_t total = std::min(output.numel(), most_numbered_per_step + 1);
+  for (const Found& input : inputs_of(call))
+    total += std::min(input.object->tensor.numel(), most_numbered_per_step + 1);
+  return total;
+}
+
+bool gives_elements(const Argument& argument) {
+  const ParameterType type = argument.parameter->type;
+  if (type == ParameterType::Object) return !tensors_in(argument.value, 1).empty();
+  return type == ParameterType::Tensor || type == ParameterType::Operand || type == ParameterType::Tensors ||
+         type == ParameterType::Number;
+}
+
+std::vector<int64_t> sorted_and_distinct(std::vector<int64_t> addresses) {
+  std::sort(addresses.begin(), addresses.end());
+  addresses.erase(std::unique(addresses.begin(), addresses.end()), addresses.end());
+  return addresses;
+}
+
+}  // namespace
+
+Action creates(const Call& /*call*/, const Tensors& /*outputs*/) { return Creation{}; }
+
+Action broadcasts(const Call& call, const Tensors& outputs) {
+  Computing computing;
+  for (const Found& input : inputs_of(call)) {
+    computing.broadcast.push_back(expand(input.object->tensor, outputs[0].sizes()).layout());
+  }
+  return computing;
+}
+
+Action keeps_order(const Call& /*call*/, const Tensors& outputs) {
+  return Copying{Provenance::same_order(outputs[0].numel())};
+}
+
+Action by_numbering(const Call& call, const Tensors& outputs) {
+  if (outputs.size() != 1 || !may_number(elements_involved(call, outputs[0]))) return Computing{};
+  Call again(*call.callable, call.arguments);
+  again.in_place = false;
+  Numbering numbering;
+  for (Argument& argument : again.arguments) {
+    if (gives_elements(argument)) argument.value = numbering.in_place_of(argument.value);
+  }
+  const std::vector<Found> moved = tensors_in(call.callable->op->run(again));
+  if (moved.size() != 1 || moved[0].object->tensor.dtype() != DType::Int64) return Computing{};
+  return numbering.action_for(moved[0].object->tensor);
+}
+
+Action by_second_output(const Call& call, const Tensors& outputs) {
+  if (!may_number(elements_involved(call, outputs[0]))) return Computing{};
+  Numbering numbering;
+  const Tensor moved = gather(numbering.next(call.input()), call.dim(), outputs.at(1));
+  return numbering.action_for(moved);
+}
+
+Action make_plan(const Call& call, const Tensors& outputs) {
+  bool& is_active = python::run_state<Planning>().is_active;
+  is_active = true;
+  Action action = Computing{};
+  try {
+    action = call.callable->op->plan(call, outputs);
+  } catch (const Error&) {  // The op itself succeeded, so a plan that cannot be made only costs the picture its arrows.
+    action = Computing{};
+  }
+  is_active = false;
+  return action;
+}
+
+bool is_planning() { return python::run_state<Planning>().is_active; }
+
+std::optional<std::vector<int64_t>> written_addresses(const Call& call) {
+  if (const std::optional<Tensor>& chosen = call.written->addresses) {
+    if (!may_number(chosen->numel())) return std::nullopt;
+    std::vector<int64_t> addresses(chosen->numel());
+    for (int64_t element = 0; element < chosen->numel(); ++element)
+      addresses[element] = to_int64(chosen->at_element(element));
+    return sorted_and_distinct(std::move(addresses));
+  }
+  const Plan plan = call.callable->op->plan;
+  if (!plan || plan == broadcasts) return std::nullopt;
+  const Tensor& target = call.input();
+  const Action action = make_plan(call, {target});
+  const auto* copying = std::get_if<Copying>(&action);
+  if (!copying) return std::nullopt;
+  std::vector<int64_t> addresses;
+  for (int64_t element = 0; element < target.numel(); ++element) {
+    const bool stays = copying->provenance.origin_of(element) == Origin{0, element};
+    if (!stays) addresses.push_back(target.layout().address_of_element(element));
+  }
+  return sorted_and_distinct(std::move(addresses));
+}
+
+}  // namespace stridescope::bindings

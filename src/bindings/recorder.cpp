@@ -1,0 +1,239 @@
+#include "bindings/recorder.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+namespace stridescope::bindings {
+namespace {
+
+constinit thread_local Recorder* current_recorder = nullptr;
+
+constexpr size_t longest_name = 32;
+constexpr size_t most_live_tensors = 48;
+constexpr size_t most_live_in_a_list = 8;
+
+bool is_name_character(char character) {
+  const auto byte = static_cast<unsigned char>(character);
+  return std::isalnum(byte) != 0 || character == '_' || byte >= 0x80;
+}
+
+bool is_dotted_name(std::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](char c) { return is_name_character(c) || c == '.'; });
+}
+
+bool mentions(std::string_view code, std::string_view name) {
+  for (size_t at = code.find(name); at != std::string_view::npos; at = code.find(name, at + 1)) {
+    const size_t end = at + name.size();
+    if ((at == 0 || !is_name_character(code[at - 1])) && (end == code.size() || !is_name_character(code[end])))
+      return true;
+  }
+  return false;
+}
+
+bool fits_as_name(std::string_view text) {
+  return !text.empty() && text.size() <= longest_name && text.find('\n') == std::string_view::npos;
+}
+
+// What a packing or a padding calls the thing that it took apart, or the one that it made.
+std::string* part_name(Action& action, bool of_result) {
+  if (auto* packing = std::get_if<Packing>(&action)) {
+    return packing->reversed == of_result ? &packing->padded.name : &packing->data.name;
+  }
+  if (auto* padding = std::get_if<Padding>(&action)) {
+    return padding->reversed == of_result ? &padding->list_name : &padding->padded.name;
+  }
+  return nullptr;
+}
+
+// `name` holds the first output at `path`. A list or a PackedSequence goes by its own name, a batch by its whole path.
+void name_result(Action& action, std::string_view name, const std::string& path) {
+  std::string* part = part_name(action, true);
+  if (!part) return;
+  const auto* packing = std::get_if<Packing>(&action);
+  const bool is_batch = packing ? packing->reversed && !packing->ragged : !std::get<Padding>(action).reversed;
+  if (is_batch) *part = std::string(name) + path;
+  if (!is_batch && !path.empty()) *part = name;
+}
+
+bool shows_the_same(const Operand& a, const Operand& b) {
+  return a.name == b.name && a.tensor.shares_storage_with(b.tensor) &&
+         a.tensor.storage().version() == b.tensor.storage().version() && a.tensor.layout() == b.tensor.layout() &&
+         a.tensor.dtype() == b.tensor.dtype() && a.is_array == b.is_array;
+}
+
+}  // namespace
+
+Recorder::Recorder(std::string_view source, Trace& trace) : source_(source), trace_(trace) { current_recorder = this; }
+Recorder::~Recorder() { current_recorder = nullptr; }
+Recorder* Recorder::current() { return current_recorder; }
+
+bool Recorder::prepare_for_step() {
+  settle_last_step();
+  return trace_.steps.size() < most_steps && kept_bytes_ < most_kept_bytes && rewritten_bytes_ < most_rewritten_bytes;
+}
+
+void Recorder::add(Step step, const std::vector<Found>& outputs, const std::string& subject) {
+  place(step);
+  const python::Site site = python::current_site();
+  std::string name(text_of(site.whole));
+  if (!fits_as_name(name)) name = text_of(site.focus);
+  if (!fits_as_name(name) || name.starts_with('[')) name = step.op + "(...)";
+  for (const Found& output : outputs) {
+    TensorObject& object = *output.object;
+    const bool is_input = !step.inputs.empty() && step.op.ends_with('_');
+    object.naming = {is_input ? step.inputs[0].name : name + output.path, trace_.steps.size(), step.outputs.size()};
+    step.outputs.push_back({object.naming.text, object.tensor.snapshot(), object.is_array});
+  }
+  if (std::string* part = part_name(step.action, false)) {
+    *part = subject;
+    if (!outputs.empty()) name_result(step.action, name, outputs[0].path);
+  }
+  for (const Operand& input : step.inputs) keep(input.tensor);
+  for (const Operand& output : step.outputs) keep(output.tensor);
+  trace_.steps.push_back(std::move(step));
+}
+
+void Recorder::add_failure(Step step, bool is_kept) {
+  std::get<Failing>(step.action).caught = true;
+  step.live = live_tensors();
+  if (is_kept) {
+    add(std::move(step), {}, "");
+    return;
+  }
+  place(step);
+  late_failure_ = std::move(step);
+  count_unrecorded();
+}
+
+void Recorder::mark_uncaught_failure() {
+  const auto ended_the_run = [&](const Step& step) {
+    const auto* failure = std::get_if<Failing>(&step.action);
+    const std::optional<Stop>& stop = trace_.stop;
+    return failure && stop && stop->type == failure->type && stop->message == failure->message &&
+           stop->span.end == step.span.end;
+  };
+  if (late_failure_ && ended_the_run(*late_failure_)) {
+    trace_.steps.push_back(std::move(*late_failure_));
+    --trace_.unrecorded_steps;
+  }
+  if (!trace_.steps.empty() && ended_the_run(trace_.steps.back())) {
+    std::get<Failing>(trace_.steps.back().action).caught = false;
+  }
+}
+
+std::string_view Recorder::text_of(python::Span span) const {
+  const size_t begin = std::min<size_t>(span.begin, source_.size());
+  return source_.substr(begin, std::max(span.end - span.begin, 0));
+}
+
+// Of several variables, the one that the call spells out.
+std::string Recorder::variable_holding(const Value& value) const {
+  const std::string_view code = text_of(python::current_site().whole);
+  std::string best;
+  bool is_mentioned = false;
+  python::visit_variables([&](std::string_view name, const Value& held) {
+    if (is_mentioned || !held.is(value)) return;
+    is_mentioned = mentions(code, name);
+    if (is_mentioned || best.empty()) best = name;
+  });
+  return best;
+}
+
+std::string Recorder::name_of(const Found& input) const {
+  if (!input.path.empty()) {
+    if (const std::string holder = variable_holding(input.holder); !holder.empty()) return holder + input.path;
+  }
+  if (std::string variable = variable_holding(input.object); !variable.empty()) return variable;
+  const std::string& text = input.object->naming.text;
+  return text.empty() ? std::string(input.parameter) + input.path : text;
+}
+
+std::string Recorder::name_of_holder(const Found& input) const {
+  if (input.path.empty()) return name_of(input);
+  if (std::string variable = variable_holding(input.holder); !variable.empty()) return variable;
+  const std::string& text = input.object->naming.text;
+  return text.ends_with(input.path) ? text.substr(0, text.size() - input.path.size()) : std::string(input.parameter);
+}
+
+// Inside a chain only the call itself lights up, but a receiver that is a plain name lights up with it.
+void Recorder::place(Step& step) const {
+  const python::Site site = python::current_site();
+  const bool follows_a_name = is_dotted_name(text_of({site.whole.begin, site.focus.begin}));
+  const python::Span span = follows_a_name ? site.whole : site.focus;
+  step.span = {span.line, static_cast<size_t>(span.begin), static_cast<size_t>(span.end)};
+  if (loop_depth_ > 0 && outer_loop_.iteration >= 0) step.loop = outer_loop_;
+  if (!functions_.empty()) step.function = functions_.back();
+}
+
+void Recorder::keep(const Tensor& snapshot) {
+  const Storage& storage = snapshot.storage();
+  const auto [kept, is_new] = kept_versions_.try_emplace(storage.id(), storage.version());
+  if (!is_new && kept->second >= storage.version()) return;
+  kept->second = storage.version();
+  (is_new ? kept_bytes_ : rewritten_bytes_) += storage.byte_count();
+}
+
+void Recorder::settle_last_step() {
+  if (!trace_.steps.empty() && !trace_.steps.back().live) trace_.steps.back().live = live_tensors();
+}
+
+std::shared_ptr<const std::vector<Operand>> Recorder::live_tensors() {
+  std::vector<Operand> live;
+  python::visit_variables([&](std::string_view name, const Value& value) {
+    if (live.size() >= most_live_tensors) return;
+    for (const Found& found : tensors_in(value, most_live_in_a_list)) {
+      live.push_back({std::string(name) + found.path, found.object->tensor, found.object->is_array});
+      if (!found.path.empty()) found.object->naming.text = live.back().name;
+    }
+  });
+  if (live_ && std::equal(live.begin(), live.end(), live_->begin(), live_->end(), shows_the_same)) return live_;
+  for (Operand& operand : live) {
+    operand.tensor = operand.tensor.snapshot();
+    keep(operand.tensor);
+  }
+  live_ = std::make_shared<const std::vector<Operand>>(std::move(live));
+  return live_;
+}
+
+void Recorder::on_statement(python::Span /*statement*/) {
+  settle_last_step();
+  first_unnamed_step_ = trace_.steps.size();
+}
+
+void Recorder::on_assign(std::string_view name, const Value& value) {
+  const bool is_attribute = name.find('.') != std::string_view::npos;
+  if (!value.is_object() || (first_unnamed_step_ == trace_.steps.size() && !is_attribute)) return;
+  for (const Found& found : tensors_in(value, most_steps)) {
+    Naming& naming = found.object->naming;
+    const bool is_fresh = naming.step >= first_unnamed_step_ && naming.step < trace_.steps.size();
+    if (!is_fresh && !is_attribute) continue;
+    naming.text = std::string(name) + found.path;
+    if (!is_fresh) continue;
+    Step& step = trace_.steps[naming.step];
+    step.outputs.at(naming.output).name = naming.text;
+    if (naming.output == 0) name_result(step.action, name, found.path);
+    naming.step = SIZE_MAX;
+  }
+}
+
+void Recorder::on_loop_enter(python::Span loop) {
+  if (loop_depth_++ == 0) outer_loop_ = {.id = outer_loop_.id + 1, .iteration = -1, .line = loop.line};
+}
+
+void Recorder::on_loop_iteration(python::Span /*loop*/) {
+  if (loop_depth_ == 1) ++outer_loop_.iteration;
+}
+
+void Recorder::on_loop_exit(python::Span /*loop*/) { --loop_depth_; }
+
+// An argument keeps the name that it has at the call, and does not take that of the parameter.
+void Recorder::on_function_enter(std::string_view name) {
+  first_unnamed_step_ = trace_.steps.size();
+  functions_.emplace_back(name);
+}
+
+void Recorder::on_function_exit(std::string_view /*name*/) { functions_.pop_back(); }
+
+void Recorder::on_finish() { settle_last_step(); }
+
+}  // namespace stridescope::bindings

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+
+#include "bindings/operands.hpp"
+#include "python/observer.hpp"
+#include "trace/trace.hpp"
+
+namespace stridescope::bindings {
+
+// Collects the steps of one run, and gives them their places and names in the user's code.
+class Recorder final : public python::Observer {
+ public:
+  static constexpr size_t most_steps = 2000;
+  // Snapshots keep alive the storages that the program has dropped, and the old contents of those that it writes to.
+  static constexpr int64_t most_kept_bytes = int64_t{256} << 20U;
+  static constexpr int64_t most_rewritten_bytes = int64_t{48} << 20U;
+
+  Recorder(std::string_view source, Trace& trace);
+  ~Recorder() override;
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+
+  // Null when the run records nothing.
+  static Recorder* current();
+
+  // Completes the step before, and tells whether there is room for another.
+  bool prepare_for_step();
+  // `subject` names the argument that a packing or padding took apart.
+  void add(Step step, const std::vector<Found>& outputs, const std::string& subject);
+  void add_failure(Step step, bool is_kept);
+  void count_unrecorded() { ++trace_.unrecorded_steps; }
+  // Once `trace.stop` is known.
+  void mark_uncaught_failure();
+
+  std::string name_of(const Found& input) const;
+  std::string name_of_holder(const Found& input) const;
+
+  void on_statement(python::Span statement) override;
+  void on_assign(std::string_view name, const Value& value) override;
+  void on_loop_enter(python::Span loop) override;
+  void on_loop_iteration(python::Span loop) override;
+  void on_loop_exit(python::Span loop) override;
+  void on_function_enter(std::string_view name) override;
+  void on_function_exit(std::string_view name) override;
+  void on_finish() override;
+
+ private:
+  std::string_view text_of(python::Span span) const;
+  std::string variable_holding(const Value& value) const;
+  void place(Step& step) const;
+  void keep(const Tensor& snapshot);
+  void settle_last_step();
+  std::shared_ptr<const std::vector<Operand>> live_tensors();
+
+  std::string_view source_;
+  Trace& trace_;
+  std::optional<Step> late_failure_;  // The latest failure past the caps, in case it ends the program.
+  size_t first_unnamed_step_ = 0;     // Assignments name only the outputs of the statement that they are in.
+  std::shared_ptr<const std::vector<Operand>> live_;
+
+  std::map<int64_t, int64_t> kept_versions_;  // The latest version kept of each storage.
+  int64_t kept_bytes_ = 0;
+  int64_t rewritten_bytes_ = 0;
+
+  std::vector<std::string> functions_;
+  LoopPlace outer_loop_;
+  int loop_depth_ = 0;
+};
+
+}  // namespace stridescope::bindings

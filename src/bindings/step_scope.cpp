@@ -1,0 +1,103 @@
+#include "bindings/step_scope.hpp"
+
+#include <algorithm>
+
+#include "bindings/plans.hpp"
+#include "bindings/recorder.hpp"
+
+namespace stridescope::bindings {
+namespace {
+
+struct Nesting {
+  int open_steps = 0;
+  int shown_libraries = 0;
+};
+
+Nesting& nesting() { return python::run_state<Nesting>(); }
+
+Tensors tensors_of(const std::vector<Found>& found) {
+  Tensors tensors;
+  for (const Found& each : found) tensors.push_back(each.object->tensor);
+  return tensors;
+}
+
+}  // namespace
+
+StepScope::StepScope(std::string_view op, const Args& args, Origin origin) : args_(args) {
+  Recorder* recorder = Recorder::current();
+  if (!recorder || origin == Origin::Query || nesting().open_steps > 0) return;
+  if (origin == Origin::Op && python::in_library_code() && nesting().shown_libraries == 0) return;
+  recorder_ = recorder;
+  is_kept_ = recorder->prepare_for_step();
+  // `__getitem__` is recorded as "getitem".
+  step_.op = op.starts_with("__") ? op.substr(2, op.size() - 4) : op;
+  step_.printed_size = python::printed().size();
+  ++nesting().open_steps;
+}
+
+StepScope::~StepScope() {
+  if (recorder_) --nesting().open_steps;
+}
+
+void StepScope::begin(const std::vector<Found>& inputs) {
+  if (is_kept_) take_inputs(inputs);
+}
+
+void StepScope::take_inputs(const std::vector<Found>& inputs) {
+  has_begun_ = true;
+  inputs_ = inputs;
+  for (const Found& input : inputs) {
+    step_.inputs.push_back({recorder_->name_of(input), input.object->tensor.snapshot(), input.object->is_array});
+  }
+  if (!inputs.empty()) subject_ = recorder_->name_of_holder(inputs[0]);
+}
+
+void StepScope::finish(const Call* call, const Value& result) {
+  if (!recorder_ || (call && !call->is_step)) return;
+  const bool writes = call && call->written;
+  const std::vector<Found> outputs = writes ? std::vector<Found>{} : tensors_in(result);
+  if (outputs.empty() && !writes) return;
+  if (!is_kept_) {
+    recorder_->count_unrecorded();
+    return;
+  }
+  if (writes) {
+    describe_write(*call);
+  } else {
+    step_.action = action_for(call, outputs);
+  }
+  recorder_->add(std::move(step_), outputs, subject_);
+}
+
+void StepScope::describe_write(const Call& call) {
+  const WrittenPart& written = *call.written;
+  Operand& before = step_.inputs.at(0);
+  before.tensor = before.tensor.with_layout(written.region);
+  step_.outputs = {{before.name, inputs_[0].object->tensor.snapshot().with_layout(written.region), before.is_array}};
+  step_.action = Writing{written_addresses(call)};
+}
+
+Action StepScope::action_for(const Call* call, const std::vector<Found>& outputs) {
+  if (call && call->action) return *call->action;
+  if (inputs_.empty()) return Creation{};
+  const auto is_view = [&](const Found& output) {
+    return output.object->tensor.shares_storage_with(step_.inputs[0].tensor);
+  };
+  if (std::all_of(outputs.begin(), outputs.end(), is_view)) return Viewing{};
+  if (!call || !call->callable->op->plan) return Computing{};
+  Action action = make_plan(*call, tensors_of(outputs));
+  if (std::holds_alternative<Creation>(action)) step_.inputs.clear();
+  return action;
+}
+
+void StepScope::fail(Failing failure) {
+  if (!recorder_) return;
+  if (!has_begun_) take_inputs(inputs_of(args_));
+  step_.action = std::move(failure);
+  recorder_->add_failure(std::move(step_), is_kept_);
+}
+
+LibraryStepsShown::LibraryStepsShown() { ++nesting().shown_libraries; }
+LibraryStepsShown::~LibraryStepsShown() { --nesting().shown_libraries; }
+
+}  // namespace stridescope::bindings

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "bindings/operands.hpp"
+
+namespace stridescope::bindings {
+
+class Recorder;
+
+// Turns one call into a Step, if it is to be one. While it lives, the calls made inside it are not.
+class StepScope {
+ public:
+  enum class Origin : uint8_t { Op, Query, Library };
+
+  StepScope(std::string_view op, const Args& args, Origin origin);
+  ~StepScope();
+  StepScope(const StepScope&) = delete;
+  StepScope& operator=(const StepScope&) = delete;
+
+  // Before the op runs.
+  void begin(const std::vector<Found>& inputs);
+  // `call` is null for a call of library code.
+  void finish(const Call* call, const Value& result);
+  void fail(Failing failure);
+
+ private:
+  void take_inputs(const std::vector<Found>& inputs);
+  void describe_write(const Call& call);
+  Action action_for(const Call* call, const std::vector<Found>& outputs);
+
+  const Args& args_;
+  Recorder* recorder_ = nullptr;  // Null when the call is no step.
+  bool is_kept_ = false;          // False past the caps, where only a failure is still recorded.
+  bool has_begun_ = false;
+  std::vector<Found> inputs_;
+  std::string subject_;  // The name of the first argument that holds tensors.
+  Step step_;
+};
+
+// While it lives, ops that library code calls are steps.
+class LibraryStepsShown {
+ public:
+  LibraryStepsShown();
+  ~LibraryStepsShown();
+  LibraryStepsShown(const LibraryStepsShown&) = delete;
+  LibraryStepsShown& operator=(const LibraryStepsShown&) = delete;
+};
+
+}  // namespace stridescope::bindings

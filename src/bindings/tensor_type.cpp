@@ -1,0 +1,140 @@
+// The classes whose instances are tensors: Tensor, Parameter, and the constructors of early PyTorch.
+#include "bindings/autograd.hpp"
+#include "bindings/dispatch.hpp"
+#include "bindings/ops/groups.hpp"
+#include "bindings/real_names.hpp"
+
+namespace stridescope::bindings {
+namespace {
+
+Value construct_legacy(const Args& args, std::optional<DType> dtype) {
+  std::vector<python::Keyword> keywords(args.keywords.begin(), args.keywords.end());
+  if (dtype) keywords.push_back({"dtype", dtype_value(*dtype)});
+  return dispatch(callable_named("torch", "_legacy_new"), {args.positional.subspan(1), keywords},
+                  args.self<python::Type>().name);
+}
+
+Value replace_data(const Args& args) {
+  const TensorObject* data = as_tensor(args[1]);
+  if (!data) raise(Exc::TypeError, "Variable data has to be a tensor, but got {}", python::type_name(args[1]));
+  auto& self = args.self<TensorObject>();
+  if (requires_grad(self) && !is_floating(data->tensor.dtype())) {
+    raise(Exc::RuntimeError, "data set to a tensor that requires gradients must be floating point or complex dtype");
+  }
+  self.tensor = data->tensor;
+  return {};
+}
+
+void define_autograd_members(python::Type& type) {
+  type.def_property(
+      "requires_grad", [](const Args& args) { return Value(requires_grad(args.self<TensorObject>())); },
+      [](const Args& args) {
+        if (!args[1].is_bool()) raise(Exc::RuntimeError, "requires_grad must be a bool");
+        set_requires_grad(args.self<TensorObject>(), args[1].as_bool(),
+                          "only Tensors of floating point and complex dtype can require gradients");
+        return Value();
+      });
+  type.def("requires_grad_", [](const Args& args) {
+    const auto [required] = args.without_first().bind<1>({"requires_grad"}, 0);
+    set_requires_grad(args.self<TensorObject>(), required.is_absent() || python::truth(required),
+                      "only Tensors of floating point dtype can require gradients");
+    return args[0];
+  });
+  type.def("detach_",
+           [](const Args& args) {
+             GradLabels& labels = args.self<TensorObject>().labels;
+             if (labels.base) unsupported("detach_ on a view");
+             labels = {.writes = labels.writes};
+             return args[0];
+           },
+           {0});
+  type.def_property(
+      "data", [](const Args& args) { return dispatch(callable_named("Tensor", "detach"), args, "data"); },
+      replace_data);
+  // With no backward pass, no gradient ever arrives.
+  type.def_property(
+      "grad", [](const Args&) { return Value(); },
+      [](const Args& args) {
+        if (!args[1].is_none()) unsupported("setting a gradient");
+        return Value();
+      });
+  type.def("backward", [](const Args&) -> Value { unsupported("computing gradients with backward()"); });
+}
+
+python::Type& build_tensor_type() {
+  python::Type& type = python::make_type("torch.Tensor");
+  type.real_names = real_names_of("torch.Tensor");
+  type.instances_have_dict = true;
+  define_methods(type);
+  define_operators(type);
+  define_autograd_members(type);
+  type.set("__hash__", *python::builtin_type(python::Builtin::Object).lookup("__hash__"));
+  return type.def_new([](const Args& args) {
+    if (&args.self<python::Type>() != &tensor_type()) unsupported("a subclass of torch.Tensor");
+    return construct_legacy(args, std::nullopt);
+  });
+}
+
+Value new_leaf(python::Type& type, const Value& data, bool required) {
+  const Value detached = data.is_given() ? python::call_method(data, "detach") : construct_legacy({tensor_type()}, {});
+  auto* leaf = detached.as<TensorObject>();
+  if (!leaf) raise(Exc::TypeError, "Variable data has to be a tensor, but got {}", python::type_name(detached));
+  leaf->set_type(type);
+  set_requires_grad(*leaf, required);
+  return detached;
+}
+
+python::Type& build_parameter_type() {
+  python::Type& type = python::make_type("torch.nn.parameter.Parameter", &tensor_type());
+  type.real_names = tensor_type().real_names;
+  type.instances_have_dict = true;
+  return type.def_new([](const Args& args) {
+    const auto [data, required] = args.without_first().bind<2>({"data", "requires_grad"}, 0);
+    return new_leaf(args.self<python::Type>(), data, required.is_absent() || python::truth(required));
+  });
+}
+
+constexpr auto dtype_count = static_cast<uint8_t>(DType::Float64) + 1;
+
+}  // namespace
+
+python::Type& tensor_type() { return python::cached_type(build_tensor_type); }
+python::Type& parameter_type() { return python::cached_type(build_parameter_type); }
+
+std::optional<DType> dtype_of_legacy_name(std::string_view text) {
+  for (int code = 0; code < dtype_count; ++code) {
+    const std::string_view name = legacy_name(static_cast<DType>(code));
+    if (text == fmt::format("torch.{}Tensor", name) || text == fmt::format("torch.cuda.{}Tensor", name)) {
+      return static_cast<DType>(code);
+    }
+  }
+  return std::nullopt;
+}
+
+void define_legacy_types(python::Module& torch) {
+  for (int code = 0; code < dtype_count; ++code) {
+    const auto dtype = static_cast<DType>(code);
+    python::Type& type = python::make_type(fmt::format("torch.{}Tensor", legacy_name(dtype)));
+    type.set("dtype", dtype_value(dtype));
+    type.def_new([dtype](const Args& args) { return construct_legacy(args, dtype); });
+    type.def_static("__instancecheck__", [dtype](const Args& args) {
+      return Value(as_tensor(args[0]) && as_tensor(args[0])->tensor.dtype() == dtype);
+    });
+    torch.set(type.name, type);
+  }
+}
+
+void define_variable_type(python::Module& autograd) {
+  python::Type& type = python::make_type("torch.autograd.variable.Variable");
+  type.def_new([](const Args& args) {
+    const auto [data, required, is_volatile] = args.without_first().bind<3>({"data", "requires_grad", "volatile"}, 0);
+    if (data.is_given() && !as_tensor(data)) {
+      raise(Exc::TypeError, "Variable data has to be a tensor, but got {}", python::type_name(data));
+    }
+    return new_leaf(tensor_type(), data, required.is_present() && python::truth(required));
+  });
+  type.def_static("__instancecheck__", [](const Args& args) { return Value(as_tensor(args[0]) != nullptr); });
+  autograd.set("Variable", type);
+}
+
+}  // namespace stridescope::bindings

@@ -1,0 +1,13 @@
+"""torch.backends.cudnn and torch.backends.mps, as on a machine without them. Their switches change nothing."""
+
+enabled = True
+benchmark = False
+deterministic = False
+
+
+def is_available():
+    return False
+
+
+def is_built():
+    return False

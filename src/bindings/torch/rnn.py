@@ -1,0 +1,46 @@
+"""PackedSequence. The functions of torch.nn.utils.rnn come from the op table."""
+
+import torch
+from torch.nn.utils.rnn import PackedSequence_, invert_permutation
+
+
+def _cast_to(dtype):
+    return lambda self: self.to(dtype)
+
+
+class PackedSequence(PackedSequence_):
+    def __new__(cls, data, batch_sizes=None, sorted_indices=None, unsorted_indices=None):
+        if unsorted_indices is None:
+            unsorted_indices = invert_permutation(sorted_indices)
+        if batch_sizes is None:
+            if not isinstance(data, (list, tuple)) or len(data) != 2:
+                raise AssertionError("Expected data to be a list or tuple of length 2")
+            data, batch_sizes = data
+        elif not isinstance(batch_sizes, torch.Tensor):
+            raise AttributeError(f"'{type(batch_sizes).__name__}' object has no attribute 'device'")
+        return tuple.__new__(cls, (data, batch_sizes, sorted_indices, unsorted_indices))
+
+    def to(self, *args, **kwargs):
+        data = torch._as_steps(self.data.to, *args, **kwargs)
+        return self if data is self.data else type(self)(data, *self[1:])
+
+    def cuda(self, *args, **kwargs):
+        return self.to("cuda")
+
+    def cpu(self):
+        return self
+
+    @property
+    def is_cuda(self):
+        return False
+
+    double = _cast_to(torch.double)
+    float = _cast_to(torch.float)
+    half = _cast_to(torch.half)
+    long = _cast_to(torch.long)
+    int = _cast_to(torch.int)
+    short = _cast_to(torch.short)
+    char = _cast_to(torch.int8)
+    byte = _cast_to(torch.uint8)
+
+    __real_names__ = "pin_memory is_pinned"

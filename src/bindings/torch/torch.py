@@ -1,0 +1,19 @@
+"""What `torch` holds beyond the op table. Its names hide builtins such as `float`, so code lives in other modules."""
+
+from torch._type_info import finfo, iinfo  # noqa: F401
+from torch.autograd import enable_grad, inference_mode, no_grad, set_grad_enabled  # noqa: F401
+
+__version__ = "2.14.1"
+e = 2.718281828459045
+pi = 3.141592653589793
+inf = 1e999
+nan = inf - inf
+newaxis = None
+
+
+def set_num_threads(count):
+    """Results here do not depend on it."""
+
+
+def use_deterministic_algorithms(mode, *, warn_only=False):
+    """Every op here is deterministic."""
