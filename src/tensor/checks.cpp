@@ -19,14 +19,13 @@ void require_floating(std::string_view kernel, DType dtype) {
   if (!is_floating(dtype)) fail_for_dtype(kernel, dtype);
 }
 
-std::string list_text(const Sizes& values) {
-  std::string text = "[";
-  for (const int64_t value : values) {
-    if (text.size() > 1) text += ", ";
-    text += std::to_string(value);
-  }
-  return text + "]";
+std::string sizes_text(const Sizes& sizes, std::string_view separator) {
+  std::string text;
+  for (const int64_t size : sizes) text.append(text.empty() ? "" : separator).append(std::to_string(size));
+  return text;
 }
+
+std::string list_text(const Sizes& values) { return "[" + sizes_text(values, ", ") + "]"; }
 
 std::string legacy_type_name(DType dtype) { return fmt::format("torch.{}Tensor", scalar_type_name(dtype)); }
 

@@ -27,6 +27,8 @@ template <typename... Values>
 [[noreturn]] void fail_for_dtype(std::string_view kernel, DType dtype);
 void require_floating(std::string_view kernel, DType dtype);
 
+// "3 x 4" or "3x4".
+std::string sizes_text(const Sizes& sizes, std::string_view separator);
 // "[2, 3]"
 std::string list_text(const Sizes& values);
 // "torch.FloatTensor"

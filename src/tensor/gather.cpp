@@ -73,12 +73,6 @@ Sizes sizes_but(const Tensor& input, int64_t axis) {
   return axis >= input.rank() ? input.sizes() : joined({part(input.sizes(), 0, axis), part(input.sizes(), axis + 1)});
 }
 
-std::string bare_list_text(const Sizes& sizes) {
-  std::string text;
-  for (const int64_t size : sizes) text += (text.empty() ? "" : " ") + std::to_string(size);
-  return text;
-}
-
 std::optional<int64_t> first_outside(const Index& positions, int64_t lowest, int64_t size) {
   const auto found =
       std::find_if(positions.begin(), positions.end(), [&](int64_t at) { return at < lowest || at >= size; });
@@ -243,7 +237,7 @@ void index_copy_(const Tensor& destination, int64_t dim, const Tensor& index, co
     fail(
         "index_copy_(): Source/destination tensor must have same slice shapes. Destination slice shape: {} at "
         "dimension {} and source slice shape: {} at dimension 0.",
-        bare_list_text(sizes_but(destination, axis)), axis, bare_list_text(sizes_but(source, axis)));
+        sizes_text(sizes_but(destination, axis), " "), axis, sizes_text(sizes_but(source, axis), " "));
   }
   if (source.rank() > 0 && index.numel() != source.size(axis)) {
     fail(ErrorKind::Index, "index_copy_(): Number of indices ({}) should be equal to source.size(dim) ({})",

@@ -126,10 +126,7 @@ class BracketPrinter {
 std::vector<std::string> own_suffixes(const Tensor& input) {
   std::vector<std::string> suffixes;
   const bool is_empty = input.numel() == 0;
-  if (is_empty && input.rank() != 1) {
-    const std::string sizes = list_text(input.sizes());
-    suffixes.push_back("size=(" + sizes.substr(1, sizes.size() - 2) + ")");
-  }
+  if (is_empty && input.rank() != 1) suffixes.push_back("size=(" + sizes_text(input.sizes(), ", ") + ")");
   const bool evident = !is_empty && (input.dtype() == DType::Int64 || input.dtype() == DType::Bool);
   if (!evident && input.dtype() != default_dtype())
     suffixes.push_back(fmt::format("dtype=torch.{}", dtype_name(input.dtype())));

@@ -1,0 +1,55 @@
+#include "tensor/lines.hpp"
+
+#include <algorithm>
+
+#include "tensor/axes.hpp"
+#include "tensor/checks.hpp"
+#include "tensor/integers.hpp"
+#include "tensor/moves.hpp"
+#include "tensor/views.hpp"
+#include "tensor/walk.hpp"
+
+namespace stridescope {
+
+Lines::Lines(const Tensor& input, const Dims& dims)
+    : sizes_(input.sizes()),
+      marked_(mark_dims(dims.empty() ? counting(input.rank()) : dims, input.rank())),
+      arranged_(input) {
+  for (const bool along : {false, true}) {
+    int64_t& product = along ? length_ : count_;
+    for (int64_t axis = 0; axis < input.rank(); ++axis) {
+      if (marked_[axis] != along) continue;
+      order_.push_back(axis);
+      product = saturating_multiply(product, sizes_[axis]);
+    }
+  }
+  arranged_ = arrange(input);
+}
+
+Sizes Lines::reduced_sizes(bool keepdim) const {
+  Sizes sizes;
+  for (size_t axis = 0; axis < sizes_.size(); ++axis) {
+    if (!marked_[axis] || keepdim) sizes.push_back(marked_[axis] ? 1 : sizes_[axis]);
+  }
+  return sizes;
+}
+
+Tensor Lines::arrange(const Tensor& other) const { return permute(other, order_); }
+
+void Lines::require_elements(std::string_view op) const {
+  for (size_t axis = 0; axis < sizes_.size(); ++axis) {
+    if (marked_[axis] && sizes_[axis] == 0)
+      fail(ErrorKind::Index, "{}(): Expected reduction dim {} to have non-zero size.", op, axis);
+  }
+}
+
+void Lines::pick(const Index& positions, const Tensor& destination) const {
+  Addresses sources = positions;
+  for (int64_t i = 0; i < std::ssize(sources); ++i) {
+    const int64_t number = i / (std::ssize(sources) / count_);
+    sources[i] = arranged_.layout().address_of_element(number * length_ + positions[i]);
+  }
+  move_elements(destination, list_addresses(destination.layout()), arranged_, sources);
+}
+
+}  // namespace stridescope

@@ -1,0 +1,73 @@
+#include <algorithm>
+#include <cmath>
+
+#include "tensor/axes.hpp"
+#include "tensor/budget.hpp"
+#include "tensor/checks.hpp"
+#include "tensor/creation.hpp"
+#include "tensor/elements.hpp"
+#include "tensor/elementwise.hpp"
+#include "tensor/lines.hpp"
+#include "tensor/random.hpp"
+#include "tensor/sorting.hpp"
+
+namespace stridescope {
+namespace {
+
+constexpr std::string_view no_weight_message = "invalid multinomial distribution (sum of probabilities <= 0)";
+
+// A race: each category waits an exponential time that its weight shortens, and the first to finish are drawn.
+Tensor draw_without_replacement(const Tensor& weights, int64_t sample_count, Generator& generator) {
+  for (const double weight : to_doubles(weights)) {
+    if (!std::isfinite(weight) || weight < 0) fail("probability tensor contains either `inf`, `nan` or element < 0");
+  }
+  if (!to_bool(item(all(any(weights, {-1}))))) fail("{}", no_weight_message);
+  const Tensor waits = empty_like(weights);
+  exponential_(waits, 1, generator);
+  const Tensor speeds = binary(BinaryOp::Div, weights, waits);
+  return sample_count == 1 ? argmax(speeds, -1, true) : topk(speeds, sample_count).indices;
+}
+
+void make_cumulative(std::span<double> weights, DType dtype) {
+  double total = 0;
+  for (double& weight : weights) {
+    if (!(weight >= 0)) fail("invalid multinomial distribution (encountering probability entry < 0)");
+    if (std::isinf(weight)) fail("invalid multinomial distribution (encountering probability entry = infinity or NaN)");
+    total = round_to(dtype, total + weight);
+    weight = total;
+  }
+  if (total <= 0) fail("{}", no_weight_message);
+  for (double& weight : weights) weight = round_to(dtype, weight / total);
+}
+
+Tensor draw_with_replacement(const Tensor& weights, int64_t sample_count, Generator& generator) {
+  Tensor result = empty(with_entry(weights.sizes(), weights.rank() - 1, sample_count), DType::Int64);
+  const Lines lines(weights, {-1});
+  std::vector<double> values = to_doubles(weights);
+  Index samples = scratch<int64_t>(result.numel());
+  for (int64_t number = 0; number < lines.count(); ++number) {
+    const std::span<double> line = lines.line(values, number);
+    make_cumulative(line, arithmetic_dtype(weights.dtype()));
+    for (int64_t i = 0; i < sample_count; ++i) {
+      samples[number * sample_count + i] =
+          std::lower_bound(line.begin(), line.end() - 1, generator.next_double()) - line.begin();
+    }
+  }
+  write_elements(result, samples);
+  return result;
+}
+
+}  // namespace
+
+Tensor multinomial(const Tensor& weights, int64_t sample_count, bool replacement, Generator& generator) {
+  if (weights.rank() != 1 && weights.rank() != 2) fail("prob_dist must be 1 or 2 dim");
+  if (!is_floating(weights.dtype()))
+    fail("multinomial only supports floating-point dtypes for input, got: {}", scalar_type_name(weights.dtype()));
+  if (sample_count <= 0) fail("cannot sample n_sample <= 0 samples");
+  if (!replacement && sample_count > weights.size(-1))
+    fail("cannot sample n_sample > prob_dist.size(-1) samples without replacement");
+  return (!replacement || sample_count == 1 ? draw_without_replacement : draw_with_replacement)(weights, sample_count,
+                                                                                                generator);
+}
+
+}  // namespace stridescope
