@@ -63,7 +63,7 @@ struct Cell {
   Key key;
   Box box;
   std::optional<Key> from;  // The cell that it travels from.
-  std::string text;         // Its value, even where the cell is too small to show it.
+  std::string text;         // Its value; empty in an overview, where one box stands for many elements.
   bool moving = false;
   bool lit = false;
   bool operator==(const Cell&) const = default;

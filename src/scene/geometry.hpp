@@ -1,8 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 
 namespace stridescope::scene {
+
+inline float as_float(int64_t count) { return static_cast<float>(count); }
 
 struct Point {
   float x = 0, y = 0;

@@ -35,6 +35,8 @@ struct Provenance {
   // The result reads as the first input does: contiguous, clone, a copying reshape, a cast.
   static Provenance same_order(int64_t numel);
 
+  bool keeps_order() const;
+
   // Nothing for an element that the op filled in itself.
   std::optional<Origin> origin_of(int64_t element) const;
 };

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "scene/panel.hpp"
+#include "scene/storyboard.hpp"
+
+namespace stridescope::scene {
+
+// Tensors side by side, above the strips of their storages. A panel's id is its place in `panels`.
+struct Board {
+  std::vector<Panel> panels;
+
+  // Room for a figure between the inputs and the results.
+  size_t link_before = 0;  // A panel; 0 for no link.
+  Size link_size;
+  Box link;
+  bool link_is_wrapped = false;  // The results start on a line below.
+
+  // Room for text under everything.
+  float footer_height = 0;
+  Box footer;
+
+  size_t add(Panel panel);
+  // Keeps room for an arrow that is labelled with the op, before the next panel.
+  void add_op_arrow(const std::string& op);
+
+  // A copy with the largest cells that fit. Also sets the canvas's sheet.
+  Board laid_out(Canvas& canvas) const;
+};
+
+void draw_op_arrow(Canvas& canvas, const Board& board, const std::string& op, Color color);
+
+// Colours by place in storage, in bands that follow the rows of the first tensor laid over it.
+class StorageBands {
+ public:
+  StorageBands(const Step& step, const Tensor& tensor);
+
+  int64_t width() const { return width_; }
+  const Tint& tint(const Theme& theme, int64_t address) const { return theme.tint(address / width_); }
+
+ private:
+  int64_t width_ = 1;
+};
+
+// The variables that look at the storage of `tensor`.
+std::vector<Operand> aliases_of(const Step& step, const Tensor& tensor);
+// The strip under `tensor`, with a note on who shares it.
+Panel storage_panel(const Step& step, const Tensor& tensor, std::string title);
+
+// Tells a step on a board, where cells at one address of one storage are the same element.
+class BoardStoryboard : public Storyboard {
+ public:
+  std::optional<Identity> identity_of(Key key) const override;
+  std::string explain(Key key) const override;
+
+ protected:
+  explicit BoardStoryboard(const Step& told) : step(told) {}
+
+  // The cells of a panel, at rest and coloured by address.
+  static void draw_banded(Canvas& canvas, const Panel& panel, const StorageBands& bands);
+
+  const Step& step;
+  Board board;
+};
+
+}  // namespace stridescope::scene

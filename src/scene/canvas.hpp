@@ -1,0 +1,90 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "scene/grid.hpp"
+#include "scene/motion.hpp"
+#include "scene/scene.hpp"
+
+namespace stridescope::scene {
+
+namespace fonts {
+constexpr text::Font title = {text::Face::MonoBold, 16};
+constexpr text::Font heading = {text::Face::SemiBold, 15};
+constexpr text::Font note = {text::Face::Regular, 13};
+constexpr text::Font badge = {text::Face::SemiBold, 12};
+constexpr text::Font fact = {text::Face::Mono, 13};
+constexpr text::Font strong = {text::Face::MonoBold, 13};
+constexpr text::Font tick = {text::Face::Mono, 12};
+}  // namespace fonts
+
+enum class Align : uint8_t { Left, Center, Right };
+enum class Layer : uint8_t { Back, Resting, Marks, Flying, Front };
+
+// Collects one frame. A scene draws on a sheet of its own size, which the canvas fits to the viewport and shows
+// through the camera.
+class Canvas {
+ public:
+  explicit Canvas(const View& view);
+
+  const Theme& theme() const { return view_.theme; }
+  // The largest sheet that is shown without shrinking its text.
+  Size room() const { return room_; }
+  bool is_narrow() const { return room_.width < 640; }
+  // When text leaves so little room that `cell_count` cells fit only at this `scale`, grows the room and says so.
+  // The scene then lays itself out again, and `set_sheet` shrinks text and all.
+  bool widen_room_for(float scale, float cell_count);
+
+  // Sets the sheet to what `place` measures at the largest scale of cells that fits, which is the last that it is
+  // given.
+  void fit_sheet(int64_t cell_count, const std::function<Size(float)>& place);
+
+  // Call before drawing.
+  void set_sheet(Size sheet);
+  Window window() const;
+  Box on_screen(const Box& box) const;
+
+  void plate(Plate plate, Layer layer = Layer::Back);
+  // `anchor` is at the middle of the text's height. Returns the x at which the text ends.
+  float label(Point anchor, Align align, std::string words, text::Font font, Color color, Layer layer = Layer::Marks);
+  // For remarks that a crowded picture can do without: centred, and left out if it would touch a label or a cell.
+  void label_if_free(Point anchor, const std::string& words, text::Font font, Color color);
+  // A label on a rounded plate. Returns the x at which the plate ends.
+  float pill(Point anchor, const std::string& words, Color ink, Color wash);
+  static float pill_width(const std::string& words);
+  void line(std::vector<Point> points, Color color, float width, Layer layer = Layer::Back, bool dashed = false);
+  // Ends in a head at the last point.
+  void arrow(std::vector<Point> points, Color color, float width, Layer layer = Layer::Back);
+
+  // These take screen units.
+  void add(Shape shape, Layer layer) { layers_[static_cast<size_t>(layer)].push_back(std::move(shape)); }
+  void add(Cell cell) { cells_.push_back(std::move(cell)); }
+  const std::vector<Cell>& cells() const { return cells_; }
+  Box screen() const { return {0, 0, view_.viewport.width, view_.viewport.height}; }
+  // Screen units per unit of text and line width, which stop growing when the camera is close.
+  float detail_scale() const;
+
+  // Decides which cells are the focused one in another place.
+  void light_where(std::function<bool(Key)> is_lit) { is_lit_ = std::move(is_lit); }
+  bool is_lit(Key key) const { return is_lit_ && is_lit_(key); }
+
+  DisplayList finish();
+
+ private:
+  Point on_screen(Point point) const { return point * scale_ + shift_; }
+  Label placed_label(Point anchor, Align align, std::string words, text::Font font, Color color) const;
+
+  View view_;
+  int widenings_ = 0;
+  float fit_ = 1;
+  float scale_ = 1;
+  Point shift_;
+  Size room_;
+  std::function<bool(Key)> is_lit_;
+  std::array<std::vector<Shape>, 5> layers_;
+  std::vector<Cell> cells_;
+};
+
+}  // namespace stridescope::scene

@@ -1,0 +1,151 @@
+#include "scene/cells.hpp"
+
+#include <cmath>
+
+namespace stridescope::scene {
+namespace {
+
+// On screen. Below these sizes a cell loses its text, and then its outline.
+constexpr float smallest_font = 9;
+constexpr float smallest_outlined = 11;
+
+float side_of(const Box& box) { return std::min(box.width, box.height); }
+float radius_for(const Box& box) { return std::min(side_of(box) * 0.15F, 14.F); }
+
+float font_size_for(const Box& box, int letters, int lines) {
+  const float usual = lines == 1 ? std::max(box.height * 0.38F, std::min(13.F, box.height * 0.62F))
+                                 : box.height * 0.92F / (as_float(lines) * 1.15F + 0.45F);
+  const float widest = (box.width - std::max(3.F, box.width * 0.15F)) / (as_float(letters) * 0.6F);
+  return std::floor(std::min({usual, widest, 72.F}));
+}
+
+void draw_cell_text(Canvas& canvas, const CellLook& look, const Box& box, Color ink, Layer layer) {
+  std::vector<std::string> lines = text::wrapped(look.text, {}, 1e9);
+  if (lines.empty()) return;
+  int letters = look.form.letters;
+  for (const std::string& line : lines) letters = std::max(letters, static_cast<int>(line.size()));
+  float size = font_size_for(box, letters, look.form.lines);
+  if (size < smallest_font && lines.size() > 1) {
+    lines = {lines[0] + "…"};
+    size = font_size_for(box, letters + 1, 1);
+  }
+  if (size < smallest_font) return;
+
+  const text::Font font = {text::Face::Mono, size};
+  float y = box.center().y - as_float(std::ssize(lines) - 1) * size * 1.15F / 2;
+  for (std::string& line : lines) {
+    const float width = text::width_of(line, font);
+    canvas.add(Label{{box.center().x - width / 2, y - size / 2, width, size}, std::move(line), font, ink}, layer);
+    y += size * 1.15F;
+  }
+}
+
+// Without room for an outline, the fill alone has to carry the hue.
+Plate overview_plate(const Theme& theme, const CellLook& look, const Box& box, bool is_lit) {
+  Color fill = mix(look.tint.fill, look.tint.edge, look.style == CellStyle::Repeat ? 0.12F : 0.3F);
+  if (look.style == CellStyle::Padding) fill = mix(theme.panel, theme.rule, 0.4F);
+  fill = mix(theme.paper, fill, look.strength);
+  if (look.ring.alpha > 0) fill = mix(fill, opaque(look.ring), 0.5F);
+  return {.box = box, .fill = is_lit ? theme.ink : fill};
+}
+
+Plate cell_plate(const Canvas& canvas, const CellLook& look, const Box& box) {
+  const Theme& theme = canvas.theme();
+  Plate plate = {.box = box,
+                 .radius = radius_for(box),
+                 .fill = look.tint.fill,
+                 .edge = look.tint.edge,
+                 .edge_width = (side_of(box) < 24 ? 1.F : 1.4F) * std::max(1.F, canvas.detail_scale())};
+  if (look.style == CellStyle::Padding) {
+    plate.fill = theme.paper;
+    plate.edge = mix(theme.rule, theme.outline, 0.3F);
+    plate.hatch = mix(theme.paper, theme.rule, 0.85F * look.strength);
+  } else if (look.style == CellStyle::Repeat) {
+    plate.fill = mix(theme.paper, plate.fill, 0.5F);
+    plate.dashed = true;
+  }
+  plate.fill = mix(theme.paper, plate.fill, look.strength);
+  plate.edge = mix(theme.paper, plate.edge, look.strength);
+  return plate;
+}
+
+void paint_cell(Canvas& canvas, const CellLook& look, Cell cell) {
+  const Theme& theme = canvas.theme();
+  const Layer layer = cell.moving ? Layer::Flying : Layer::Resting;
+  if (!cell.box.overlaps(canvas.screen())) return;
+  cell.lit = canvas.is_lit(look.key);
+
+  if (look.tile.is_patch || side_of(cell.box) < smallest_outlined) {
+    canvas.add(overview_plate(theme, look, cell.box, cell.lit), layer);
+  } else {
+    Plate plate = cell_plate(canvas, look, cell.box);
+    if (look.is_deck) {
+      const float depth = side_of(cell.box) * 0.07F;
+      plate.box = {cell.box.x + depth, cell.box.y, cell.box.width - depth, cell.box.height - depth};
+      canvas.add(plate, layer);
+      plate.box = plate.box.moved({-depth, depth});
+    }
+    if (cell.lit || look.ring.alpha > 0) {
+      const float share = cell.lit ? 1 : as_float(look.ring.alpha) / 255;
+      plate.edge = mix(plate.edge, cell.lit ? theme.ink : opaque(look.ring), share);
+      plate.edge_width *= 1 + 1.1F * share;
+      plate.dashed = false;
+    }
+    canvas.add(plate, layer);
+    const Color ink = look.style == CellStyle::Padding ? theme.faint : theme.ink;
+    const float legibility = cell.lit ? 1 : std::min(1.F, look.strength * 1.15F);
+    draw_cell_text(canvas, look, plate.box, mix(theme.paper, ink, legibility), layer);
+  }
+  canvas.add(std::move(cell));
+}
+
+}  // namespace
+
+bool has_text(const Canvas& canvas, const Tile& tile) {
+  return !tile.is_patch && side_of(tile.box) * canvas.window().scale >= smallest_outlined;
+}
+
+void draw_cell(Canvas& canvas, const CellLook& look) {
+  paint_cell(canvas, look, {.key = look.key, .box = canvas.on_screen(look.tile.box), .text = look.text});
+}
+
+void draw_slot(Canvas& canvas, const Tile& tile, Color color) {
+  const Box box = canvas.on_screen(tile.box);
+  if (!has_text(canvas, tile)) {
+    canvas.add(Plate{.box = box, .fill = canvas.theme().panel}, Layer::Back);
+    return;
+  }
+  canvas.add(Plate{.box = box,
+                   .radius = radius_for(box),
+                   .edge = color.alpha > 0 ? color : canvas.theme().outline,
+                   .edge_width = 1.2F * canvas.detail_scale(),
+                   .dashed = true},
+             Layer::Back);
+}
+
+void draw_appearing(Canvas& canvas, CellLook look, float progress) {
+  if (progress < 0.3F) draw_slot(canvas, look.tile);
+  if (progress <= 0) return;
+  look.strength *= mix(0.2F, 1, eased(progress));
+  draw_cell(canvas, look);
+}
+
+void draw_travelling(Canvas& canvas, const CellLook& look, const Journey& journey) {
+  if (journey.progress < 1) draw_slot(canvas, look.tile);
+  if (journey.progress <= 0) return;
+
+  Box start = journey.start;
+  if (look.tile.is_patch) start = {start.x, start.y, look.tile.box.width, look.tile.box.height};
+  const bool is_moving = journey.progress < 1;
+  const float share = eased(journey.progress);
+  Box box = mix(start, look.tile.box, share);
+  if (is_moving && journey.route) box = box.moved(journey.route(share) - box.origin());
+  if (is_moving && journey.has_trail) {
+    canvas.line({box.center(), look.tile.box.center()}, faded(look.tint.edge, 0.8F), 1.3F, Layer::Marks, true);
+  }
+  paint_cell(
+      canvas, look,
+      {.key = look.key, .box = canvas.on_screen(box), .from = journey.from, .text = look.text, .moving = is_moving});
+}
+
+}  // namespace stridescope::scene

@@ -1,0 +1,246 @@
+#include <numeric>
+
+#include "scene/board.hpp"
+#include "scene/hops.hpp"
+#include "scene/notation.hpp"
+#include "text/message.hpp"
+
+namespace stridescope::scene {
+namespace {
+
+// A reshaping that fails: the input's cells fill the wanted shape for as long as they can.
+class WantedShapeStoryboard : public BoardStoryboard {
+ public:
+  std::optional<Identity> identity_of(Key key) const override { return BoardStoryboard::identity_of(as_input(key)); }
+  std::string explain(Key key) const override { return BoardStoryboard::explain(as_input(key)); }
+
+ protected:
+  WantedShapeStoryboard(const Step& told, const Sizes& drawn, const Sizes& requested)
+      : BoardStoryboard(told), bands(step, input()) {
+    board.add(Panel::of_tensor(step.inputs[0]));
+    board.add_op_arrow(step.op);
+    board.add({.kind = PanelKind::Wanted,
+               .operand = {text::say("wanted"), input().with_layout(Layout::contiguous(drawn))},
+               .note = tuple_text(requested)});
+  }
+
+  const Tensor& input() const { return step.inputs[0].tensor; }
+
+  // `progress_of` is asked about each element that the input has; `marked` elements are ringed.
+  void draw_attempt(Canvas& canvas, const Board& placed, const std::function<float(int64_t)>& progress_of,
+                    const std::function<Color(int64_t)>& ring_of) const {
+    const Panel& source = placed.panels[0];
+    const Panel& wanted = placed.panels[1];
+    draw_op_arrow(canvas, placed, step.op, canvas.theme().danger);
+    for (const Panel& panel : placed.panels) draw_panel_frame(canvas, panel);
+    const auto look_of = [&](const Tile& tile) {
+      CellLook look = source.look_of(canvas, tile, bands.tint(canvas.theme(), source.address_of(tile.element)));
+      look.ring = ring_of(tile.element);
+      return look;
+    };
+    for (const Tile& tile : source.grid.tiles(canvas.window())) draw_cell(canvas, look_of(tile));
+    for (const Tile& tile : wanted.grid.tiles(canvas.window())) {
+      if (tile.element >= input().numel()) {
+        draw_slot(canvas, tile, ring_of(tile.element));
+        continue;
+      }
+      CellLook look = look_of(tile);
+      look.key.panel = wanted.id;
+      draw_travelling(canvas, look,
+                      {{source.id, tile.element}, source.grid.box_of(tile.element), progress_of(tile.element)});
+    }
+  }
+
+  StorageBands bands;
+
+ private:
+  static Key as_input(Key key) { return key.panel == 1 ? Key{0, key.cell} : key; }
+};
+
+// The reading path through storage, up to the jump that no stride can make.
+class StrideGapStoryboard : public WantedShapeStoryboard {
+ public:
+  StrideGapStoryboard(const Step& told, const StrideGap& gap)
+      : WantedShapeStoryboard(told, gap.requested, gap.requested),
+        gap_(gap),
+        run_(count_elements(Sizes(input().sizes().begin() + gap.dim + 1, input().sizes().end()))) {
+    Panel strip = storage_panel(step, input(), text::say("storage"));
+    strip.has_hops = true;
+    board.add(std::move(strip));
+  }
+
+  std::vector<Beat> beats() const override {
+    using text::say;
+    const std::string name = name_of(step.inputs[0]);
+    const std::string shape = tuple_text(gap_.requested);
+    std::string steps = first_hop() > 1 ? "…" : "";
+    for (int64_t element = first_hop(); element < run_; ++element)
+      steps += (steps.empty() ? "" : ", ") + step_text(distance_to(element));
+    return {
+        {say("read"),
+         say("{} has to fill shape {} with the elements of {} in reading order.", short_name(step.op), shape, name),
+         say("It may not copy them: it can only choose one fixed step per axis."), 3},
+        {say("jump"),
+         say("Reading {} in order steps {} through storage, then jumps {}.", name, steps, step_text(distance_to(run_))),
+         say("A view has one fixed step per axis, so no strides give shape {}. The data has to be copied.", shape), 3}};
+  }
+
+  void draw(Canvas& canvas, Moment moment) const override {
+    const Board placed = board.laid_out(canvas);
+    const Theme& theme = canvas.theme();
+    const Panel& strip = placed.panels.back();
+    const auto progress_of = [&](int64_t element) {
+      return element < run_    ? staggered(moment.through(0), element, run_, 0.7F)
+             : element == run_ ? moment.through(1)
+                               : 0;
+    };
+    const Color alarm = faded(theme.danger, moment.through(1));
+    draw_attempt(canvas, placed, progress_of, [&](int64_t element) { return element == run_ ? alarm : Color{}; });
+    for (const Tile& tile : strip.grid.tiles(canvas.window())) {
+      CellLook look = strip.look_of(canvas, tile, bands.tint(theme, tile.element));
+      if (tile.element == address_of(run_)) look.ring = alarm;
+      draw_cell(canvas, look);
+    }
+    draw_hop(canvas, strip.grid, {address_of(run_ - 1), address_of(run_), theme.danger, true, 2.4F}, progress_of(run_));
+    for (int64_t element = first_hop(); element < run_; ++element) {
+      draw_hop(canvas, strip.grid, {address_of(element - 1), address_of(element), theme.accent}, progress_of(element));
+    }
+  }
+
+ private:
+  int64_t address_of(int64_t element) const { return input().layout().address_of_element(element); }
+  int64_t distance_to(int64_t element) const { return address_of(element) - address_of(element - 1); }
+  // Only the last few steps before the jump are shown.
+  int64_t first_hop() const { return std::max<int64_t>(1, run_ - 5); }
+
+  const StrideGap& gap_;
+  int64_t run_;  // The number of elements that are read before the jump.
+};
+
+// The shape to draw for a request: a -1 becomes the size that leaves the last part unfilled. Empty if there is none.
+Sizes drawable_sizes(const CountMismatch& mismatch) {
+  constexpr int64_t most_cells = int64_t{1} << 40;
+  Sizes sizes = mismatch.requested;
+  const auto inferred = std::find(sizes.begin(), sizes.end(), -1);
+  if (inferred != sizes.end()) *inferred = 1;
+  if (std::any_of(sizes.begin(), sizes.end(), [](int64_t size) { return size <= 0; })) return {};
+  const int64_t count = count_elements(sizes);
+  if (count > most_cells || mismatch.numel > most_cells) return {};
+  if (inferred != sizes.end()) *inferred = mismatch.numel / count + 1;
+  return sizes;
+}
+
+// Cells left over, or places left empty.
+class CountMismatchStoryboard : public WantedShapeStoryboard {
+ public:
+  CountMismatchStoryboard(const Step& told, const CountMismatch& mismatch)
+      : WantedShapeStoryboard(told, drawable_sizes(mismatch), mismatch.requested),
+        requested_(mismatch.requested),
+        places_(count_elements(drawable_sizes(mismatch))) {}
+
+  std::vector<Beat> beats() const override {
+    using text::say;
+    const std::string name = name_of(step.inputs[0]);
+    const int64_t count = input().numel();
+    std::string caption =
+        say("Shape {} has {} places, but {} has {} elements.", tuple_text(requested_), places_, name, count);
+    if (std::find(requested_.begin(), requested_.end(), -1) != requested_.end()) {
+      caption = say("No size can stand for the -1 in {}: {} is not a multiple of {}.", tuple_text(requested_), count,
+                    -count_known());
+    }
+    return {{say("count"), caption, say("A new shape has to hold exactly as many elements as the old one."), 3}};
+  }
+
+  void draw(Canvas& canvas, Moment moment) const override {
+    const int64_t placed_count = std::min(places_, input().numel());
+    const Color alarm = faded(canvas.theme().danger, between(moment.through(0), 0.8F, 1));
+    draw_attempt(
+        canvas, board.laid_out(canvas),
+        [&](int64_t element) { return staggered(between(moment.through(0), 0, 0.8F), element, placed_count, 0.6F); },
+        [&](int64_t element) { return element >= placed_count ? alarm : Color{}; });
+  }
+
+ private:
+  // Negative, since it includes the -1.
+  int64_t count_known() const {
+    return std::accumulate(requested_.begin(), requested_.end(), int64_t{1}, std::multiplies<>());
+  }
+
+  const Sizes& requested_;
+  int64_t places_;
+};
+
+// Any other failure: the inputs, and PyTorch's message under them.
+class MessageStoryboard : public BoardStoryboard {
+ public:
+  MessageStoryboard(const Step& told, const Failing& failing) : BoardStoryboard(told), failing_(failing) {
+    for (size_t i = 0; i < std::min<size_t>(step.inputs.size(), 4); ++i) {
+      board.add(Panel::of_tensor(step.inputs[i], {std::string(dtype_name(step.inputs[i].tensor.dtype()))}));
+    }
+  }
+
+  std::vector<Beat> beats() const override {
+    using text::say;
+    std::vector<std::string> inputs;
+    for (const Operand& input : step.inputs)
+      inputs.push_back(say("{} of shape {}", name_of(input), tuple_text(input.tensor.sizes())));
+    const std::string op = short_name(step.op);
+    const std::string caption = inputs.empty() ? say("{} raises {}.", op, failing_.type)
+                                               : say("{} raises {} for {}.", op, failing_.type, series_text(inputs));
+    return {{say("error"), caption,
+             failing_.caught ? say("The program goes on after it.") : say("The program stops here."), 2.5F}};
+  }
+
+  void draw(Canvas& canvas, Moment /*moment*/) const override {
+    constexpr float padding = 16;
+    constexpr float leading = 20;
+    constexpr size_t most_lines = 8;
+    std::vector<std::string> lines = text::wrapped(failing_.type + ": " + failing_.message.substr(0, 2000), fonts::fact,
+                                                   std::min(canvas.room().width, 720.F) - 2 * padding);
+    if (lines.size() > most_lines) {
+      lines.resize(most_lines);
+      lines.back() = "…";
+    }
+    Board sized = board;
+    sized.footer_height = as_float(std::ssize(lines)) * leading + 1.5F * padding;
+    const Board placed = sized.laid_out(canvas);
+    for (const Panel& panel : placed.panels) {
+      draw_panel_frame(canvas, panel);
+      draw_banded(canvas, panel, StorageBands(step, panel.tensor()));
+    }
+    canvas.plate({.box = placed.footer, .radius = 9, .fill = canvas.theme().danger_wash});
+    Point at = placed.footer.origin() + Point{padding, 0.75F * padding + leading / 2};
+    for (const std::string& line : lines) {
+      canvas.label(at, Align::Left, line, fonts::fact, canvas.theme().danger);
+      at.y += leading;
+    }
+  }
+
+ private:
+  const Failing& failing_;
+};
+
+}  // namespace
+
+std::unique_ptr<Storyboard> failure_storyboard(const Step& step, const Failing& failing) {
+  if (step.inputs.empty()) return std::make_unique<MessageStoryboard>(step, failing);
+  const Tensor& input = step.inputs[0].tensor;
+  // A cause may concern a tensor inside the call rather than its first input.
+  if (const auto* gap = std::get_if<StrideGap>(&failing.cause)) {
+    const bool is_about_input = gap->dim + 1 < input.rank() && input.sizes()[gap->dim] > 1 &&
+                                input.strides()[gap->dim] == gap->found &&
+                                count_elements(gap->requested) == input.numel();
+    if (is_about_input && input.numel() > 0) return std::make_unique<StrideGapStoryboard>(step, *gap);
+  }
+  if (const auto* mismatch = std::get_if<CountMismatch>(&failing.cause)) {
+    if (mismatch->numel == input.numel() && !drawable_sizes(*mismatch).empty()) {
+      return std::make_unique<CountMismatchStoryboard>(step, *mismatch);
+    }
+  }
+  if (const auto* unsorted = std::get_if<UnsortedLengths>(&failing.cause)) {
+    if (auto storyboard = unsorted_storyboard(step, *unsorted)) return storyboard;
+  }
+  return std::make_unique<MessageStoryboard>(step, failing);
+}
+
+}  // namespace stridescope::scene

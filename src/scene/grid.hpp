@@ -1,0 +1,89 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scene/geometry.hpp"
+#include "tensor/layout.hpp"
+
+namespace stridescope::scene {
+
+// The part of the sheet that is on screen.
+struct Window {
+  Box box;
+  float scale = 1;  // Screen units per sheet unit.
+};
+
+// The room that the text of a grid's cells needs, so that they all share one size and one font.
+struct CellForm {
+  int letters = 1;
+  int lines = 1;
+
+  // From an even sample of the cells, whose lines are separated by '\n'.
+  static CellForm of(int64_t count, const std::function<std::string(int64_t)>& text_of);
+
+  // For a grid of this shape. A very long matrix is kept thick enough to see.
+  Size size_at(float scale, const Sizes& sizes = {}) const;
+};
+
+// One cell or, in an overview, a patch of cells that is drawn as its first.
+struct Tile {
+  int64_t element = 0;
+  Box box;
+  bool is_patch = false;
+};
+
+// Where the cells of a shape go: the last axis across, the one before it down, and nested blocks above rank 2.
+class Grid {
+ public:
+  struct Style {
+    Size cell;
+    Size gap;
+    float wrap_width = 1e9;  // A single axis continues on further lines past this.
+    int64_t wrap_unit = 1;   // Lines then hold a multiple of this many cells, when they can.
+    float aspect = 1.5;      // The width over height that blocks are arranged to approach.
+
+    static Style spaced(Size cell);
+  };
+
+  struct Axis {
+    int64_t size = 0;
+    int64_t columns = 1;  // 1 for an axis that runs down; less than `size` for one that wraps.
+    Size item;            // One cell, row or block.
+    Size pitch;
+    float inset = 0;  // The margin inside a block.
+  };
+
+  Grid() = default;
+  Grid(const Sizes& sizes, const Style& style);
+
+  void move_to(Point origin) { origin_ = origin; }
+  Box bounds() const { return {origin_.x, origin_.y, extent_.width, extent_.height}; }
+  const std::vector<Axis>& axes() const { return axes_; }
+  Size cell() const { return cell_; }
+  int64_t count() const { return count_; }
+
+  Box box_of(int64_t element) const;
+
+  // Their number is bounded by the window's area, whatever the shape.
+  std::vector<Tile> tiles(const Window& window) const;
+  // The outlines of the blocks that are big enough to see, outermost first.
+  std::vector<Box> blocks(const Window& window) const;
+
+ private:
+  struct Walk;
+  void walk(Walk& state, size_t dim, Point origin, int64_t element, Size patch) const;
+
+  std::vector<Axis> axes_;
+  Size cell_;
+  Size extent_;
+  Point origin_;
+  int64_t count_ = 0;
+};
+
+// The largest scale of cells at which the size that `size_at` measures fits `room`, if there is one.
+std::optional<float> largest_scale(Size room, const std::function<Size(float)>& size_at);
+
+}  // namespace stridescope::scene

@@ -1,0 +1,98 @@
+#include "scene/notation.hpp"
+
+#include <cmath>
+
+#include "text/message.hpp"
+#include "text/metrics.hpp"
+
+namespace stridescope::scene {
+namespace {
+
+std::string value_text(const Scalar& value, int decimals, int scientific_decimals, double smallest_fixed) {
+  if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "True" : "False";
+  if (const auto* whole = std::get_if<int64_t>(&value)) return fmt::to_string(*whole);
+  const double number = std::get<double>(value);
+  const double size = std::abs(number);
+  if (std::isnan(number)) return "nan";
+  if (std::isinf(number)) return number < 0 ? "-inf" : "inf";
+  if (size < 1e6 && number == std::trunc(number)) return fmt::format("{:.0f}.", number);
+  if (size >= 1e6 || size < smallest_fixed) return fmt::format("{:.{}e}", number, scientific_decimals);
+  return fmt::format("{:.{}f}", number, decimals);
+}
+
+std::string comma_separated(const Sizes& numbers) {
+  constexpr size_t most = 24;
+  std::string joined;
+  for (size_t i = 0; i < numbers.size(); ++i) {
+    if (i > 0) joined += ", ";
+    if (numbers.size() > most && i == most / 2) {
+      joined += "…, ";
+      i = numbers.size() - most / 4;
+    }
+    joined += fmt::to_string(numbers[i]);
+  }
+  return joined;
+}
+
+}  // namespace
+
+std::string brief_value(const Scalar& value) {
+  // Two decimals would show a small number as zero.
+  const auto* number = std::get_if<double>(&value);
+  const bool is_small = number != nullptr && std::abs(*number) < 0.01;
+  return value_text(value, is_small ? 3 : 2, is_small ? 0 : 1, 0.001);
+}
+
+std::string full_value(const Scalar& value) { return value_text(value, 4, 4, 1e-4); }
+
+std::string tuple_text(const Sizes& numbers) {
+  return "(" + comma_separated(numbers) + (numbers.size() == 1 ? ",)" : ")");
+}
+
+std::string list_text(const Sizes& numbers) { return "[" + comma_separated(numbers) + "]"; }
+
+std::string step_text(int64_t distance) {
+  return distance < 0 ? "−" + fmt::to_string(distance).substr(1) : "+" + fmt::to_string(distance);
+}
+
+std::string bytes_text(int64_t count) {
+  if (count < 1'000'000) return text::say_count(count, "{} byte", "{} bytes");
+  return text::say("{:.1f} MB", static_cast<double>(count) / 1e6);
+}
+
+std::string series_text(const std::vector<std::string>& items) {
+  constexpr size_t most = 4;
+  if (items.size() <= 1) return items.empty() ? "" : items[0];
+  const size_t listed = items.size() > most ? most - 1 : items.size() - 1;
+  std::string head = items[0];
+  for (size_t i = 1; i < listed; ++i) head += ", " + items[i];
+  if (items.size() > most) return text::say("{} and {} more", head, items.size() - listed);
+  return text::say("{} and {}", head, items.back());
+}
+
+std::string series_text(const Sizes& numbers) {
+  std::vector<std::string> items;
+  for (const int64_t number : numbers) items.push_back(fmt::to_string(number));
+  return series_text(items);
+}
+
+std::string short_name(const std::string& name) {
+  constexpr float most_letters = 28;
+  return text::elided(name, {text::Face::Mono, 1}, most_letters * 0.6F);
+}
+
+std::string name_of(const Operand& operand) {
+  return operand.name.empty() ? text::say("the result") : short_name(operand.name);
+}
+
+Strides shown_strides(const Operand& operand) {
+  Strides strides = operand.tensor.strides();
+  if (operand.is_array) {
+    for (int64_t& stride : strides) stride *= item_size(operand.tensor.dtype());
+  }
+  return strides;
+}
+
+int64_t byte_count(const Tensor& tensor) { return count_elements({tensor.numel(), item_size(tensor.dtype())}); }
+
+}  // namespace stridescope::scene

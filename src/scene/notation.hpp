@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "trace/step.hpp"
+
+// How numbers, shapes and names are written in pictures and captions.
+namespace stridescope::scene {
+
+// Rounded to fit a cell.
+std::string brief_value(const Scalar& value);
+// With at least the digits that PyTorch prints.
+std::string full_value(const Scalar& value);
+
+// "(3, 4)" and "[3, 4]". A long one keeps its two ends.
+std::string tuple_text(const Sizes& numbers);
+std::string list_text(const Sizes& numbers);
+
+// "+3", "−8".
+std::string step_text(int64_t distance);
+std::string bytes_text(int64_t count);
+// "a", "a and b", "a, b and c", "a, b, c and 4 more".
+std::string series_text(const std::vector<std::string>& items);
+std::string series_text(const Sizes& numbers);
+
+// Short enough for a sentence.
+std::string short_name(const std::string& name);
+std::string name_of(const Operand& operand);
+
+// As the program sees them: NumPy counts in bytes.
+Strides shown_strides(const Operand& operand);
+int64_t byte_count(const Tensor& tensor);
+
+}  // namespace stridescope::scene

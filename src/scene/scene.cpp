@@ -1,0 +1,83 @@
+#include "scene/scene.hpp"
+
+#include "scene/storyboard.hpp"
+
+namespace stridescope::scene {
+namespace {
+
+// A view as another dtype has other elements than its input, so no cell can be followed from one to the other.
+bool has_matching_cells(const Step& step) {
+  return !step.inputs.empty() && !step.outputs.empty() &&
+         step.inputs[0].tensor.dtype() == step.outputs[0].tensor.dtype();
+}
+
+std::unique_ptr<Storyboard> storyboard_of(const Step& step) {
+  const Action& action = step.action;
+  if (const auto* failing = std::get_if<Failing>(&action)) return failure_storyboard(step, *failing);
+  if (const auto* packing = std::get_if<Packing>(&action)) return pack_storyboard(step, *packing);
+  if (const auto* padding = std::get_if<Padding>(&action)) return pad_storyboard(step, *padding);
+  if (const auto* copying = std::get_if<Copying>(&action); copying && !step.inputs.empty() && !step.outputs.empty()) {
+    return copy_storyboard(step, *copying);
+  }
+  if (has_matching_cells(step)) {
+    if (const auto* writing = std::get_if<Writing>(&action)) return write_storyboard(step, *writing);
+    if (std::holds_alternative<Viewing>(action)) return view_storyboard(step);
+  }
+  return result_storyboard(step);
+}
+
+// Below the cell, or above it when there is no room.
+void draw_tooltip(Canvas& canvas, const Box& cell, const std::string& words) {
+  const Box screen = canvas.screen();
+  const float unit = std::clamp(canvas.detail_scale(), 0.9F, std::max(1.F, screen.height / 620));
+  const text::Font font = {text::Face::Mono, 13.5F * unit};
+  const float padding = 12 * unit;
+  const float leading = 20 * unit;
+  const std::vector<std::string> lines = text::wrapped(words, font, screen.width - 4 * padding);
+
+  Box box = {.height = as_float(std::ssize(lines)) * leading + padding};
+  for (const std::string& line : lines) box.width = std::max(box.width, text::width_of(line, font) + 2 * padding);
+  box.x = std::max(4.F, std::min(cell.center().x - box.width / 2, screen.right() - box.width - 4));
+  box.y = cell.bottom() + 8 + box.height < screen.bottom() ? cell.bottom() + 8 : std::max(4.F, cell.y - 8 - box.height);
+
+  canvas.add(Plate{.box = box, .radius = 7 * unit, .fill = canvas.theme().ink}, Layer::Front);
+  float y = box.y + (padding + leading - font.size) / 2;
+  for (const std::string& line : lines) {
+    const Box place = {box.x + padding, y, text::width_of(line, font), font.size};
+    canvas.add(Label{place, line, font, canvas.theme().paper}, Layer::Front);
+    y += leading;
+  }
+}
+
+}  // namespace
+
+std::vector<Beat> beats_of(const Step& step) { return storyboard_of(step)->beats(); }
+
+size_t beat_at(float at, size_t beat_count) {
+  if (!(at > 0) || beat_count == 0) return 0;
+  return std::min(beat_count - 1, static_cast<size_t>(std::min(at, 1.F) * static_cast<float>(beat_count)));
+}
+
+DisplayList draw_step(const Step& step, float at, const View& view) {
+  const auto storyboard = storyboard_of(step);
+  const size_t beat_count = storyboard->beats().size();
+  const size_t beat = beat_at(at, beat_count);
+  const float time = between(at * static_cast<float>(beat_count) - static_cast<float>(beat), 0, 1);
+
+  Canvas canvas(view);
+  const auto focused = view.focus ? storyboard->identity_of(*view.focus) : std::nullopt;
+  if (focused) canvas.light_where([&](Key key) { return storyboard->identity_of(key) == focused; });
+  storyboard->draw(canvas, {beat, time});
+
+  const auto& cells = canvas.cells();
+  const auto cell = std::find_if(cells.begin(), cells.end(), [&](const Cell& c) { return c.key == view.focus; });
+  if (focused && cell != cells.end()) draw_tooltip(canvas, cell->box, storyboard->explain(cell->key));
+  return canvas.finish();
+}
+
+std::string explain_cell(const Step& step, Key key) {
+  const auto storyboard = storyboard_of(step);
+  return storyboard->identity_of(key) ? storyboard->explain(key) : "";
+}
+
+}  // namespace stridescope::scene

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+
+#include "scene/canvas.hpp"
+
+namespace stridescope::scene {
+
+// Cells with equal identities are one element in several places, and light up together.
+struct Identity {
+  int64_t owner = 0;  // A storage, or a sequence.
+  int64_t place = 0;  // An address, or a time step.
+  bool operator==(const Identity&) const = default;
+};
+
+// How one kind of step is told. It refers to its step and holds nothing that changes.
+class Storyboard {
+ public:
+  virtual ~Storyboard() = default;
+
+  virtual std::vector<Beat> beats() const = 0;
+  virtual void draw(Canvas& canvas, Moment moment) const = 0;
+
+  // Nothing for a key that names no cell of this step.
+  virtual std::optional<Identity> identity_of(Key key) const = 0;
+  // For a key that has an identity. Lines are separated by '\n'.
+  virtual std::string explain(Key key) const = 0;
+};
+
+std::unique_ptr<Storyboard> view_storyboard(const Step& step);
+std::unique_ptr<Storyboard> copy_storyboard(const Step& step, const Copying& copying);
+std::unique_ptr<Storyboard> write_storyboard(const Step& step, const Writing& writing);
+std::unique_ptr<Storyboard> result_storyboard(const Step& step);
+std::unique_ptr<Storyboard> pack_storyboard(const Step& step, const Packing& packing);
+std::unique_ptr<Storyboard> pad_storyboard(const Step& step, const Padding& padding);
+std::unique_ptr<Storyboard> failure_storyboard(const Step& step, const Failing& failing);
+// Null when the step has no padded batch to draw.
+std::unique_ptr<Storyboard> unsorted_storyboard(const Step& step, const UnsortedLengths& unsorted);
+
+}  // namespace stridescope::scene

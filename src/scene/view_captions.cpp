@@ -1,0 +1,164 @@
+#include "scene/view_captions.hpp"
+
+#include "scene/notation.hpp"
+#include "text/message.hpp"
+
+namespace stridescope::scene {
+namespace {
+
+using text::say;
+
+struct Sentences {
+  std::string caption, detail;
+};
+
+struct ViewFacts {
+  std::string op;
+  const Operand& input;
+  const Operand& view;
+  const AxisRelation& relation;
+
+  std::string old_strides() const { return tuple_text(shown_strides(input)); }
+  std::string new_strides() const { return tuple_text(shown_strides(view)); }
+  std::string new_shape() const { return tuple_text(view.tensor.sizes()); }
+};
+
+std::string product_text(const Tensor& tensor, const Dims& dims) {
+  std::string product;
+  for (const int64_t dim : dims) product += (product.empty() ? "" : " × ") + fmt::to_string(tensor.sizes()[dim]);
+  return product;
+}
+
+Sentences reordered_sentences(const ViewFacts& facts) {
+  Dims moved;
+  Dims order;
+  for (const AxisLink& link : facts.relation.links) {
+    order.push_back(link.from);
+    if (link.from != link.to) moved.push_back(link.to);
+  }
+  const std::string detail = say("Each size keeps its stride, so the shape becomes {}.", facts.new_shape());
+  if (moved.size() == 2) {
+    return {say("{} swaps axes {} and {}: the strides {} become {}.", facts.op, moved[0], moved[1], facts.old_strides(),
+                facts.new_strides()),
+            detail};
+  }
+  return {say("{} puts the axes in the order {}: the strides {} become {}.", facts.op, tuple_text(order),
+              facts.old_strides(), facts.new_strides()),
+          detail};
+}
+
+Sentences regrouped_sentences(const ViewFacts& facts) {
+  const Tensor& input = facts.input.tensor;
+  const Tensor& view = facts.view.tensor;
+  std::vector<std::string> changes;
+  bool is_tangled = false;
+  for (int64_t to = 0; to < view.rank(); ++to) {
+    const Dims sources = facts.relation.sources_of(to);
+    if (sources.size() < 2) continue;
+    for (const int64_t from : sources) is_tangled = is_tangled || facts.relation.targets_of(from).size() > 1;
+    changes.push_back(say("merges {} into one axis of {}", product_text(input, sources), view.sizes()[to]));
+  }
+  for (int64_t from = 0; from < input.rank(); ++from) {
+    const Dims targets = facts.relation.targets_of(from);
+    if (targets.size() > 1)
+      changes.push_back(say("splits the axis of {} into {}", input.sizes()[from], product_text(view, targets)));
+  }
+  const std::string detail = say("The shape is now {}, with strides {}.", facts.new_shape(), facts.new_strides());
+  if (is_tangled || changes.size() > 2 || view.numel() == 0) {
+    return {say("{} regroups the {} elements of shape {} as {}.", facts.op, view.numel(), tuple_text(input.sizes()),
+                facts.new_shape()),
+            detail};
+  }
+  if (!changes.empty()) return {say("{} {}.", facts.op, series_text(changes)), detail};
+  const int64_t added = view.rank() - input.rank();
+  if (added > 0)
+    return {text::say_count(added, "{1} adds an axis of size 1.", "{1} adds {0} axes of size 1.", facts.op), detail};
+  if (added < 0)
+    return {text::say_count(-added, "{1} removes an axis of size 1.", "{1} removes {0} axes of size 1.", facts.op),
+            detail};
+  return {say("{} changes only axes of size 1, whose strides are never taken.", facts.op), detail};
+}
+
+Sentences broadcast_sentences(const ViewFacts& facts) {
+  const Tensor& view = facts.view.tensor;
+  Dims still;
+  for (int64_t dim = 0; dim < view.rank(); ++dim) {
+    if (view.strides()[dim] == 0 && view.sizes()[dim] > 1) still.push_back(dim);
+  }
+  return {text::say_count(std::ssize(still), "{1} gives axis {2} a stride of 0, and the shape becomes {3}.",
+                          "{1} gives axes {2} a stride of 0, and the shape becomes {3}.", facts.op, series_text(still),
+                          facts.new_shape()),
+          say("A step along a stride of 0 stays at the same place in storage.")};
+}
+
+Sentences stride_sentences(const ViewFacts& facts) {
+  const Tensor& view = facts.view.tensor;
+  const std::string name = name_of(facts.view);
+  const std::string input = name_of(facts.input);
+  switch (facts.relation.kind) {
+    case ViewKind::Unchanged:
+      return {say("{} has nothing to do: {} already has the layout that it asks for.", facts.op, input),
+              say("The shape stays {} and the strides stay {}.", facts.new_shape(), facts.new_strides())};
+    case ViewKind::Reordered:
+      return reordered_sentences(facts);
+    case ViewKind::Regrouped:
+      return regrouped_sentences(facts);
+    case ViewKind::Broadcast:
+      return broadcast_sentences(facts);
+    case ViewKind::Narrowed:
+      if (view.rank() == 0)
+        return {say("{} is the one element at place {} of the storage.", name, view.offset()),
+                say("It has no axes, so it has no strides.")};
+      return {say("{} starts at place {} of the storage and steps by {}.", name, view.offset(), facts.new_strides()),
+              say("Its shape {} takes {} of the {} elements of {}.", facts.new_shape(), view.numel(),
+                  facts.input.tensor.numel(), input)};
+    case ViewKind::Restrided:
+      break;
+  }
+  return {say("{} lays shape {} with strides {} over the storage.", facts.op, facts.new_shape(), facts.new_strides()),
+          say("It starts at place {}.", view.offset())};
+}
+
+std::string cell_caption(const ViewFacts& facts) {
+  const Tensor& view = facts.view.tensor;
+  const std::string name = name_of(facts.view);
+  if (view.numel() == 0) return say("{} has no elements, so it reads nothing from the storage.", name);
+  switch (facts.relation.kind) {
+    case ViewKind::Unchanged:
+      return say("{} reads the very same cells in the very same way.", name);
+    case ViewKind::Reordered:
+      return say("The cells rearrange, but the storage stays still: {} only reads it in another order.", name);
+    case ViewKind::Regrouped:
+      return say("{} reads the same cells in the same order, and only the line breaks differ.", name);
+    case ViewKind::Broadcast:
+      return say("{} shows {} cells, all read from the {} of {}.", name, view.numel(), facts.input.tensor.numel(),
+                 name_of(facts.input));
+    case ViewKind::Narrowed:
+    case ViewKind::Restrided:
+      break;
+  }
+  return say("{} is a window on the same storage, not a copy.", name);
+}
+
+}  // namespace
+
+std::vector<Beat> view_beats(const Step& step, const AxisRelation& relation) {
+  const ViewFacts facts = {short_name(step.op), step.inputs[0], step.outputs[0], relation};
+  Sentences strides = stride_sentences(facts);
+  std::string caption = cell_caption(facts);
+  if (step.outputs.size() > 1) {
+    Sizes offsets;
+    for (const Operand& output : step.outputs) offsets.push_back(output.tensor.offset());
+    strides = {say("{} cuts {} into {} views.", facts.op, name_of(facts.input), step.outputs.size()),
+               say("They start at places {} of the storage.", series_text(offsets))};
+    caption = say("Each piece is a window on the same storage, not a copy.");
+  }
+  std::string detail = say("No bytes are copied, so a write to one shows in the other.");
+  if (step.outputs.size() == 1 && !facts.view.tensor.is_contiguous()) {
+    detail = say("No bytes are copied. {} is not contiguous: reading it in order jumps about in storage.",
+                 name_of(facts.view));
+  }
+  return {{say("strides"), strides.caption, strides.detail, 2.2F}, {say("cells"), caption, detail, 2.8F}};
+}
+
+}  // namespace stridescope::scene

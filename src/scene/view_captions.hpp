@@ -1,0 +1,11 @@
+#pragma once
+
+#include "scene/scene.hpp"
+#include "trace/axis_relation.hpp"
+
+namespace stridescope::scene {
+
+// Two beats: what happens to the strides, and then where the cells go.
+std::vector<Beat> view_beats(const Step& step, const AxisRelation& relation);
+
+}  // namespace stridescope::scene
