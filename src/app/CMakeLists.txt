@@ -25,6 +25,7 @@ if(desktop_sources AND NOT EMSCRIPTEN)
   add_executable(stridescope-desktop)
   stridescope_sources(stridescope-desktop ${desktop_sources})
   target_link_libraries(stridescope-desktop PRIVATE stridescope_window)
+  target_compile_definitions(stridescope-desktop PRIVATE STRIDESCOPE_VERSION="${PROJECT_VERSION}")
 endif()
 
 if(web_sources AND EMSCRIPTEN)

@@ -1,0 +1,62 @@
+#include "app/application.hpp"
+
+#include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
+
+#include <algorithm>
+
+namespace stridescope {
+namespace {
+
+// A click is seen on one frame, its menu is laid out on the next, and scrolled on a third.
+constexpr int settling_frames = 3;
+
+}  // namespace
+
+Application::Context::Context(const char* shader_version) {
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  ImGui::GetCurrentContext()->ConfigNavWindowingKeyNext = 0;
+  ImGui::GetCurrentContext()->ConfigNavWindowingKeyPrev = 0;
+  ImGui_ImplOpenGL3_Init(shader_version);
+}
+
+Application::Context::~Context() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui::DestroyContext();
+}
+
+Application::Application(player::DraftStore& store, ui::Fonts::Fallback fallback, const char* shader_version)
+    : context_(shader_version), fonts_(std::move(fallback)), player_(store), screen_(fonts_, player_) {
+  wake();
+}
+
+void Application::wake() { frames_to_settle_ = settling_frames; }
+
+bool Application::wants_frame() const {
+  return frames_to_settle_ > 0 || player_.is_busy() || !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+}
+
+void Application::draw_frame(ui::Host& host, const Surface& surface, double now) {
+  const auto seconds = static_cast<float>(std::clamp(now - last_frame_time_, 1e-4, 10.0));
+  last_frame_time_ = now;
+  if (player_.is_busy() || !ImGui::GetCurrentContext()->InputEventsQueue.empty()) wake();
+  --frames_to_settle_;
+  player_.advance(was_busy_ ? seconds : 0);  // Time spent at rest is not time played.
+
+  ImGuiIO& io = ImGui::GetIO();
+  io.DeltaTime = seconds;
+  // The renderer multiplies these and rounds down, which must give the pixels back.
+  const auto units = [&](int pixels) { return (static_cast<float>(std::max(pixels, 1)) + 0.01F) / surface.density; };
+  io.DisplaySize = {units(surface.pixel_width), units(surface.pixel_height)};
+  io.DisplayFramebufferScale = {surface.density, surface.density};
+
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui::NewFrame();
+  screen_.draw(host);
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  was_busy_ = player_.is_busy();
+}
+
+}  // namespace stridescope

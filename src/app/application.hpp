@@ -1,0 +1,46 @@
+#pragma once
+
+#include "player/player.hpp"
+#include "ui/screen.hpp"
+
+namespace stridescope {
+
+// The surface that a frame is drawn on.
+struct Surface {
+  int pixel_width = 0, pixel_height = 0;
+  float density = 1;  // Pixels to the unit. Everything else, the pointer included, counts in units.
+};
+
+// What the page and the desktop program share: Dear ImGui on the current OpenGL context, the player and the screen.
+class Application {
+ public:
+  Application(player::DraftStore& store, ui::Fonts::Fallback fallback, const char* shader_version);
+
+  player::Player& player() { return player_; }
+  ui::Screen& screen() { return screen_; }
+
+  // `now` is in seconds, from any start.
+  void draw_frame(ui::Host& host, const Surface& surface, double now);
+  // Something changed outside Dear ImGui's own input.
+  void wake();
+  // False once nothing will change until the user acts.
+  bool wants_frame() const;
+
+ private:
+  struct Context {
+    explicit Context(const char* shader_version);
+    ~Context();
+    Context(const Context&) = delete;
+    Context& operator=(const Context&) = delete;
+  };
+
+  Context context_;
+  ui::Fonts fonts_;
+  player::Player player_;
+  ui::Screen screen_;
+  double last_frame_time_ = 0;
+  bool was_busy_ = false;
+  int frames_to_settle_ = 0;
+};
+
+}  // namespace stridescope

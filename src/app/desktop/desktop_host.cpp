@@ -1,0 +1,78 @@
+#include "app/desktop/desktop_host.hpp"
+
+#include "player/files.hpp"
+#include "player/lines.hpp"
+#include "ui/editor/text_keys.hpp"
+
+namespace stridescope {
+namespace {
+
+scene::Color color_of(player::Tone tone, const scene::Theme& theme) {
+  const std::array colors = {theme.ink, theme.muted, theme.caution, theme.danger};
+  return colors.at(static_cast<size_t>(tone));
+}
+
+// Outside the editor, undo still takes back what a control did, and a paste is a whole program.
+void handle_shortcuts(player::TextBuffer& buffer) {
+  if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Z)) buffer.undo();
+  if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z)) buffer.redo();
+  if (!ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_V)) return;
+  const char* pasted = ImGui::GetClipboardText();
+  if (pasted != nullptr && !player::trimmed(pasted).empty()) buffer.replace_all(player::editable(pasted));
+}
+
+}  // namespace
+
+void DesktopHost::open_path(const std::string& path) {
+  try {
+    player_.open_file(path, player::read_file(path));
+  } catch (const player::FileError& error) {
+    player_.set_alert(error.what());
+  }
+}
+
+void DesktopHost::show_editor(ui::Widgets& widgets, const scene::Box& box, float font_size) {
+  player::TextBuffer& buffer = editor_.buffer();
+  if (revision_in_editor_ == 0) {
+    buffer.reset(player_.source());
+  } else if (revision_in_editor_ != player_.revision()) {
+    buffer.replace_all(player_.source());
+  }
+  if (!is_typing()) handle_shortcuts(buffer);
+  editor_.draw(widgets, box, font_size, player::marks_of(player_));
+  if (buffer.text() != player_.source()) player_.type(buffer.text());
+  revision_in_editor_ = player_.revision();
+}
+
+void DesktopHost::show_output(ui::Widgets& widgets, const scene::Box& box) {
+  if (std::vector<player::Passage> passages = player::output_of(player_); passages != passages_) {
+    passages_ = std::move(passages);
+    std::string text;
+    std::vector<ui::ColorRun> colors = {ui::ColorRun()};
+    for (const player::Passage& passage : passages_) {
+      if (!text.empty()) text += '\n';
+      colors.push_back({text.size(), color_of(passage.tone, widgets.theme())});
+      text += passage.text;
+    }
+    output_.show(std::move(text), std::move(colors));
+  }
+  output_.draw(widgets, box, 12.5F);
+}
+
+ui::Host::Field DesktopHost::show_shape_field(ui::Widgets& widgets, const scene::Box& box) {
+  const scene::Theme& theme = widgets.theme();
+  widgets.painter().draw(scene::Plate{.box = box.grown(-0.5F),
+                                      .radius = ui::corner_radius,
+                                      .fill = theme.paper,
+                                      .edge = shape_.has_keys() ? theme.accent : theme.outline,
+                                      .edge_width = 1});
+  if (shape_.buffer().text().empty()) widgets.label(ui::inset(box, 10, 0), "2, 3", {text::Face::Mono, 14}, theme.faint);
+  shape_.draw(widgets, box, 14);
+  return {.text = shape_.buffer().text(), .was_submitted = shape_.has_keys() && ui::is_enter_pressed()};
+}
+
+void DesktopHost::offer_files(ui::Widgets& widgets, const scene::Box& button, bool was_clicked) {
+  if (const auto path = files_.draw(widgets, button, was_clicked)) open_path(path->string());
+}
+
+}  // namespace stridescope

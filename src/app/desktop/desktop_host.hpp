@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/desktop/file_menu.hpp"
+#include "player/readout.hpp"
+#include "ui/editor/text_view.hpp"
+#include "ui/host.hpp"
+
+namespace stridescope {
+
+class DesktopHost : public ui::Host {
+ public:
+  explicit DesktopHost(player::Player& player) : player_(player) {}
+
+  void open_path(const std::string& path);
+
+  void show_editor(ui::Widgets& widgets, const scene::Box& box, float font_size) override;
+  void show_output(ui::Widgets& widgets, const scene::Box& box) override;
+  Field show_shape_field(ui::Widgets& widgets, const scene::Box& box) override;
+  void offer_files(ui::Widgets& widgets, const scene::Box& button, bool was_clicked) override;
+  bool is_typing() const override { return editor_.has_keys() || output_.has_keys() || shape_.has_keys(); }
+
+ private:
+  player::Player& player_;
+  ui::TextView editor_{"editor", ui::TextView::Kind::Code};
+  ui::TextView output_{"output", ui::TextView::Kind::Output};
+  ui::TextView shape_{"shape", ui::TextView::Kind::Field};
+  int64_t revision_in_editor_ = 0;
+  std::vector<player::Passage> passages_;
+  FileMenu files_;
+};
+
+}  // namespace stridescope

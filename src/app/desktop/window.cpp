@@ -1,0 +1,169 @@
+#include "app/desktop/window.hpp"
+
+#include <GLFW/glfw3.h>
+#include <fmt/format.h>
+#include <imgui_impl_glfw.h>
+
+#include <chrono>
+#include <map>
+#include <stdexcept>
+#include <thread>
+#include <utility>
+
+#include "app/application.hpp"
+#include "app/desktop/desktop_host.hpp"
+#include "app/desktop/draft_file.hpp"
+#include "app/desktop/system_fonts.hpp"
+
+namespace stridescope {
+namespace {
+
+[[noreturn]] void throw_glfw_error(std::string_view advice) {
+  const char* cause = nullptr;
+  glfwGetError(&cause);
+  throw std::runtime_error(fmt::format("Cannot open a window ({}). {}", cause != nullptr ? cause : "no cause given", advice));
+}
+
+// GLFW, with one window whose OpenGL context is current.
+class NativeWindow {
+ public:
+  NativeWindow() {
+    if (glfwInit() == GLFW_FALSE) {
+      throw_glfw_error("There seems to be no display; `stridescope run` and `stridescope trace` need none.");
+    }
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 2);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    const scene::Size size = first_size();
+    handle_ = glfwCreateWindow(static_cast<int>(size.width), static_cast<int>(size.height), "Stridescope", nullptr, nullptr);
+    if (handle_ == nullptr) throw_glfw_error("Stridescope needs OpenGL 3.2.");
+    glfwSetWindowSizeLimits(handle_, 360, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    glfwMakeContextCurrent(handle_);
+    glfwSwapInterval(1);
+  }
+  ~NativeWindow() { glfwTerminate(); }
+  NativeWindow(const NativeWindow&) = delete;
+  NativeWindow& operator=(const NativeWindow&) = delete;
+
+  GLFWwindow* handle() const { return handle_; }
+
+  Surface surface() const {
+    Surface surface;
+    glfwGetFramebufferSize(handle_, &surface.pixel_width, &surface.pixel_height);
+    glfwGetWindowContentScale(handle_, &surface.density, nullptr);
+    return surface;
+  }
+
+  // The pointer is reported in pixels on some systems, and in our units on others.
+  double units_per_pointer_step() const {
+    int width = 0;
+    glfwGetWindowSize(handle_, &width, nullptr);
+    return static_cast<double>(surface().pixel_width) / surface().density / std::max(width, 1);
+  }
+
+  void show_cursor(ImGuiMouseCursor cursor) {
+    int shape = GLFW_ARROW_CURSOR;
+    if (cursor == ImGuiMouseCursor_Hand || cursor == ImGuiMouseCursor_ResizeAll) shape = GLFW_HAND_CURSOR;
+    if (cursor == ImGuiMouseCursor_TextInput) shape = GLFW_IBEAM_CURSOR;
+    if (cursor == ImGuiMouseCursor_ResizeEW) shape = GLFW_HRESIZE_CURSOR;
+    if (!cursors_.contains(shape)) cursors_[shape] = glfwCreateStandardCursor(shape);
+    glfwSetCursor(handle_, cursors_[shape]);
+  }
+
+  void show_title(const std::string& title) {
+    if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle_, (title + " – Stridescope").c_str());
+  }
+
+ private:
+  static scene::Size first_size() {
+    constexpr scene::Size wanted = {1440, 860};
+    GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+    if (monitor == nullptr) return wanted;
+    int width = 0;
+    int height = 0;
+    float scale = 1;
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
+#ifndef __APPLE__  // There the work area is not counted in pixels.
+    glfwGetMonitorContentScale(monitor, &scale, nullptr);
+#endif
+    return {std::clamp(static_cast<float>(width) / scale * 0.95F, 360.0F, wanted.width),
+            std::clamp(static_cast<float>(height) / scale * 0.92F, 400.0F, wanted.height)};
+  }
+
+  GLFWwindow* handle_ = nullptr;
+  std::map<int, GLFWcursor*> cursors_;
+  std::string title_;
+};
+
+class Desktop {
+ public:
+  Desktop() {
+    glfwSetWindowUserPointer(window_.handle(), this);
+    ImGui_ImplGlfw_InitForOpenGL(window_.handle(), true);
+    glfwSetCursorPosCallback(window_.handle(), [](GLFWwindow* handle, double x, double y) {
+      const double scale = of(handle).window_.units_per_pointer_step();
+      ImGui_ImplGlfw_CursorPosCallback(handle, x * scale, y * scale);
+    });
+    glfwSetDropCallback(window_.handle(), [](GLFWwindow* handle, int count, const char** paths) {
+      if (count > 0) of(handle).host_.open_path(paths[0]);
+    });
+  }
+  ~Desktop() {
+    application_.player().save_draft();
+    ImGui_ImplGlfw_Shutdown();
+  }
+  Desktop(const Desktop&) = delete;
+  Desktop& operator=(const Desktop&) = delete;
+
+  void open(const WindowOptions& options) {
+    player::Player& player = application_.player();
+    player.resume();
+    if (!options.lesson.empty()) player.open_lesson(options.lesson);
+    if (!options.path.empty()) host_.open_path(options.path);
+    if (options.step) {
+      player.advance(0);
+      player.playhead().seek(*options.step, options.at);
+    }
+  }
+
+  void run() {
+    // Without vertical sync, as on a virtual or hidden display, nothing else would hold the loop back.
+    constexpr std::chrono::milliseconds shortest_frame(6);
+    while (glfwWindowShouldClose(window_.handle()) == GLFW_FALSE) {
+      const auto next_frame = std::chrono::steady_clock::now() + shortest_frame;
+      application_.draw_frame(host_, window_.surface(), glfwGetTime());
+      glfwSwapBuffers(window_.handle());
+      window_.show_cursor(ImGui::GetMouseCursor());
+      window_.show_title(application_.player().title());
+      std::this_thread::sleep_until(next_frame);
+      if (application_.wants_frame()) {
+        glfwPollEvents();
+      } else {
+        glfwWaitEvents();
+        application_.wake();
+      }
+    }
+  }
+
+ private:
+  static Desktop& of(GLFWwindow* handle) { return *static_cast<Desktop*>(glfwGetWindowUserPointer(handle)); }
+
+  NativeWindow window_;
+  DraftFile drafts_;
+  Application application_{drafts_, SystemFonts(), "#version 150"};
+  DesktopHost host_{application_.player()};
+};
+
+}  // namespace
+
+void run_window(const WindowOptions& options) {
+  Desktop desktop;
+  desktop.open(options);
+  desktop.run();
+}
+
+}  // namespace stridescope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace stridescope {
+
+struct WindowOptions {
+  std::string path;  // A file to open; empty for the last draft or the first example.
+  std::string lesson;
+  std::optional<size_t> step;  // Opens paused at this step.
+  float at = 1;
+};
+
+// Returns when the user closes the window. Throws if it cannot be opened.
+void run_window(const WindowOptions& options);
+
+}  // namespace stridescope

@@ -1,0 +1,79 @@
+#include "player/places.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "player/timeline.hpp"
+
+namespace stridescope::player {
+namespace {
+
+template <typename Predicate>
+std::optional<size_t> first_step_where(std::span<const Step> steps, size_t from, Predicate is_wanted) {
+  for (size_t index = from; index < steps.size(); ++index) {
+    if (is_wanted(steps[index])) return index;
+  }
+  return std::nullopt;
+}
+
+bool looks_the_same(const Operand& a, const Operand& b) {
+  constexpr int64_t most_bytes_compared = 4096;  // Whatever is typed shows in the first few cells.
+  const Storage& left = a.tensor.storage();
+  const Storage& right = b.tensor.storage();
+  const auto bytes = static_cast<size_t>(std::min(left.byte_count(), most_bytes_compared));
+  return a.tensor.layout() == b.tensor.layout() && a.tensor.dtype() == b.tensor.dtype() &&
+         left.byte_count() == right.byte_count() && (bytes == 0 || std::memcmp(left.data(), right.data(), bytes) == 0);
+}
+
+bool is_same_step(const Step& a, const Step& b) {
+  return a.op == b.op && a.action.index() == b.action.index() &&
+         std::equal(a.inputs.begin(), a.inputs.end(), b.inputs.begin(), b.inputs.end(), looks_the_same) &&
+         std::equal(a.outputs.begin(), a.outputs.end(), b.outputs.begin(), b.outputs.end(), looks_the_same);
+}
+
+// If `watched` was the third call of view, the third call of view in `after`.
+std::optional<size_t> counterpart(std::span<const Step> before, std::span<const Step> after, size_t watched) {
+  if (watched >= before.size()) return std::nullopt;
+  const auto is_same_op = [&](const Step& step) { return step.op == before[watched].op; };
+  const auto earlier_steps = before.first(watched);
+  auto earlier_calls = std::count_if(earlier_steps.begin(), earlier_steps.end(), is_same_op);
+  return first_step_where(after, 0, [&](const Step& step) { return is_same_op(step) && earlier_calls-- == 0; });
+}
+
+}  // namespace
+
+size_t opening_step(std::span<const Step> steps, std::string_view wanted_op) {
+  if (const auto wanted = first_step_where(steps, 0, [&](const Step& step) { return step.op == wanted_op; })) {
+    return *wanted;
+  }
+  const auto is_batching = [](const Step& step) {
+    return std::holds_alternative<Packing>(step.action) || std::holds_alternative<Padding>(step.action);
+  };
+  if (const auto batching = first_step_where(steps, 0, is_batching)) return *batching;
+
+  // In `x = torch.arange(6).view(2, 3)` the view is set-up too, unless nothing else happens.
+  int set_up_line = 0;
+  const auto is_past_set_up = [&](const Step& step) {
+    if (creates(step)) set_up_line = step.span.line;
+    return step.span.line != set_up_line || fails(step);
+  };
+  if (const auto past = first_step_where(steps, 0, is_past_set_up)) return *past;
+  return first_step_where(steps, 0, [](const Step& step) { return !creates(step); }).value_or(0);
+}
+
+std::optional<size_t> step_to_replay(std::span<const Step> before, std::span<const Step> after, size_t watched,
+                                     const Difference& edit) {
+  const auto mismatch = std::mismatch(before.begin(), before.end(), after.begin(), after.end(), is_same_step);
+  if (mismatch.second == after.end()) return std::nullopt;
+  const auto first_changed = static_cast<size_t>(mismatch.second - after.begin());
+
+  const auto was_edited = [&](const Step& step) {
+    return !creates(step) && step.span.begin <= edit.begin + edit.added && edit.begin <= step.span.end;
+  };
+  if (const auto edited = first_step_where(after, first_changed, was_edited)) return edited;
+  const auto same_call = counterpart(before, after, watched);
+  if (same_call && !is_same_step(before[watched], after[*same_call])) return same_call;
+  return first_changed;
+}
+
+}  // namespace stridescope::player

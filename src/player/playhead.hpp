@@ -1,0 +1,62 @@
+#pragma once
+
+#include <vector>
+
+#include "player/timeline.hpp"
+#include "scene/scene.hpp"
+
+namespace stridescope::player {
+
+// A place in a program's steps, and how it moves. With no steps, every command does nothing.
+class Playhead {
+ public:
+  // Rests at the very start. `steps` must outlive their use here.
+  void load(std::span<const Step> steps);
+
+  const Timeline& timeline() const { return timeline_; }
+  bool is_empty() const { return timeline_.steps().empty(); }
+  size_t step_count() const { return timeline_.steps().size(); }
+  size_t index() const { return index_; }
+  const Step& step() const { return timeline_.steps()[index_]; }
+  float at() const { return at_; }
+  const std::vector<scene::Beat>& beats() const { return beats_; }
+  size_t beat() const { return is_empty() ? 0 : scene::beat_at(at_, beats_.size()); }
+  bool is_at_end() const { return is_empty() || (index_ + 1 == step_count() && at_ >= 1); }
+  bool is_playing() const { return motion_ == Motion::Playing; }
+  bool is_moving() const { return motion_ != Motion::Resting; }
+  float speed() const { return speed_; }
+
+  // From the start, if it rests at the end.
+  void play();
+  void pause() { motion_ = Motion::Resting; }
+  void toggle() { is_playing() ? pause() : play(); }
+  // Pauses. Both numbers are brought into range.
+  void seek(size_t step, float at);
+  // Plays one beat, then rests on its last frame.
+  void next_beat();
+  // Rests on the last frame of the beat before.
+  void previous_beat();
+  void set_speed(float speed) { speed_ = speed; }
+  void toggle_loop();
+
+  void advance(float seconds);
+
+ private:
+  enum class Motion : uint8_t { Resting, Playing, OneBeat };
+
+  void enter(size_t step);
+  float start_of(size_t beat) const;
+  float last_frame_of(size_t beat) const;
+  float seconds_of(size_t beat) const;
+  bool is_skimming() const;
+  void leave_step();
+
+  Timeline timeline_;
+  std::vector<scene::Beat> beats_;
+  size_t index_ = 0;
+  float at_ = 0;
+  float speed_ = 1;
+  Motion motion_ = Motion::Resting;
+};
+
+}  // namespace stridescope::player

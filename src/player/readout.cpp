@@ -1,0 +1,85 @@
+#include "player/readout.hpp"
+
+#include <fmt/format.h>
+
+#include "player/lines.hpp"
+
+namespace stridescope::player {
+namespace {
+
+constexpr size_t most_output_shown = 50'000;
+
+std::string with_line(int line, std::string_view message) {
+  return line > 0 ? fmt::format("Line {}: {}", line, message) : std::string(message);
+}
+
+std::string_view printed_so_far(const Player& player) {
+  const std::string_view printed = player.latest().printed;
+  const Playhead& playhead = player.playhead();
+  if (player.is_stale() || playhead.is_at_end()) return printed;
+  const size_t next = playhead.at() >= 1 ? playhead.index() + 1 : playhead.index();
+  return printed.substr(0, player.shown().steps[next].printed_size);
+}
+
+void add_printed(std::vector<Passage>& passages, std::string_view printed) {
+  if (printed.ends_with('\n')) printed.remove_suffix(1);
+  if (printed.size() > most_output_shown) {
+    const size_t cut = printed.size() - most_output_shown;
+    const size_t line_end = printed.find('\n', cut);
+    printed.remove_prefix(line_end == std::string_view::npos ? cut : line_end + 1);
+    passages.push_back({Tone::Quiet, "Only the end of the output is shown."});
+  }
+  if (!printed.empty()) passages.push_back({Tone::Plain, std::string(printed)});
+}
+
+Tone tone_of(NoteLevel level) {
+  if (level == NoteLevel::Info) return Tone::Quiet;
+  return level == NoteLevel::Warning ? Tone::Warning : Tone::Error;
+}
+
+}  // namespace
+
+std::vector<Passage> output_of(const Player& player) {
+  const Trace& trace = player.latest();
+  std::vector<Passage> passages;
+  if (!player.drafts().is_saved()) {
+    passages.push_back({Tone::Warning, "Your code cannot be saved here. Copy it before you leave."});
+  }
+  for (const Note& note : trace.notes) passages.push_back({tone_of(note.level), with_line(note.line, note.message)});
+  add_printed(passages, printed_so_far(player));
+  if (trace.stop) passages.push_back({Tone::Error, with_line(trace.stop->span.line, trace.stop->text())});
+  if (!player.alert().empty()) passages.push_back({Tone::Error, player.alert()});
+  return passages;
+}
+
+Caption caption_of(const Player& player) {
+  if (!player.alert().empty()) return {.text = player.alert(), .is_error = true};
+  const Playhead& playhead = player.playhead();
+  const std::optional<Stop>& stop = player.latest().stop;
+  if (stop && (player.is_stale() || playhead.is_empty())) {
+    return {.text = with_line(stop->span.line, line_at(stop->text(), 1)),
+            .detail = player.is_stale() ? "The picture is from the last version that ran." : "",
+            .is_error = true};
+  }
+  if (playhead.is_empty()) return {};
+  const scene::Beat& beat = playhead.beats()[playhead.beat()];
+  if (stop && playhead.is_at_end() && !fails(playhead.step())) {
+    return {.text = beat.caption,
+            .detail = fmt::format("The program then stops at line {}: {}", stop->span.line, line_at(stop->text(), 1))};
+  }
+  return {.text = beat.caption, .detail = beat.detail};
+}
+
+Marks marks_of(const Player& player) {
+  Marks marks;
+  if (!player.is_up_to_date()) return marks;
+  if (const auto& stop = player.latest().stop; stop && stop->span.line > 0) marks.error = stop->span;
+  const Playhead& playhead = player.playhead();
+  if (!player.is_stale() && !playhead.is_empty() && playhead.step().span.line > 0) {
+    marks.lit = playhead.step().span;
+    marks.lit_fails = fails(playhead.step());
+  }
+  return marks;
+}
+
+}  // namespace stridescope::player

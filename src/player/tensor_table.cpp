@@ -1,0 +1,45 @@
+#include "player/tensor_table.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace stridescope::player {
+namespace {
+
+std::string python_tuple(const Sizes& numbers) {
+  return fmt::format("({}{})", fmt::join(numbers, ", "), numbers.size() == 1 ? "," : "");
+}
+
+std::string strides_text(const Operand& operand) {
+  if (!operand.is_array) return python_tuple(operand.tensor.strides());
+  Strides bytes = operand.tensor.strides();
+  for (int64_t& stride : bytes) stride *= item_size(operand.tensor.dtype());
+  return python_tuple(bytes) + " B";
+}
+
+}  // namespace
+
+std::vector<TensorRow> tensor_table(const Step& step) {
+  std::vector<TensorRow> rows;
+  if (!step.live) return rows;
+  for (const Operand& operand : *step.live) {
+    std::vector<std::string_view> sharers;
+    for (const Operand& other : *step.live) {
+      if (&other != &operand && other.tensor.shares_storage_with(operand.tensor)) sharers.emplace_back(other.name);
+    }
+    rows.push_back({.name = operand.name,
+                    .shape = python_tuple(operand.tensor.sizes()),
+                    .strides = strides_text(operand),
+                    .sharers = fmt::format("{}", fmt::join(sharers, ", "))});
+  }
+  return rows;
+}
+
+size_t most_live_tensors(std::span<const Step> steps) {
+  size_t most = 0;
+  for (const Step& step : steps) most = std::max(most, step.live ? step.live->size() : 0);
+  return most;
+}
+
+}  // namespace stridescope::player

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "trace/step.hpp"
+
+namespace stridescope::player {
+
+struct TensorRow {
+  std::string name, shape, strides;
+  std::string sharers;  // The other names on the same storage, such as "x, y"; empty if there are none.
+};
+
+// The tensors that variables hold after `step`. An array's strides are in bytes, as NumPy gives them.
+std::vector<TensorRow> tensor_table(const Step& step);
+
+size_t most_live_tensors(std::span<const Step> steps);
+
+}  // namespace stridescope::player

@@ -1,0 +1,70 @@
+#include "player/timeline.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace stridescope::player {
+namespace {
+
+// A step that ends the program stands outside its loop, so that it is never hidden.
+std::optional<LoopPlace> folding_loop(const Step& step) {
+  const auto* failure = std::get_if<Failing>(&step.action);
+  return failure != nullptr && !failure->caught ? std::nullopt : step.loop;
+}
+
+Entry loop_entry(std::span<const Step> steps, size_t first, const LoopPlace& start) {
+  Entry entry{.first = first, .count = 0, .first_repeat = first};
+  int64_t passes = 0;
+  int64_t iteration = start.iteration - 1;
+  for (const Step& step : steps.subspan(first)) {
+    const auto loop = folding_loop(step);
+    if (!loop || loop->id != start.id) break;
+    if (loop->iteration != iteration) ++passes;
+    iteration = loop->iteration;
+    ++entry.count;
+    if (passes == 1) entry.first_repeat = entry.end();
+    entry.fails = entry.fails || fails(step);
+  }
+  entry.label = fmt::format("loop × {}", passes);
+  return entry;
+}
+
+}  // namespace
+
+Timeline::Timeline(std::span<const Step> steps) : steps_(steps) { list_entries(); }
+
+void Timeline::list_entries() {
+  entries_.clear();
+  for (size_t index = 0; index < steps_.size(); index = entries_.back().end()) {
+    const Step& step = steps_[index];
+    if (const auto loop = folding_loop(step); loop && !opened_.contains(loop->id)) {
+      if (Entry entry = loop_entry(steps_, index, *loop); entry.count > 1) {
+        foldable_.insert(loop->id);
+        entries_.push_back(std::move(entry));
+        continue;
+      }
+    }
+    entries_.push_back({.first = index, .label = step.op, .fails = fails(step), .first_repeat = index + 1});
+  }
+}
+
+size_t Timeline::entry_of(size_t step) const {
+  const auto found =
+      std::partition_point(entries_.begin(), entries_.end(), [&](const Entry& entry) { return entry.end() <= step; });
+  return static_cast<size_t>(found - entries_.begin());
+}
+
+bool Timeline::can_fold(size_t step) const {
+  const auto loop = step < steps_.size() ? folding_loop(steps_[step]) : std::nullopt;
+  return loop && foldable_.contains(loop->id);
+}
+
+void Timeline::toggle_loop(size_t step) {
+  const auto loop = folding_loop(steps_[step]);
+  if (!loop) return;
+  if (opened_.erase(loop->id) == 0) opened_.insert(loop->id);
+  list_entries();
+}
+
+}  // namespace stridescope::player

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "trace/step.hpp"
+
+namespace stridescope::player {
+
+// One step, or all the steps of a folded loop.
+struct Entry {
+  size_t first = 0, count = 1;
+  std::string label;
+  bool fails = false;
+  size_t first_repeat = 0;  // The step at which a folded loop begins its second pass; else the step after the entry.
+
+  size_t end() const { return first + count; }
+};
+
+// A program's steps as the user sees them listed. Loops start out folded.
+class Timeline {
+ public:
+  Timeline() = default;
+  // `steps` must outlive it.
+  explicit Timeline(std::span<const Step> steps);
+
+  std::span<const Step> steps() const { return steps_; }
+  const std::vector<Entry>& entries() const { return entries_; }
+  size_t entry_of(size_t step) const;
+
+  bool has_loops() const { return !foldable_.empty(); }
+  bool can_fold(size_t step) const;
+  bool is_folded(size_t step) const { return entries_.at(entry_of(step)).count > 1; }
+  // Opens or folds the loop that `step` is in.
+  void toggle_loop(size_t step);
+
+ private:
+  void list_entries();
+
+  std::span<const Step> steps_;
+  std::set<int64_t> foldable_, opened_;  // Ids of loops.
+  std::vector<Entry> entries_;
+};
+
+inline bool fails(const Step& step) { return std::holds_alternative<Failing>(step.action); }
+inline bool creates(const Step& step) { return std::holds_alternative<Creation>(step.action); }
+
+}  // namespace stridescope::player

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "player/text_buffer.hpp"
+#include "ui/editor/text_rows.hpp"
+
+namespace stridescope::ui {
+
+// This frame's keys that move the caret, select and copy.
+void handle_reading_keys(player::TextBuffer& buffer, const TextRows& rows, size_t rows_per_page);
+
+// This frame's keys that change the text.
+void handle_editing_keys(player::TextBuffer& buffer, bool is_multiline);
+
+bool is_enter_pressed();
+
+}  // namespace stridescope::ui

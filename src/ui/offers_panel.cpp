@@ -1,0 +1,69 @@
+#include "ui/offers_panel.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace stridescope::ui {
+namespace {
+
+constexpr float offer_height = 40;
+
+std::vector<const Fix*> fixes_of(const Trace& trace) {
+  std::vector<const Fix*> fixes;
+  for (const Note& note : trace.notes) {
+    for (const Fix& fix : note.fixes) fixes.push_back(&fix);
+  }
+  return fixes;
+}
+
+}  // namespace
+
+float OffersPanel::height(const player::Player& player) {
+  const std::optional<Stop>& stop = player.latest().stop;
+  const bool stop_has_offer = stop && (stop->may_run_longer || !stop->undefined_name.empty());
+  const size_t count = fixes_of(player.latest()).size() + (stop_has_offer ? 1 : 0);
+  return count == 0 ? 0 : static_cast<float>(count) * offer_height + 10;
+}
+
+void OffersPanel::draw_definition(Widgets& widgets, Box row, player::Player& player, Host& host,
+                                  const std::string& name) {
+  const scene::Theme& theme = widgets.theme();
+  const bool was_clicked = widgets.button("define", cut_right(row, 72), "Define", Emphasis::Strong);
+  cut_right(row, 6);
+  const std::string question = "Shape of " + name;
+  const Box prompt = cut_left(row, std::min(std::ceil(text::width_of(question, button_font)) + 10, row.width - 110));
+  const Host::Field field = host.show_shape_field(widgets, row);
+  if ((was_clicked || field.was_submitted) && !player.define_missing_name(field.text)) refused_shape_ = field.text;
+  if (refused_shape_ != field.text) refused_shape_.reset();
+  if (refused_shape_) {
+    widgets.label(prompt, "Like 2, 3", button_font, theme.danger);
+  } else {
+    widgets.label(prompt, question, button_font, theme.ink);
+  }
+}
+
+void OffersPanel::draw(Widgets& widgets, const Box& box, player::Player& player, Host& host) {
+  if (!is_shown(box)) return;
+  Box rest = inset(box, 20, 5);
+  const auto next_row = [&] { return band(cut_top(rest, offer_height), 32); };
+  const std::optional<Stop>& stop = player.latest().stop;
+  if (stop && !stop->undefined_name.empty()) {
+    draw_definition(widgets, next_row(), player, host, stop->undefined_name);
+  } else if (stop && stop->may_run_longer) {
+    const Box row = next_row();
+    if (widgets.press("run longer", row).was_clicked) player.run_longer();
+    // Drawn after the click, since this frame stays on the screen for as long as the run takes.
+    const bool is_running = player.is_about_to_run_longer();
+    widgets.painter().fill(row, is_running ? widgets.theme().muted : widgets.theme().accent, corner_radius);
+    widgets.painter().centered_text(row, is_running ? "Running…" : "Run longer", button_font, widgets.theme().paper);
+  }
+  int number = 0;
+  for (const Fix* fix : fixes_of(player.latest())) {
+    if (rest.height < offer_height) break;
+    const bool was_clicked = widgets.button(fmt::format("fix {}", number++), next_row(), fix->label);
+    if (was_clicked && player.is_up_to_date()) player.apply(fix->source);
+  }
+}
+
+}  // namespace stridescope::ui

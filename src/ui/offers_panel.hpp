@@ -1,0 +1,22 @@
+#pragma once
+
+#include "player/player.hpp"
+#include "ui/host.hpp"
+
+namespace stridescope::ui {
+
+// Ways past the place where the program stopped: a longer run, a missing tensor, the fixes of its notes.
+class OffersPanel {
+ public:
+  // 0 when there is nothing to offer.
+  static float height(const player::Player& player);
+
+  void draw(Widgets& widgets, const Box& box, player::Player& player, Host& host);
+
+ private:
+  void draw_definition(Widgets& widgets, Box row, player::Player& player, Host& host, const std::string& name);
+
+  std::optional<std::string> refused_shape_;
+};
+
+}  // namespace stridescope::ui

@@ -1,0 +1,134 @@
+#include "ui/stage.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace stridescope::ui {
+namespace {
+
+constexpr float largest_zoom = 2000;
+constexpr float zoom_per_notch = 1.25F;
+
+void draw_empty_stage(const Widgets& widgets, const Box& box, const player::Player& player) {
+  const scene::Theme& theme = widgets.theme();
+  constexpr float cell = 34;
+  constexpr float pitch = 40;
+  const Point corner = box.center() - Point{(3 * pitch + cell) / 2, 2 * pitch + 10};
+  for (const float row : {0.0F, 1.0F}) {
+    for (const float column : {0.0F, 1.0F, 2.0F, 3.0F}) {
+      widgets.painter().draw(scene::Plate{.box = {corner.x + column * pitch, corner.y + row * pitch, cell, cell},
+                                          .radius = 6,
+                                          .edge = theme.outline,
+                                          .edge_width = 1.2F,
+                                          .dashed = true});
+    }
+  }
+  const bool stopped = player.latest().stop.has_value();
+  Box line = {box.x, box.center().y + 8, box.width, 28};
+  widgets.painter().centered_text(line, stopped ? "The program stops before it makes a tensor" : "No tensors yet",
+                                  {Face::Medium, box.width < 480 ? 16.0F : 19.0F}, theme.ink);
+  line.y += line.height;
+  widgets.painter().centered_text(
+      line, stopped ? "The line is marked in the code." : "Type or paste PyTorch code, or choose an example.",
+      {Face::Regular, 14.5F}, theme.muted);
+}
+
+}  // namespace
+
+// A cell's key and a camera mean something within one step only.
+void Stage::follow(const player::Player& player) {
+  const Step* step = player.playhead().is_empty() ? nullptr : &player.playhead().step();
+  const bool is_new_run = player.run_count() != run_count_ && !player.is_stale();
+  run_count_ = player.run_count();
+  if (step == step_ && !is_new_run) return;
+  step_ = step;
+  view_.camera = {};
+  view_.focus.reset();
+  frame_ = {};
+}
+
+void Stage::draw(Widgets& widgets, const Box& box, const player::Player& player) {
+  follow(player);
+  explanation_.clear();
+  box_ = box;
+  if (box.height < 40) return;
+  if (step_ == nullptr) return draw_empty_stage(widgets, box, player);
+
+  view_.viewport = {box.width, box.height};
+  view_.theme = widgets.theme();
+  const Box fit_button = {box.right() - 122, box.y + 12, 110, 30};
+  const bool is_fitted = zoom() == 1 && view_.camera.pan == Point();
+  if (!is_fitted && fit_button.contains(pointer())) ImGui::SetNextItemAllowOverlap();
+  // The margin is left to the divider and the timeline.
+  handle_pointer(widgets.press("stage", inset(box, 6, 0), is_fitted ? ImGuiMouseCursor_Arrow : ImGuiMouseCursor_ResizeAll));
+  frame_ = scene::draw_step(*step_, player.playhead().at(), view_);
+  if (view_.focus) explanation_ = scene::explain_cell(*step_, *view_.focus);
+  widgets.painter().draw(frame_, box);
+  if (!is_fitted && widgets.button("fit", fit_button, "Fit to window")) view_.camera = {};
+}
+
+void Stage::handle_pointer(const Press& state) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const Point place = pointer() - box_.origin();
+  if (state.is_hovered && io.MouseWheel != 0) zoom_about(place, std::pow(zoom_per_notch, io.MouseWheel));
+  if (state.is_held && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) pan_by(from_imgui(io.MouseDelta));
+
+  if (is_touch()) {
+    follows_mouse_ = false;
+    if (state.was_clicked) view_.focus = scene::cell_at(frame_, place);
+    return;
+  }
+  if (state.is_hovered && (from_imgui(io.MouseDelta) != Point() || !view_.focus)) follows_mouse_ = true;
+  if (follows_mouse_) view_.focus = state.is_hovered ? scene::cell_at(frame_, place) : std::nullopt;
+  follows_mouse_ = follows_mouse_ && state.is_hovered;
+}
+
+void Stage::zoom_about(Point place, float factor) {
+  scene::Camera& camera = view_.camera;
+  const float zoom = std::clamp(camera.zoom * factor, 1.0F, largest_zoom);
+  camera.pan = place - (place - camera.pan) * (zoom / camera.zoom);
+  camera.zoom = zoom;
+  if (zoom == 1 && factor < 1) camera = {};
+  pan_by({});
+}
+
+// Some of the picture always stays in the middle of the stage.
+void Stage::pan_by(Point shift) {
+  const auto kept = [&](float pan, float extent) { return std::clamp(pan, extent / 2 - extent * zoom(), extent / 2); };
+  const Point pan = view_.camera.pan + shift;
+  view_.camera.pan = {kept(pan.x, box_.width), kept(pan.y, box_.height)};
+}
+
+void Stage::pinch(Point center, float factor, Point shift) {
+  if (!box_.contains(center) || !(factor > 0)) return;
+  pan_by(shift);
+  zoom_about(center - box_.origin(), factor);
+}
+
+void Stage::move_focus(Point direction) {
+  follows_mouse_ = false;
+  if (view_.focus) {
+    if (const auto next = scene::neighbour_of(frame_, *view_.focus, direction)) view_.focus = next;
+    return;
+  }
+  const auto is_resting = [](const scene::Cell& cell) { return !cell.moving; };
+  const auto first = std::find_if(frame_.cells.begin(), frame_.cells.end(), is_resting);
+  if (first != frame_.cells.end()) view_.focus = first->key;
+}
+
+void Stage::handle_keys() {
+  const Point middle = {box_.width / 2, box_.height / 2};
+  for (const ImWchar character : ImGui::GetIO().InputQueueCharacters) {
+    if (character == '+' || character == '=') zoom_about(middle, zoom_per_notch);
+    if (character == '-') zoom_about(middle, 1 / zoom_per_notch);
+    if (character == '0') view_.camera = {};
+  }
+  if (ImGui::IsKeyPressed(ImGuiKey_Escape)) view_.focus.reset();
+  if (!ImGui::GetIO().KeyShift) return;
+  if (ImGui::IsKeyPressed(ImGuiKey_LeftArrow)) move_focus({-1, 0});
+  if (ImGui::IsKeyPressed(ImGuiKey_RightArrow)) move_focus({1, 0});
+  if (ImGui::IsKeyPressed(ImGuiKey_UpArrow)) move_focus({0, -1});
+  if (ImGui::IsKeyPressed(ImGuiKey_DownArrow)) move_focus({0, 1});
+}
+
+}  // namespace stridescope::ui

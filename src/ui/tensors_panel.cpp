@@ -1,0 +1,88 @@
+#include "ui/tensors_panel.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <numeric>
+
+#include "player/tensor_table.hpp"
+#include "ui/layout.hpp"
+
+namespace stridescope::ui {
+namespace {
+
+constexpr float tensor_row_height = 21;
+constexpr Font tensor_font = {Face::Mono, 12.5F};
+constexpr Font tensor_name_font = {Face::MonoBold, 12.5F};
+constexpr std::array column_headings = {"TENSORS", "SHAPE", "STRIDES", "STORAGE"};
+
+using Columns = std::array<float, column_headings.size()>;
+
+float rows_height(size_t count) { return static_cast<float>(count) * tensor_row_height + 8; }
+
+std::string storage_text(const player::TensorRow& row) { return row.sharers.empty() ? "own" : "with " + row.sharers; }
+
+// Even columns while everything fits; otherwise each gets a share by its need.
+Columns column_widths(const std::vector<player::TensorRow>& rows, float width) {
+  constexpr float gap = 10;
+  Columns widths = {width * 0.2F, width * 0.22F, width * 0.22F, width * 0.22F};
+  for (const player::TensorRow& row : rows) {
+    const Columns needed = {std::min(text::width_of(row.name, tensor_name_font), 130.0F),
+                            text::width_of(row.shape, tensor_font), text::width_of(row.strides, tensor_font),
+                            std::min(text::width_of(storage_text(row), small_font), 110.0F)};
+    for (size_t column = 0; column < widths.size(); ++column) {
+      widths.at(column) = std::max(widths.at(column), needed.at(column) + gap);
+    }
+  }
+  const float scale = width / std::accumulate(widths.begin(), widths.end(), 0.0F);
+  for (float& column : widths) column *= scale;
+  return widths;
+}
+
+void draw_tensor_row(Widgets& widgets, Box box, const player::TensorRow& row, const Columns& widths) {
+  const scene::Theme& theme = widgets.theme();
+  if (widgets.press("tensor " + row.name, box, ImGuiMouseCursor_Arrow).is_hovered) {
+    widgets.tip(fmt::format("{}: shape {}, strides {}, {}", row.name, row.shape, row.strides,
+                            row.sharers.empty() ? "its own storage" : "shares storage with " + row.sharers));
+  }
+  const auto cell = [&](size_t column, std::string_view content, Font font, Color color) {
+    Box place = cut_left(box, widths.at(column));
+    cut_right(place, 6);
+    widgets.label(place, content, font, color);
+  };
+  cell(0, row.name, tensor_name_font, theme.ink);
+  cell(1, row.shape, tensor_font, theme.ink);
+  cell(2, row.strides, tensor_font, theme.ink);
+  cell(3, storage_text(row), small_font, row.sharers.empty() ? theme.muted : theme.accent);
+}
+
+}  // namespace
+
+float tensors_height(const player::Playhead& playhead) {
+  const size_t most = player::most_live_tensors(playhead.timeline().steps());
+  return most == 0 ? 0 : rows_height(most);
+}
+
+void draw_tensors(Widgets& widgets, const Box& box, const player::Playhead& playhead) {
+  const auto rows = playhead.is_empty() ? std::vector<player::TensorRow>() : player::tensor_table(playhead.step());
+  const Columns widths = column_widths(rows, std::max(box.width - 34, 1.0F));
+  Box rest = box;
+  Box headings = inset(cut_top(rest, section_heading_height), 20, 0).moved({0, 3});
+  for (size_t column = 0; column < widths.size(); ++column) {
+    widgets.painter().text(middle_left(cut_left(headings, widths.at(column))), column_headings.at(column), heading_font,
+                           widgets.theme().muted);
+  }
+  widgets.scroll_area("tensors", rest, rows_height(rows.size()), [&](Box content) {
+    cut_left(content, 20);
+    if (rows.empty()) {
+      widgets.label({content.x, content.y, content.width, tensor_row_height}, "No variable holds a tensor yet.",
+                    small_font, widgets.theme().muted);
+    }
+    for (const player::TensorRow& row : rows) {
+      const Box line = cut_top(content, tensor_row_height);
+      if (line.overlaps(rest)) draw_tensor_row(widgets, line, row, widths);
+    }
+  });
+}
+
+}  // namespace stridescope::ui
