@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "player/lines.hpp"
+#include "player/report.hpp"
 
 namespace stridescope::player {
 namespace {
@@ -35,7 +36,7 @@ void Drafts::replace(std::string_view old_source, const std::string& new_source)
   stored["version"] = drafts_version;
   stored["resumes"] = resumes_;
   stored["drafts"] = sources_;
-  is_saved_ = store_.save(stored.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  is_saved_ = store_.save(json_text(stored));
 }
 
 std::string_view telling_line(std::string_view source) {

@@ -87,8 +87,8 @@ const Trace& Player::run_now(std::string_view source) {
   return latest();
 }
 
-void Player::hold(std::string_view source, std::string reason) {
-  open(source);
+void Player::hold(std::string reason) {
+  save_draft();
   pending_.reset();
   alert_ = std::move(reason);
 }
@@ -117,11 +117,15 @@ bool Player::define_missing_name(std::string_view shape) {
 
 void Player::run_longer() { pending_ = Pending{.effort = bindings::Effort::Long}; }
 
+void Player::run_pending() {
+  if (pending_) run(pending_->effort);
+}
+
 void Player::advance(float seconds) {
   playhead_.advance(std::min(seconds, longest_frame_seconds));
   if (!pending_) return;
   pending_->seconds_left -= seconds;
-  if (pending_->seconds_left <= 0) run(pending_->effort);
+  if (pending_->seconds_left <= 0) run_pending();
 }
 
 void Player::run(bindings::Effort effort) {

@@ -52,7 +52,7 @@ class Player {
   // As `open`, but it runs at once with the large budget, and becomes a draft only if it is edited.
   const Trace& run_now(std::string_view source);
   // Keeps the source without running it, until it is edited.
-  void hold(std::string_view source, std::string reason);
+  void hold(std::string reason);
 
   // The editor's text changed. It runs when the typing pauses.
   void type(std::string source);
@@ -61,6 +61,8 @@ class Player {
   // False if `shape` cannot be read as one.
   bool define_missing_name(std::string_view shape);
   void run_longer();
+  // Does not wait for the typing to pause.
+  void run_pending();
   void set_alert(std::string message) { alert_ = std::move(message); }
   void save_draft();
 

@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include <array>
-#include <map>
 
 #include "player/lines.hpp"
 #include "scene/scene.hpp"
@@ -25,16 +24,7 @@ const char* kind_name(const Action& action) {
   return names.at(action.index());
 }
 
-// Storage ids count up for as long as the process lives. Numbering them afresh makes equal programs give equal JSON.
-class StorageNumbers {
- public:
-  size_t of(const Tensor& tensor) { return numbers_.try_emplace(tensor.storage().id(), numbers_.size()).first->second; }
-
- private:
-  std::map<int64_t, size_t> numbers_;
-};
-
-Json operands_json(const std::vector<Operand>& operands, StorageNumbers& storages) {
+Json operands_json(const std::vector<Operand>& operands) {
   Json list = Json::array();
   for (const Operand& operand : operands) {
     Json& entry = list.emplace_back();
@@ -43,19 +33,19 @@ Json operands_json(const std::vector<Operand>& operands, StorageNumbers& storage
     entry["shape"] = operand.tensor.sizes();
     entry["strides"] = operand.tensor.strides();
     entry["offset"] = operand.tensor.offset();
-    entry["storage"] = storages.of(operand.tensor);
+    entry["storage"] = operand.tensor.storage().id();
   }
   return list;
 }
 
-Json step_json(const Step& step, StorageNumbers& storages) {
+Json step_json(const Step& step) {
   Json entry;
   entry["op"] = step.op;
   entry["line"] = step.span.line;
   entry["kind"] = kind_name(step.action);
   entry["span"] = Json::array({step.span.begin, step.span.end});
-  entry["inputs"] = operands_json(step.inputs, storages);
-  entry["outputs"] = operands_json(step.outputs, storages);
+  entry["inputs"] = operands_json(step.inputs);
+  entry["outputs"] = operands_json(step.outputs);
   Json& captions = entry["beats"] = Json::array();
   for (const scene::Beat& beat : scene::beats_of(step)) captions.emplace_back(beat.caption);
   return entry;
@@ -79,18 +69,16 @@ Json whole_trace_json(const Trace& trace) {
   Json whole;
   whole["version"] = 1;
   whole["unrecorded_steps"] = trace.unrecorded_steps;
-  StorageNumbers storages;
   Json& steps = whole["steps"] = Json::array();
-  for (const Step& step : trace.steps) steps.push_back(step_json(step, storages));
+  for (const Step& step : trace.steps) steps.push_back(step_json(step));
   Json& notes = whole["notes"] = Json::array();
   for (const Note& note : notes_with_stop(trace)) notes.push_back(note_json(note));
   return whole;
 }
 
-// A program may hold bytes that are not UTF-8, and JSON may not.
-std::string json_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
 }  // namespace
+
+std::string json_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 std::vector<Note> notes_with_stop(const Trace& trace) {
   std::vector<Note> notes = trace.notes;

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
 
 #include "trace/trace.hpp"
 
 namespace stridescope::player {
+
+// A program may hold bytes that are not UTF-8, and JSON may not: they become U+FFFD.
+std::string json_text(const nlohmann::json& json);
 
 // The trace's notes, then its stop, if it has one, as an error.
 std::vector<Note> notes_with_stop(const Trace& trace);

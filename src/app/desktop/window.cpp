@@ -125,7 +125,7 @@ class Desktop {
     if (!options.lesson.empty()) player.open_lesson(options.lesson);
     if (!options.path.empty()) host_.open_path(options.path);
     if (options.step) {
-      player.advance(0);
+      player.run_pending();
       player.playhead().seek(*options.step, options.at);
     }
   }

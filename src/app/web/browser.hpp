@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "player/drafts.hpp"
+#include "ui/fonts.hpp"
+
+// What the page lends to the program; web/src/services.ts is the other side.
+namespace stridescope {
+
+class BrowserDrafts : public player::DraftStore {
+ public:
+  std::string load() override;
+  bool save(const std::string& text) override;
+};
+
+// Any character, as the browser draws it with the system's fonts.
+class BrowserFont {
+ public:
+  std::optional<ui::Typeface> operator()(ImWchar character);
+
+ private:
+  ImFont* font_ = nullptr;
+};
+
+}  // namespace stridescope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/application.hpp"
+#include "player/readout.hpp"
+
+namespace stridescope {
+
+// On the page, text is DOM. This host only notes where it belongs, and tells the page after each frame.
+class PageHost : public ui::Host {
+ public:
+  explicit PageHost(Application& application) : application_(application) {}
+
+  void type(std::string source);
+  void set_shape(Field field) { shape_field_ = std::move(field); }
+
+  // Draws, then gives the JSON that web/src/frame.ts describes.
+  std::string draw_frame(const Surface& surface, double now);
+
+  void show_editor(ui::Widgets& widgets, const scene::Box& box, float font_size) override;
+  void show_output(ui::Widgets& /*widgets*/, const scene::Box& box) override { output_ = box; }
+  Field show_shape_field(ui::Widgets& widgets, const scene::Box& box) override;
+  void offer_files(ui::Widgets& widgets, const scene::Box& button, bool was_clicked) override;
+  // The page passes on only the keys that no text has taken.
+  bool is_typing() const override { return false; }
+
+ private:
+  Application& application_;
+  scene::Box editor_, output_, shape_;
+  float code_size_ = 14;
+  bool wants_file_ = false;
+  Field shape_field_;
+  int64_t revision_on_page_ = 0;
+  std::vector<player::Passage> passages_on_page_;
+};
+
+// The theme's colours by name, as JSON, for the page's style sheet.
+std::string theme_json(const scene::Theme& theme);
+
+}  // namespace stridescope

@@ -1,0 +1,59 @@
+import { services } from "./services";
+import createModule, { type Module } from "./stridescope.js";
+
+/** The functions of src/app/web/main.cpp. Text and bytes each arrive there as an address and a size. */
+export interface Calls {
+  start: [];
+  frame: [pixelWidth: number, pixelHeight: number, density: number, seconds: number];
+  resume: [];
+  save: [];
+  open: [source: string];
+  open_lesson: [id: string];
+  open_file: [name: string, contents: Uint8Array];
+  hold: [reason: string];
+  alert: [message: string];
+  type: [source: string];
+  set_shape: [text: string, wasSubmitted: boolean];
+  run: [source: string];
+  seek: [step: number, at: number];
+  point: [x: number, y: number, isTouch: boolean];
+  leave: [];
+  press: [isDown: boolean];
+  wheel: [notches: number];
+  pinch: [x: number, y: number, factor: number, shiftX: number, shiftY: number];
+  key: [name: string, isShifted: boolean];
+}
+
+/** One instance of the WebAssembly program. After a call has thrown, it is of no further use. */
+export class Core {
+  private constructor(private readonly module: Module) {}
+
+  static async load(): Promise<Core> {
+    return new Core(await createModule({ services }));
+  }
+
+  call<Name extends keyof Calls>(name: Name, ...values: Calls[Name]): number {
+    const addresses: number[] = [];
+    const numbers = values.flatMap((value) => {
+      if (typeof value === "number" || typeof value === "boolean") return Number(value);
+      const bytes = typeof value === "string" ? new TextEncoder().encode(value) : value;
+      const address = this.module._malloc(bytes.length + 1) >>> 0;
+      if (address === 0) throw new Error("out of memory");
+      this.module.HEAPU8.set(bytes, address);
+      addresses.push(address);
+      return [address, bytes.length];
+    });
+    const exported = this.module[`_page_${name}`];
+    if (!exported) throw new Error(`The program has no function "${name}".`);
+    const result = exported(...numbers);
+    for (const address of addresses) this.module._free(address);
+    return result;
+  }
+
+  /** For the calls that answer in JSON. An empty answer is null. */
+  ask(name: "start"): Record<string, string> | null;
+  ask<Name extends "frame" | "run">(name: Name, ...values: Calls[Name]): unknown;
+  ask<Name extends keyof Calls>(name: Name, ...values: Calls[Name]): unknown {
+    return JSON.parse(this.module.UTF8ToString(this.call(name, ...values) >>> 0) || "null");
+  }
+}

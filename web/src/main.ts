@@ -1,0 +1,73 @@
+import { elements } from "./elements";
+import { listenForFiles } from "./files";
+import { listenToKeyboard } from "./keyboard";
+import { forgetLink, openLink } from "./links";
+import { listenToPointer } from "./pointer";
+import { Session } from "./session";
+
+declare global {
+  interface Window {
+    stridescope: {
+      ready: Promise<void>;
+      run(source: string): Promise<unknown>;
+      seek(step: number, at: number): Promise<void>;
+    };
+  }
+}
+
+const session = new Session();
+let linkedSource: string | null = null;
+
+async function followLink(): Promise<void> {
+  linkedSource = null;
+  await session.started;
+  await openLink(session);
+  session.draw();
+  await session.started;
+  if (location.hash !== "") linkedSource = session.editor.source;
+}
+
+function watchDensity(): void {
+  const onChange = () => {
+    session.draw();
+    watchDensity();
+  };
+  matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", onChange, { once: true });
+}
+
+const ready = followLink();
+
+async function run(source: string): Promise<unknown> {
+  if (typeof source !== "string") throw new TypeError("run() takes the program as a string.");
+  await ready;
+  await session.started;
+  const result = session.run(source);
+  if (result === undefined) throw new Error("Stridescope hit a fault of its own while running this program.");
+  session.draw();
+  return result;
+}
+
+async function seek(step: number, at = 0): Promise<void> {
+  if (!Number.isFinite(step) || !Number.isFinite(at)) throw new TypeError("seek() takes two numbers.");
+  await ready;
+  await session.started;
+  session.send("seek", Math.max(0, Math.min(step, 2 ** 31 - 1)), at);
+  session.draw();
+}
+
+window.stridescope = { ready, run, seek };
+
+listenToPointer(session);
+listenToKeyboard(session);
+listenForFiles(session);
+watchDensity();
+addEventListener("resize", () => session.draw());
+addEventListener("hashchange", () => void followLink());
+addEventListener("pagehide", () => session.send("save"));
+addEventListener("stridescope:frame", () => {
+  if (linkedSource === null || linkedSource === session.editor.source) return;
+  linkedSource = null;
+  forgetLink();
+});
+elements.canvas.addEventListener("webglcontextlost", (event) => event.preventDefault()); // Asks to have it back.
+elements.canvas.addEventListener("webglcontextrestored", () => session.restart());

@@ -1,0 +1,116 @@
+import { type Calls, Core } from "./core";
+import { Editor } from "./editor";
+import { elements } from "./elements";
+import type { Frame } from "./frame";
+import { showFrame, showNotice, showTheme } from "./overlay";
+
+const NO_WEBGL = "Stridescope needs WebGL 2, which this browser does not have or has turned off.";
+const NOT_LOADED = "Stridescope could not load its program. Reload the page, or try a newer browser.";
+const FAULT = "Stridescope hit a fault of its own and restarted. Your code is safe; edit it to run it again.";
+
+/** Sizes the canvas so that each of its pixels is one of the screen's. */
+function fitCanvas(): void {
+  const { canvas } = elements;
+  const width = Math.max(Math.round(document.documentElement.clientWidth * devicePixelRatio), 1);
+  const height = Math.max(Math.round(document.documentElement.clientHeight * devicePixelRatio), 1);
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  canvas.style.width = `${width / devicePixelRatio}px`;
+  canvas.style.height = `${height / devicePixelRatio}px`;
+}
+
+async function startCore(): Promise<Core> {
+  const core = await Core.load().catch((cause: unknown) => {
+    throw new Error(NOT_LOADED, { cause });
+  });
+  const theme = core.ask("start");
+  if (!theme) throw new Error(NO_WEBGL);
+  showTheme(theme);
+  return core;
+}
+
+/** The running program: it draws frames only while they are wanted, and is replaced if it ever traps. */
+export class Session {
+  readonly editor = new Editor(
+    elements.editor,
+    (source) => this.send("type", source),
+    () => elements.canvas.focus(),
+  );
+  /** Kept once the program can take calls, after each restart too. */
+  started: Promise<void>;
+  private core: Core | null = null;
+  private request = 0;
+
+  constructor() {
+    this.started = this.start((core) => core.call("resume"));
+  }
+
+  /** Gives undefined while the program is not running. */
+  send<Name extends keyof Calls>(name: Name, ...values: Calls[Name]): number | undefined {
+    this.wake();
+    return this.use((core) => core.call(name, ...values));
+  }
+
+  /** Gives undefined if the program trapped. */
+  run(source: string): unknown {
+    const result = this.use((core) => core.ask("run", source));
+    if (result === undefined) this.editor.source = source;
+    return result;
+  }
+
+  wake(): void {
+    this.request ||= requestAnimationFrame(() => this.draw());
+  }
+
+  draw(): void {
+    cancelAnimationFrame(this.request);
+    this.request = 0;
+    const frame = this.use((core) => this.frameOf(core));
+    if (frame) this.show(frame);
+  }
+
+  /** A fresh program takes over the editor's text. Given a reason, it shows that instead of running the text. */
+  restart(reason?: string): void {
+    this.core = null;
+    this.started = this.start((core) => {
+      if (this.editor.source === "") core.call("resume");
+      else core.call("open", this.editor.source);
+      if (reason) core.call("hold", reason);
+      elements.output.replaceChildren();
+      this.show(this.frameOf(core)); // Unguarded: a fault here would only come back with every restart.
+    });
+  }
+
+  private async start(prepare: (core: Core) => void): Promise<void> {
+    try {
+      const core = await startCore();
+      prepare(core);
+      this.core = core;
+    } catch (error) {
+      showNotice(error instanceof Error && error.message === NO_WEBGL ? NO_WEBGL : NOT_LOADED);
+      throw error;
+    }
+  }
+
+  private use<Result>(work: (core: Core) => Result): Result | undefined {
+    try {
+      return this.core ? work(this.core) : undefined;
+    } catch (fault) {
+      console.error(fault);
+      this.restart(FAULT);
+      return undefined;
+    }
+  }
+
+  private frameOf(core: Core): Frame {
+    fitCanvas();
+    const { width, height } = elements.canvas;
+    return core.ask("frame", width, height, devicePixelRatio, performance.now() / 1000) as Frame;
+  }
+
+  private show(frame: Frame): void {
+    if (!elements.notice.hidden) showNotice("");
+    showFrame(frame, this.editor);
+    if (frame.wantsFrame) this.wake();
+    elements.canvas.dispatchEvent(new CustomEvent("stridescope:frame", { detail: frame, bubbles: true }));
+  }
+}
