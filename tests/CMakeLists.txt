@@ -42,6 +42,10 @@ foreach(folder IN LISTS recordings)
            COMMAND ${PYTHON} -B tests/conformance/check.py -v "'$<TARGET_FILE:stridescope>' run" tests/${folder})
 endforeach()
 
+add_test(NAME command_line COMMAND ${PYTHON} -B -m unittest test_command_line
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+set_tests_properties(command_line PROPERTIES ENVIRONMENT STRIDESCOPE_CLI=$<TARGET_FILE:stridescope>)
+
 file(GLOB setup_tests CONFIGURE_DEPENDS setup/test_*.py)
 foreach(file IN LISTS setup_tests)
   cmake_path(GET file STEM module)

@@ -23,9 +23,7 @@ float names_width(const std::vector<Control>& controls) {
   return std::ceil(std::min(widest, 150.0F)) + 12;
 }
 
-float stepper_width(int64_t value) {
-  return std::ceil(text::width_of(std::to_string(value), control_font)) + 41;
-}
+float stepper_width(int64_t value) { return std::ceil(text::width_of(std::to_string(value), control_font)) + 41; }
 
 // The steppers of a list, from (0, 0), in as many rows as they need.
 std::vector<Box> stepper_boxes(const player::Lengths& lengths, float width) {

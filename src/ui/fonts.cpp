@@ -43,8 +43,8 @@ std::optional<Typeface> load_typeface(std::string_view bytes) {
   const size_t metrics = font_table(bytes, "hhea");
   const bool has_outlines = font_table(bytes, "glyf") != 0 || font_table(bytes, "CFF ") != 0;
   const uint32_t em = number_at(bytes, head + 18, 2);
-  const int height = static_cast<int16_t>(number_at(bytes, metrics + 4, 2)) -
-                     static_cast<int16_t>(number_at(bytes, metrics + 6, 2));
+  const int height =
+      static_cast<int16_t>(number_at(bytes, metrics + 4, 2)) - static_cast<int16_t>(number_at(bytes, metrics + 6, 2));
   if (head == 0 || metrics == 0 || !has_outlines || em == 0 || height <= 0) return std::nullopt;
 
   void* copy = ImMemdup(bytes.data(), bytes.size());  // The atlas frees it.

@@ -74,7 +74,8 @@ void Screen::draw_side(const ScreenLayout& layout, Host& host) {
 void Screen::draw_tabs(const Box& box) {
   const scene::Theme& theme = widgets_.theme();
   widgets_.rule_above({box.x, box.bottom() - 1, box.width, 1});
-  std::vector<std::pair<Tab, std::string>> tabs = {{Tab::Code, "Code"}, {Tab::Tensors, "Tensors"}, {Tab::Output, "Output"}};
+  std::vector<std::pair<Tab, std::string>> tabs = {
+      {Tab::Code, "Code"}, {Tab::Tensors, "Tensors"}, {Tab::Output, "Output"}};
   if (!player_.controls().empty()) tabs.insert(tabs.begin() + 1, {Tab::Controls, "Try it"});
   Box rest = box;
   for (const auto& [tab, label] : tabs) {

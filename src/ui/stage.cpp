@@ -60,7 +60,8 @@ void Stage::draw(Widgets& widgets, const Box& box, const player::Player& player)
   const bool is_fitted = zoom() == 1 && view_.camera.pan == Point();
   if (!is_fitted && fit_button.contains(pointer())) ImGui::SetNextItemAllowOverlap();
   // The margin is left to the divider and the timeline.
-  handle_pointer(widgets.press("stage", inset(box, 6, 0), is_fitted ? ImGuiMouseCursor_Arrow : ImGuiMouseCursor_ResizeAll));
+  handle_pointer(
+      widgets.press("stage", inset(box, 6, 0), is_fitted ? ImGuiMouseCursor_Arrow : ImGuiMouseCursor_ResizeAll));
   frame_ = scene::draw_step(*step_, player.playhead().at(), view_);
   if (view_.focus) explanation_ = scene::explain_cell(*step_, *view_.focus);
   widgets.painter().draw(frame_, box);

@@ -27,7 +27,9 @@ Part part_at(float share, size_t count) {
   return {index, share * as_float(count) - as_float(index)};
 }
 
-float chip_width(const Entry& entry) { return std::ceil(std::min(text::width_of(entry.label, chip_font), 180.0F)) + 22; }
+float chip_width(const Entry& entry) {
+  return std::ceil(std::min(text::width_of(entry.label, chip_font), 180.0F)) + 22;
+}
 
 float overflow_width(size_t hidden) {
   return hidden == 0 ? 0 : std::ceil(text::width_of(fmt::format("+{}", hidden), small_font)) + 14 + chip_gap;
@@ -47,7 +49,8 @@ size_t end_of_row(const std::vector<Entry>& entries, size_t first, float width) 
 // The row turns like a page, and stays still while the current entry is on it.
 size_t start_of_row(const std::vector<Entry>& entries, size_t first, size_t current, float width) {
   const auto shows = [&](size_t start, size_t entry) { return entry < end_of_row(entries, start, width); };
-  if (first > current || !shows(first, current)) first = current > 0 && shows(current - 1, current) ? current - 1 : current;
+  if (first > current || !shows(first, current))
+    first = current > 0 && shows(current - 1, current) ? current - 1 : current;
   while (first > 0 && shows(first - 1, entries.size() - 1)) --first;
   return first;
 }
@@ -88,7 +91,8 @@ void draw_beat_bars(const Widgets& widgets, const Box& bar, const Playhead& play
     const float done = std::min(playhead.at() * as_float(count) - as_float(beat), 1.0F);
     if (done < 1) widgets.painter().fill(segment, widgets.theme().rule, 4);
     if (done > 0) {
-      widgets.painter().fill({segment.x, bar.y, std::min(std::max(bar.height, done * width), width), bar.height}, color, 4);
+      widgets.painter().fill({segment.x, bar.y, std::min(std::max(bar.height, done * width), width), bar.height}, color,
+                             4);
     }
   }
 }
@@ -111,7 +115,8 @@ void draw_beat_labels(const Widgets& widgets, const Box& row, const Playhead& pl
     const Box box = place(beat, small_font);
     if (box.x < free_from) continue;
     free_from = box.right() + clearance;
-    if (!box.overlaps(current.grown(clearance))) widgets.label(box, beats[beat].label, small_font, widgets.theme().muted);
+    if (!box.overlaps(current.grown(clearance)))
+      widgets.label(box, beats[beat].label, small_font, widgets.theme().muted);
   }
 }
 

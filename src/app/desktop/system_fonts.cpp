@@ -15,8 +15,8 @@ namespace {
 // Fontconfig's choices first, then the usual places on systems that do not have it.
 std::vector<std::string> font_files_for(ImWchar character) {
   std::vector<std::string> paths;
-  const std::string command =
-      fmt::format("fc-match -s -f '%{{file}}\\n' 'sans-serif:charset={:x}:color=false' 2>/dev/null | head -3", character);
+  const std::string command = fmt::format(
+      "fc-match -s -f '%{{file}}\\n' 'sans-serif:charset={:x}:color=false' 2>/dev/null | head -3", character);
   if (const std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(popen(command.c_str(), "r"), pclose); pipe) {
     std::array<char, 4096> line{};
     while (std::fgets(line.data(), static_cast<int>(line.size()), pipe.get()) != nullptr) {

@@ -21,7 +21,8 @@ namespace {
 [[noreturn]] void throw_glfw_error(std::string_view advice) {
   const char* cause = nullptr;
   glfwGetError(&cause);
-  throw std::runtime_error(fmt::format("Cannot open a window ({}). {}", cause != nullptr ? cause : "no cause given", advice));
+  throw std::runtime_error(
+      fmt::format("Cannot open a window ({}). {}", cause != nullptr ? cause : "no cause given", advice));
 }
 
 // GLFW, with one window whose OpenGL context is current.
@@ -39,7 +40,8 @@ class NativeWindow {
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     const scene::Size size = first_size();
-    handle_ = glfwCreateWindow(static_cast<int>(size.width), static_cast<int>(size.height), "Stridescope", nullptr, nullptr);
+    handle_ =
+        glfwCreateWindow(static_cast<int>(size.width), static_cast<int>(size.height), "Stridescope", nullptr, nullptr);
     if (handle_ == nullptr) throw_glfw_error("Stridescope needs OpenGL 3.2.");
     glfwSetWindowSizeLimits(handle_, 360, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
     glfwMakeContextCurrent(handle_);

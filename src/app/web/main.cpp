@@ -114,7 +114,9 @@ EMSCRIPTEN_KEEPALIVE void page_point(float x, float y, bool is_touch) {
 
 EMSCRIPTEN_KEEPALIVE void page_leave() { ImGui::GetIO().AddMousePosEvent(-FLT_MAX, -FLT_MAX); }
 
-EMSCRIPTEN_KEEPALIVE void page_press(bool is_down) { ImGui::GetIO().AddMouseButtonEvent(ImGuiMouseButton_Left, is_down); }
+EMSCRIPTEN_KEEPALIVE void page_press(bool is_down) {
+  ImGui::GetIO().AddMouseButtonEvent(ImGuiMouseButton_Left, is_down);
+}
 
 EMSCRIPTEN_KEEPALIVE void page_wheel(float notches) { ImGui::GetIO().AddMouseWheelEvent(0, notches); }
 

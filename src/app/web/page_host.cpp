@@ -1,9 +1,9 @@
 #include "app/web/page_host.hpp"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <array>
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "player/report.hpp"

@@ -10,9 +10,9 @@ namespace {
 
 bool is_keyword(std::string_view word) {
   constexpr std::array<std::string_view, 32> keywords = {
-      "and",     "as",    "assert", "break",  "class", "continue", "def",  "del",   "elif",   "else",     "except",
-      "finally", "for",   "from",   "global", "if",    "import",   "in",   "is",    "lambda", "nonlocal", "not",
-      "or",      "pass",  "raise",  "return", "try",   "while",    "with", "yield", "async",  "await"};
+      "and",     "as",   "assert", "break",  "class", "continue", "def",  "del",   "elif",   "else",     "except",
+      "finally", "for",  "from",   "global", "if",    "import",   "in",   "is",    "lambda", "nonlocal", "not",
+      "or",      "pass", "raise",  "return", "try",   "while",    "with", "yield", "async",  "await"};
   return std::find(keywords.begin(), keywords.end(), word) != keywords.end();
 }
 

@@ -48,13 +48,15 @@ TextRows::TextRows(const Painter& painter, std::string_view text, Font font, flo
 }
 
 size_t TextRows::row_of(size_t place) const {
-  const auto next = std::partition_point(rows_.begin(), rows_.end(), [&](const Row& row) { return row.begin <= place; });
+  const auto next =
+      std::partition_point(rows_.begin(), rows_.end(), [&](const Row& row) { return row.begin <= place; });
   return static_cast<size_t>(next - rows_.begin()) - 1;
 }
 
 float TextRows::x_of(size_t row, size_t place) const {
   const float* advances = advances_.data();
-  return std::accumulate(advances + rows_[row].begin, advances + std::clamp(place, rows_[row].begin, rows_[row].end), 0.0F);
+  return std::accumulate(advances + rows_[row].begin, advances + std::clamp(place, rows_[row].begin, rows_[row].end),
+                         0.0F);
 }
 
 size_t TextRows::place_at(size_t row, float x) const {

@@ -134,7 +134,8 @@ void TextView::draw_row(const Widgets& widgets, const Box& box, size_t row, bool
     begin += piece.size();
   }
   if (has_keys_ && kind_ != Kind::Output && rows_.row_of(buffer_.caret()) == row) {
-    widgets.painter().fill({start.x + rows_.x_of(row, buffer_.caret()) - 1, box.y + 1, 2, box.height - 2}, theme.accent);
+    widgets.painter().fill({start.x + rows_.x_of(row, buffer_.caret()) - 1, box.y + 1, 2, box.height - 2},
+                           theme.accent);
   }
 }
 

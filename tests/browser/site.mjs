@@ -1,0 +1,156 @@
+// The built page in Chromium, served from a sub-path as a static host might.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { after, before } from "node:test";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+const folder = process.env.STRIDESCOPE_SITE ?? path.join(root, "build/web/site");
+const { chromium } = createRequire(path.join(root, "web/package.json"))("playwright-core");
+
+const BASE = "/some/where/";
+const MEDIA_TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
+const FLAGS = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--use-angle=swiftshader",
+  "--enable-unsafe-swiftshader",
+];
+
+export const TRANSPOSING = "import torch\nx = torch.arange(6).view(2, 3)\ny = x.t()\nprint(y.stride())\nz = y.contiguous()\n";
+
+async function serve(request, response) {
+  const name = path.basename(request.url.slice(BASE.length)) || "index.html";
+  const body = request.url.startsWith(BASE) ? await readFile(path.join(folder, name)).catch(() => null) : null;
+  response.writeHead(body ? 200 : 404, { "content-type": MEDIA_TYPES[path.extname(name)] ?? "font/ttf" }).end(body);
+}
+
+function chromiumPath() {
+  const candidates = process.env.PATH.split(path.delimiter).flatMap((directory) =>
+    ["chromium", "chromium-browser", "google-chrome"].map((name) => path.join(directory, name)),
+  );
+  return candidates.find(existsSync) ?? assert.fail("These tests need chromium on PATH.");
+}
+
+/** One open page, and the ways in which a user acts on it. */
+class Visit {
+  constructor(page) {
+    this.page = page;
+  }
+
+  /** The last frame that was drawn, once `isWanted(frame, argument)` holds for it. It runs in the page. */
+  async frame(isWanted = () => true, argument = null) {
+    const condition = `window.lastFrame && (${isWanted})(lastFrame, ${JSON.stringify(argument)}) && lastFrame`;
+    return (await this.page.waitForFunction(condition, null, { polling: 20 })).jsonValue();
+  }
+
+  rest() {
+    return this.frame((frame) => !frame.wantsFrame);
+  }
+
+  async box(target) {
+    return (await this.frame((frame, name) => frame.targets[name], target)).targets[target];
+  }
+
+  async place(target, across = 0.5, down = 0.5) {
+    const [x, y, width, height] = await this.box(target);
+    return [x + width * across, y + height * down];
+  }
+
+  async click(target, across) {
+    await this.page.mouse.click(...(await this.place(target, across)));
+  }
+
+  run(source) {
+    return this.page.evaluate((text) => window.stridescope.run(text), source);
+  }
+
+  async seek(step, at) {
+    await this.page.evaluate((place) => window.stridescope.seek(...place), [step, at]);
+    return this.rest();
+  }
+
+  async pausedOn(source, step = 0, at = 1) {
+    await this.run(source);
+    return this.seek(step, at);
+  }
+
+  async paste(text) {
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await this.page.keyboard.press("Control+V");
+  }
+
+  async pasteOverCode(text) {
+    await this.page.click(".cm-content");
+    await this.page.keyboard.press("Control+A");
+    await this.paste(text);
+  }
+
+  async code() {
+    return (await this.page.locator(".cm-line").allTextContents()).join("\n");
+  }
+
+  shows(selector, text) {
+    return this.page.locator(selector, { hasText: text }).first().waitFor({ state: "attached" });
+  }
+
+  /** Part of the canvas, as a PNG in a data URL. */
+  picture([x, y, width, height]) {
+    const copy = (box) => {
+      const part = Object.assign(document.createElement("canvas"), { width: box[2], height: box[3] });
+      part.getContext("2d").drawImage(document.querySelector("canvas"), -box[0], -box[1]);
+      return part.toDataURL();
+    };
+    return this.page.evaluate(copy, [x, y, width, height]);
+  }
+}
+
+function watchFrames() {
+  window.frameCount = 0;
+  addEventListener("stridescope:frame", (event) => {
+    window.lastFrame = event.detail;
+    window.frameCount++;
+  });
+}
+
+/** Gives `visit(test, options)`. A visit fails its test on an uncaught error or a request to any other place. */
+export function useSite() {
+  const server = createServer(serve);
+  let browser;
+  before(async () => {
+    await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+    browser = await chromium.launch({ executablePath: chromiumPath(), args: FLAGS });
+  });
+  after(async () => {
+    await browser?.close();
+    server.close();
+  });
+
+  return async (test, { hash = "", prepare, starts = true, ...settings } = {}) => {
+    const address = `http://127.0.0.1:${server.address().port}${BASE}`;
+    const context = await browser.newContext({
+      viewport: { width: 1100, height: 760 },
+      permissions: ["clipboard-read", "clipboard-write"],
+      ...settings,
+    });
+    context.setDefaultTimeout(60_000);
+    const faults = [];
+    test.after(async () => {
+      await context.close();
+      assert.deepEqual(faults, []);
+    });
+    const page = await context.newPage();
+    page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
+    if (starts) page.on("pageerror", (error) => faults.push(error.message));
+    await page.addInitScript(watchFrames);
+    await prepare?.(page);
+    await page.goto(address + hash);
+    if (starts) await page.evaluate(() => window.stridescope.ready);
+    return new Visit(page);
+  };
+}

@@ -1,0 +1,104 @@
+// The desktop program on the current X display, driven through xdotool and watched through screenshots.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+
+const built = fileURLToPath(new URL("../../build/native/stridescope-desktop", import.meta.url));
+export const program = path.resolve(process.env.STRIDESCOPE_DESKTOP ?? built);
+
+/** Polls until `look` gives something, and gives that. */
+export async function until(look) {
+  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await setTimeout(40)) {
+    const seen = await look();
+    if (seen) return seen;
+  }
+  return assert.fail(`never came true: ${look}`);
+}
+
+function xdotool(...words) {
+  const environment = { ...process.env, LC_ALL: "C.UTF-8" };
+  return execFileSync("xdotool", words.map(String), { encoding: "utf8", env: environment }).trim();
+}
+
+export function scratchFolder(test) {
+  const folder = mkdtempSync(path.join(tmpdir(), "stridescope-"));
+  test.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+export class Desktop {
+  /** `folder` is both its working folder and the home of its drafts. */
+  static async start(test, folder, ...words) {
+    const desktop = new Desktop();
+    desktop.folder = folder;
+    desktop.child = spawn(program, words, { cwd: folder, env: { ...process.env, XDG_STATE_HOME: folder }, stdio: "inherit" });
+    desktop.exited = once(desktop.child, "exit");
+    test.after(() => desktop.stop());
+    // The title gets its dash with the first frame.
+    desktop.id = xdotool("search", "--sync", "--all", "--onlyvisible", "--pid", desktop.child.pid, "--name", ". Stridescope$");
+    xdotool("windowmove", desktop.id, 0, 0, "windowfocus", "--sync", desktop.id, "mousemove", 900, 4);
+    return desktop;
+  }
+
+  async stop() {
+    this.child.kill();
+    await this.exited;
+  }
+
+  title() {
+    return xdotool("getwindowname", this.id);
+  }
+
+  drafts() {
+    const file = path.join(this.folder, "stridescope/drafts-v1.json");
+    return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).drafts : [];
+  }
+
+  move(x, y) {
+    xdotool("mousemove", "--window", this.id, x, y);
+  }
+
+  click(x, y, button = 1) {
+    xdotool("mousemove", "--window", this.id, x, y, "click", button);
+  }
+
+  press(...keys) {
+    xdotool("key", ...keys);
+  }
+
+  type(text) {
+    xdotool("type", text);
+  }
+
+  resize(width, height) {
+    xdotool("windowsize", "--sync", this.id, width, height);
+  }
+
+  /** Red, green and blue bytes. */
+  pixels([x, y, width, height]) {
+    const words = ["-silent", "-window", this.id, "-crop", `${width}x${height}+${x}+${y}`, "-depth", "8", "rgb:-"];
+    return execFileSync("import", words, { maxBuffer: 2 ** 26 });
+  }
+
+  has(box, color) {
+    return this.pixels(box).includes(Buffer.from(color.repeat(3), "hex"));
+  }
+
+  /** Resolves once the program has not woken for a while: it draws no frames. */
+  async rest() {
+    const activity = () => {
+      const status = readFileSync(`/proc/${this.child.pid}/status`, "utf8");
+      return status.includes("(sleeping)") ? status.match(/voluntary_ctxt_switches.*/g).join() : null;
+    };
+    await until(async () => {
+      const before = activity();
+      await setTimeout(400);
+      return before !== null && before === activity();
+    });
+  }
+}
