@@ -26,7 +26,7 @@ float cephes_log(float value) {
                      -1.6668057665E-1F, 2.0000714765E-1F, -2.4999993993E-1F, 3.3333331174E-1F});
   // log(2) comes in two parts, of which the large one multiplies exactly.
   const float tail = std::fma(-square, 0.5F, std::fma(series, square, exponent * -2.12194440e-4F));
-  return std::fma(exponent, 0.693359375F, x + tail);
+  return std::fma(exponent, 355.0F / 512, x + tail);
 }
 
 // For an angle that is not negative.

@@ -25,6 +25,7 @@ Layout broadcast_layout(const Layout& layout, const Sizes& sizes) {
 
 std::vector<const Layout*> pointers_to(const std::vector<Layout>& layouts) {
   std::vector<const Layout*> pointers;
+  pointers.reserve(layouts.size());
   for (const Layout& layout : layouts) pointers.push_back(&layout);
   return pointers;
 }
@@ -80,6 +81,7 @@ Layout pointwise_layout(const std::vector<const Layout*>& operands) {
   Sizes sizes;
   for (const Layout* operand : operands) sizes = broadcast_sizes(sizes, operand->sizes);
   std::vector<Layout> wide;
+  wide.reserve(operands.size());
   for (const Layout* operand : operands) wide.push_back(broadcast_layout(*operand, sizes));
 
   Layout layout = Layout::contiguous(sizes);

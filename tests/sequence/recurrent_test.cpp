@@ -11,9 +11,10 @@ RecurrentNetwork seeded_network(CellKind kind, int64_t layers, bool bidirectiona
                                 Generator& generator) {
   constexpr int64_t input_size = 2;
   constexpr int64_t hidden_size = 3;
+  const double bound = std::pow(hidden_size, -0.5);
   const auto draw = [&](const Sizes& sizes) {
     Tensor parameter = empty(sizes);
-    uniform_(parameter, -1 / std::sqrt(hidden_size), 1 / std::sqrt(hidden_size), generator);
+    uniform_(parameter, -bound, bound, generator);
     return parameter;
   };
   constexpr std::array<int64_t, 4> gate_counts = {1, 1, 3, 4};
