@@ -113,7 +113,7 @@ RealNames names_in(std::string_view names);
 class Type final : public Object {
  public:
   static bool matches(Kind kind) { return kind == Kind::Type; }
-  Type(Type* metatype, std::string type_name, std::vector<Type*> base_types);
+  Type(Type* metatype, std::string_view simple_name, std::vector<Type*> base_types);
 
   Type& def(std::string_view method, NativeFn body, Arity arity = {});
   Type& def_static(std::string_view method, NativeFn body, Arity arity = {});
@@ -172,7 +172,9 @@ enum class Builtin : uint8_t {
   Method,
   Property,
   Module,
-  Cell,
+  StaticMethod,
+  ClassMethod,
+  Super,
 };
 Type& builtin_type(Builtin which);
 

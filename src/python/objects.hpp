@@ -43,7 +43,7 @@ class Sequence : public Object {
   Values items;
 
  protected:
-  Sequence(Type& type, Kind kind, Values values) : Object(type, kind), items(std::move(values)) {}
+  Sequence(Type& type, Kind kind, Values values);
 };
 
 class List final : public Sequence {

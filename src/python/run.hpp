@@ -30,7 +30,7 @@ struct ConventionalImport {
 };
 
 struct Limits {
-  int64_t fuel = 200'000'000;
+  int64_t fuel = 100'000'000;
   int64_t memory_bytes = int64_t{512} << 20U;
   int64_t output_bytes = int64_t{4} << 20U;
 };

@@ -10,6 +10,7 @@
 namespace stridescope::python {
 
 class Dict;
+class Iterator;
 class Object;
 class Type;
 
@@ -39,7 +40,10 @@ enum class Kind : uint8_t {
   Type,
   Module,
   Exception,
-  Cell,
+  StaticMethod,
+  ClassMethod,
+  Super,
+  Unavailable,
 };
 
 // Anything with an identity. Objects belong to the run that made them: no Value may outlive it.
@@ -54,6 +58,9 @@ class Object {
   Kind kind() const { return kind_; }
   Type& type() const { return *type_; }
   void set_type(Type& type) { type_ = &type; }
+
+  // What `id` gives. It counts objects, so that it is the same in every run.
+  int64_t identity() const { return 0x7f0000000000 + int64_t{serial_} * 16; }
 
   // The `__dict__`, made on first use.
   Dict& attributes();
@@ -73,6 +80,7 @@ class Object {
  private:
   friend class Heap;
   uint32_t references_ = 0;
+  uint32_t serial_ = 0;
   Kind kind_;
   Type* type_;  // Types live until the run ends.
   Dict* attributes_ = nullptr;
@@ -111,6 +119,13 @@ template <class T, class... Arguments>
 Ref<T> make(Arguments&&... arguments) {
   return Ref<T>(new T(std::forward<Arguments>(arguments)...));
 }
+
+// Whether its Kind identifies the class. Iterators share one, so theirs says nothing about a subclass.
+template <class T>
+concept HasKind = requires {
+  T::matches(Kind::Other);
+}
+&&(std::same_as<T, Iterator> || !requires(T & object) { object.next(); });
 
 // Any Python value. None (the default), bools, 64-bit ints and floats are held inline.
 class Value {
@@ -174,7 +189,7 @@ class Value {
   template <class T>
   T* as() const {
     if (tag_ != Tag::Object) return nullptr;
-    if constexpr (requires { T::matches(Kind::Other); }) {
+    if constexpr (HasKind<T>) {
       return T::matches(as_.object->kind()) ? static_cast<T*>(as_.object) : nullptr;
     } else {
       return dynamic_cast<T*>(as_.object);

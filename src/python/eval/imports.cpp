@@ -1,0 +1,141 @@
+#include <list>
+
+#include "python/eval/frame.hpp"
+#include "python/library/library.hpp"
+#include "python/model/members.hpp"
+#include "python/syntax/parse.hpp"
+
+namespace stridescope::python {
+namespace {
+
+struct KeptPrograms {
+  std::list<ast::Program> programs;
+};
+
+struct StarImports {
+  std::vector<std::pair<const Module*, Value>> importers_and_sources;
+};
+
+std::optional<ModuleDefinition> definition_of(std::string_view name) {
+  const auto& supplied = state().host.modules;
+  const auto found = supplied.find(name);
+  return found == supplied.end() ? standard_module(name) : found->second;
+}
+
+void run_library_source(Module& module, std::string_view source) {
+  try {
+    const ast::Program& program = keep_program(parse({.bytes = std::string(source)}));
+    Frame frame(module, {});
+    const Frame::Activation activation(frame);
+    frame.execute(program.body);
+  } catch (const SyntaxError& error) {
+    throw Unsupported(fmt::format("the module {} cannot be loaded: {}", module.name, error.message));
+  }
+}
+
+// Null when there is no such module.
+Module* load_module(std::string_view name) {
+  auto& loaded = state().modules;
+  if (const auto found = loaded.find(name); found != loaded.end()) return found->second.get();
+  const std::optional<ModuleDefinition> definition = definition_of(name);
+  if (!definition) return nullptr;
+  // Loading the parent may load this module too.
+  const size_t dot = name.rfind('.');
+  if (dot != std::string_view::npos && !loaded.contains(name.substr(0, dot)) && load_module(name.substr(0, dot))) {
+    return load_module(name);
+  }
+  Module& module = *loaded.emplace(name, make<Module>(std::string(name))).first->second;
+  if (definition->build) definition->build(module);
+  if (!definition->source.empty()) run_library_source(module, definition->source);
+  return &module;
+}
+
+Value module_or_placeholder(std::string_view name) {
+  if (Module* module = load_module(name)) return *module;
+  return make<Unavailable>(fmt::format("the module {} is not supported", name));
+}
+
+Value import_attribute(const std::string& module_name, const std::string& attribute) {
+  if (Module* submodule = load_module(module_name) ? nullptr : load_module(module_name + "." + attribute))
+    return *submodule;
+  Value module = module_or_placeholder(module_name);
+  if (module.is(Kind::Unavailable)) return module;
+  try {
+    Value value = find_attribute(module, attribute);
+    if (value.is_absent()) raise(Exc::ImportError, "cannot import name '{}' from '{}'", attribute, module_name);
+    return value;
+  } catch (const Unsupported& stop) {
+    return make<Unavailable>(stop.message);
+  }
+}
+
+}  // namespace
+
+const ast::Program& keep_program(ast::Program program) {
+  return run_state<KeptPrograms>().programs.emplace_back(std::move(program));
+}
+
+Module& import_module(std::string_view name) {
+  Module* module = load_module(name);
+  if (!module) unsupported(fmt::format("the module {}", name));
+  return *module;
+}
+
+Value Module::find(Name attribute) {
+  if (const Value* own = attributes().find(attribute)) return *own;
+  Value value = supply ? supply(attribute.text) : Value::absent();
+  if (Module* child = value.is_absent() ? load_module(fmt::format("{}.{}", name, attribute.text)) : nullptr)
+    value = *child;
+  if (value.is_present()) attributes().define(attribute, value);
+  return value;
+}
+
+Value conventional_import(std::string_view name) {
+  const auto& supplied = state().host.conventional_imports;
+  const auto found = supplied.find(name);
+  const std::optional<ConventionalImport> meaning = found == supplied.end() ? standard_convention(name) : found->second;
+  if (!meaning) return Value::absent();
+  const bool is_module = meaning->attribute.empty();
+  const std::string& imported = is_module ? meaning->module : meaning->attribute;
+  note(fmt::format("`{}` was never imported, so this was assumed: {}import {}{}", name,
+                   is_module ? "" : "from " + meaning->module + " ", imported,
+                   imported == name ? "" : " as " + std::string(name)));
+  return is_module ? module_or_placeholder(imported) : import_attribute(meaning->module, imported);
+}
+
+void Frame::execute_import(const ast::Import::Item& item) {
+  if (item.attribute == "*") return import_everything(module_or_placeholder(item.module));
+  if (!item.attribute.empty()) return store(*item.target, import_attribute(item.module, item.attribute));
+  const Value module = module_or_placeholder(item.module);
+  store(*item.target, item.binds_root ? module_or_placeholder(item.module.substr(0, item.module.find('.'))) : module);
+}
+
+void Frame::import_everything(const Value& source) {
+  run_state<StarImports>().importers_and_sources.emplace_back(&module_, source);
+  auto* module = source.as<Module>();
+  if (!module) return;
+  // A name that the module makes on demand still has to hide the builtin of that name.
+  for (const Dict::Entry& entry : run_.builtins->attributes().items()) {
+    if (module->supply && entry.key.is(Kind::Str)) module->find(entry.key.as<Str>()->name());
+  }
+  for (const Dict::Entry& entry : module->attributes().items()) {
+    if (!str(entry.key).starts_with('_')) globals_.set(entry.key, entry.value);
+  }
+}
+
+// `import *` cannot copy what a module makes on demand, or lacks, so a missing name is looked for there.
+Value Frame::find_in_star_imports(Name name) const {
+  Value unknown_source = Value::absent();
+  const StarImports imports = run_state<StarImports>();  // A look-up can import more.
+  for (const auto& [importer, source] : imports.importers_and_sources) {
+    if (importer != &module_) continue;
+    if (source.is(Kind::Unavailable)) {
+      unknown_source = source;
+    } else if (Value value = find_attribute(source, name); value.is_present()) {
+      return value;
+    }
+  }
+  return run_.host.conventional_imports.contains(name.text) ? Value::absent() : unknown_source;
+}
+
+}  // namespace stridescope::python

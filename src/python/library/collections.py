@@ -1,0 +1,276 @@
+def namedtuple(typename, field_names, *, rename=False, defaults=None, module=None):
+    if isinstance(field_names, str):
+        field_names = field_names.replace(",", " ").split()
+    fields = []
+    for name in map(str, field_names):
+        if not name.isidentifier():
+            complaint = "Type names and field names must be valid identifiers"
+        elif _is_keyword(name):
+            complaint = "Type names and field names cannot be a keyword"
+        elif name.startswith("_"):
+            complaint = "Field names cannot start with an underscore"
+        else:
+            complaint = "Encountered duplicate field name" if name in fields else None
+        if complaint and not rename:
+            raise ValueError(f"{complaint}: {name!r}")
+        fields.append(f"_{len(fields)}" if complaint else name)
+    return _named_tuple_type(f"{module or '__main__'}.{typename}", fields, defaults or ())
+
+
+class OrderedDict(dict):
+    _view_prefix = "odict"
+
+    def __repr__(self):
+        return f"{type(self).__name__}({dict.__repr__(self) if self else ''})"
+
+    def __eq__(self, other):
+        same = dict.__eq__(self, other)
+        return list(self) == list(other) if same is True and isinstance(other, OrderedDict) else same
+
+    def copy(self):
+        return type(self)(self)
+
+    def popitem(self, last=True):
+        if not self:
+            raise KeyError("dictionary is empty")
+        if last:
+            return dict.popitem(self)
+        key = next(iter(self))
+        return key, self.pop(key)
+
+    def move_to_end(self, key, last=True):
+        value = dict.pop(self, key)
+        if last:
+            dict.__setitem__(self, key, value)
+        else:
+            others = dict(self)
+            dict.clear(self)
+            dict.update(self, {key: value, **others})
+
+
+class defaultdict(dict):
+    def __init__(self, default_factory=None, /, *args, **kwargs):
+        if default_factory is not None and not callable(default_factory):
+            raise TypeError("first argument must be callable or None")
+        self.default_factory = default_factory
+        dict.__init__(self, *args, **kwargs)
+
+    def __missing__(self, key):
+        if self.default_factory is None:
+            raise KeyError(key)
+        value = self[key] = self.default_factory()
+        return value
+
+    def __repr__(self):
+        return f"{type(self).__name__}({self.default_factory!r}, {dict.__repr__(self)})"
+
+    def copy(self):
+        return type(self)(self.default_factory, self)
+
+
+class Counter(dict):
+    __real_names__ = "__iand__"
+
+    def __init__(self, iterable=None, /, **counts):
+        self.update(iterable, **counts)
+
+    def __missing__(self, key):
+        return 0
+
+    def __delitem__(self, key):
+        self.pop(key, None)
+
+    def __repr__(self):
+        return f"{type(self).__name__}({dict(self.most_common()) if self else ''})"
+
+    def _tally(self, source, counts, sign):
+        if source is not None:
+            for key, count in source.items() if hasattr(source, "keys") else ((key, 1) for key in source):
+                self[key] = self.get(key, 0) + sign * count
+        if counts:
+            self._tally(counts, None, sign)
+
+    def update(self, iterable=None, /, **counts):
+        self._tally(iterable, counts, 1)
+
+    def subtract(self, iterable=None, /, **counts):
+        self._tally(iterable, counts, -1)
+
+    def most_common(self, n=None):
+        ranked = sorted(self.items(), key=lambda item: item[1], reverse=True)
+        return ranked if n is None else ranked[: max(n, 0)]
+
+    def elements(self):
+        return (key for key, count in self.items() for _ in range(count))
+
+    def total(self):
+        return sum(self.values())
+
+    def copy(self):
+        return type(self)(self)
+
+    def _pairs(self, other):
+        return [(key, self[key], other[key]) for key in {**self, **other}]
+
+    def _merge(self, other, combine):
+        if not isinstance(other, Counter):
+            return NotImplemented
+        return Counter({key: count for key, a, b in self._pairs(other) if (count := combine(a, b)) > 0})
+
+    def _become(self, result):
+        self.clear()
+        dict.update(self, result)
+        return self
+
+    def __add__(self, other):
+        return self._merge(other, lambda a, b: a + b)
+
+    def __sub__(self, other):
+        return self._merge(other, lambda a, b: a - b)
+
+    def __or__(self, other):
+        return self._merge(other, max)
+
+    def __and__(self, other):
+        return self._merge(other, min)
+
+    def __iadd__(self, other):
+        return self._become(self + Counter(other))
+
+    def __isub__(self, other):
+        return self._become(self - Counter(other))
+
+    def __ior__(self, other):
+        return self._become(self | Counter(other))
+
+    def __pos__(self):
+        return self + Counter()
+
+    def __neg__(self):
+        return Counter() - self
+
+    def __eq__(self, other):
+        return all(a == b for _, a, b in self._pairs(other)) if isinstance(other, Counter) else dict.__eq__(self, other)
+
+    def __le__(self, other):
+        return all(a <= b for _, a, b in self._pairs(other)) if isinstance(other, Counter) else NotImplemented
+
+    def __lt__(self, other):
+        return self <= other and self != other
+
+
+class deque:
+    __real_names__ = "__mul__ __rmul__ __imul__ __lt__ __le__ __gt__ __ge__"
+
+    def __init__(self, iterable=(), maxlen=None):
+        if maxlen is not None and maxlen < 0:
+            raise ValueError("maxlen must be non-negative")
+        self._items = []
+        self.maxlen = maxlen
+        self.extend(iterable)
+
+    def __class_getitem__(cls, item):
+        return cls
+
+    def _trim(self, end):
+        if self.maxlen is not None and len(self._items) > self.maxlen:
+            self._items.pop(end)
+
+    def _take(self, end):
+        if not self._items:
+            raise IndexError("pop from an empty deque")
+        return self._items.pop(end)
+
+    def _checked(self, index):
+        if not hasattr(index, "__index__"):
+            raise TypeError(f"sequence index must be integer, not '{type(index).__name__}'")
+        if not -len(self) <= index < len(self):
+            raise IndexError("deque index out of range")
+        return index
+
+    def append(self, item):
+        self._items.append(item)
+        self._trim(0)
+
+    def appendleft(self, item):
+        self._items.insert(0, item)
+        self._trim(-1)
+
+    def extend(self, iterable):
+        for item in list(iterable):
+            self.append(item)
+
+    def extendleft(self, iterable):
+        for item in list(iterable):
+            self.appendleft(item)
+
+    def insert(self, index, item):
+        if len(self) == self.maxlen:
+            raise IndexError("deque already at its maximum size")
+        self._items.insert(index, item)
+
+    def pop(self):
+        return self._take(-1)
+
+    def popleft(self):
+        return self._take(0)
+
+    def rotate(self, n=1):
+        if self._items:
+            cut = -n % len(self)
+            self._items[:] = self._items[cut:] + self._items[:cut]
+
+    def index(self, item, start=0, stop=None):
+        if item not in self._items[start:stop]:
+            raise ValueError(f"{item!r} is not in deque")
+        return self._items.index(item, start)
+
+    def remove(self, item):
+        del self._items[self.index(item)]
+
+    def count(self, item):
+        return self._items.count(item)
+
+    def reverse(self):
+        self._items.reverse()
+
+    def clear(self):
+        self._items.clear()
+
+    def copy(self):
+        return type(self)(self, self.maxlen)
+
+    __copy__ = copy
+
+    def __len__(self):
+        return len(self._items)
+
+    def __iter__(self):
+        size = len(self)
+        for item in self._items:
+            yield item
+            if len(self._items) != size:
+                raise RuntimeError("deque mutated during iteration")
+
+    def __getitem__(self, index):
+        return self._items[self._checked(index)]
+
+    def __setitem__(self, index, item):
+        self._items[self._checked(index)] = item
+
+    def __delitem__(self, index):
+        del self._items[self._checked(index)]
+
+    def __add__(self, other):
+        return type(self)([*self, *other], self.maxlen) if isinstance(other, deque) else NotImplemented
+
+    def __iadd__(self, other):
+        self.extend(other)
+        return self
+
+    def __eq__(self, other):
+        return self._items == other._items if isinstance(other, deque) else NotImplemented
+
+    def __repr__(self):
+        limit = "" if self.maxlen is None else f", maxlen={self.maxlen}"
+        return f"{type(self).__name__}({self._items!r}{limit})"

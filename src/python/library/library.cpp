@@ -1,0 +1,124 @@
+#include "python/library/library.hpp"
+
+#include <typeinfo>
+
+#include "embedded/python_sources.hpp"
+#include "python/eval/function.hpp"
+#include "python/model/members.hpp"
+#include "python/model/state.hpp"
+#include "python/syntax/lexer.hpp"
+#include "python/unicode.hpp"
+
+namespace stridescope::python {
+namespace {
+
+void build_collections(Module& module) {
+  module.def("_is_keyword", [](const Args& args) -> Value { return is_keyword(to_text(args[0])); });
+  module.def("_named_tuple_type", [](const Args& args) -> Value {
+    std::vector<std::string> fields;
+    for (const Value& field : collect(args[1])) fields.push_back(to_text(field));
+    return make_named_tuple_type(to_text(args[0]), fields, collect(args[2]));
+  });
+}
+
+void build_copy(Module& module) {
+  // Whether its attributes are all that there is to it, with no payload in C++.
+  module.def("_is_plain_object", [](const Args& args) -> Value {
+    const Object& object = args.self<Object>();
+    return typeid(object) == typeid(Object);
+  });
+  module.def("_attributes", [](const Args& args) -> Value { return args.self<Object>().attributes(); });
+}
+
+void build_dataclasses(Module& module) {
+  module.def("_make_binder", [](const Args& args) {
+    const Value defaults = call(builtin_type(Builtin::Dict), {args[3]});
+    return make_binder(to_text(args[0]), collect(args[1]), static_cast<size_t>(to_index(args[2])),
+                       *defaults.as<Dict>());
+  });
+}
+
+void build_operator(Module& module) {
+  // `__add__` gives "add" and "iadd"; a keyword gets an underscore, as in "and_".
+  const auto bare = [](Name method) {
+    const std::string name(method.text.substr(2, method.text.size() - 4));
+    return is_keyword(name) ? name + "_" : name;
+  };
+  for (int index = 0; index <= static_cast<int>(BinaryOp::Xor); ++index) {
+    const auto op = static_cast<BinaryOp>(index);
+    module.def(bare(names_of(op).forward), [op](const Args& args) { return binary(op, args[0], args[1]); }, {2});
+    module.def(bare(names_of(op).in_place), [op](const Args& args) { return in_place(op, args[0], args[1]); }, {2});
+  }
+  for (int index = 0; index <= static_cast<int>(CompareOp::Ge); ++index) {
+    const auto op = static_cast<CompareOp>(index);
+    module.def(bare(method_name(op)), [op](const Args& args) { return compare(op, args[0], args[1]); }, {2});
+  }
+  module.def("index", [](const Args& args) { return args[0].is(Kind::BigInt) ? args[0] : Value(to_index(args[0])); },
+             {1});
+}
+
+void build_sys(Module& module) {
+  module.def("_write", [](const Args& args) {
+    print(to_text(args[0]));
+    return Value();
+  });
+  module.def("getrecursionlimit", [](const Args&) -> Value { return state().recursion_limit; }, {0});
+  module.def("setrecursionlimit",
+             [](const Args& args) {
+               state().recursion_limit = to_index(args[0]);
+               return Value();
+             },
+             {1});
+}
+
+void build_time(Module& module) {
+  module.def("_fuel_spent", [](const Args&) -> Value {
+    return state().host.limits.fuel - state().fuel_in_reserve - state().fuel_at_hand;
+  });
+}
+
+using Builder = void (*)(Module&);
+
+Builder native_part(std::string_view name) {
+  constexpr std::array<std::pair<std::string_view, Builder>, 8> builders{{{"dataclasses", build_dataclasses},
+                                                                          {"copy", build_copy},
+                                                                          {"collections", build_collections},
+                                                                          {"math", build_math},
+                                                                          {"operator", build_operator},
+                                                                          {"random", build_random},
+                                                                          {"sys", build_sys},
+                                                                          {"time", build_time}}};
+  for (const auto& [module, builder] : builders) {
+    if (module == name) return builder;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::optional<ModuleDefinition> standard_module(std::string_view name) {
+  const std::string_view source = embedded::bytes_of(embedded::python_sources(), fmt::format("library/{}.py", name));
+  if (source.empty()) return std::nullopt;
+  const auto build = [native = native_part(name)](Module& module) {
+    module.real_names = [](std::string_view attribute) { return !attribute.starts_with("__"); };
+    if (native) native(module);
+  };
+  return ModuleDefinition{build, source};
+}
+
+std::optional<ConventionalImport> standard_convention(std::string_view name) {
+  if (is_one_of(name, "collections copy functools io itertools math operator os random sys typing warnings")) {
+    return ConventionalImport{std::string(name), ""};
+  }
+  constexpr std::array<std::pair<const char*, std::string_view>, 4> members{
+      {{"collections", "Counter OrderedDict defaultdict deque namedtuple"},
+       {"typing", "Any Callable Dict List NamedTuple Optional Tuple Union"},
+       {"dataclasses", "dataclass"},
+       {"io", "BytesIO"}}};
+  for (const auto& [module, names] : members) {
+    if (is_one_of(name, names)) return ConventionalImport{module, std::string(name)};
+  }
+  return std::nullopt;
+}
+
+}  // namespace stridescope::python

@@ -1,0 +1,4 @@
+"""Only the environment, which snippets set before they import a library. There are no files."""
+
+environ = {}
+getenv = environ.get

@@ -1,0 +1,58 @@
+#include <random>
+
+#include "python/library/library.hpp"
+#include "python/model/numbers.hpp"
+#include "python/python.hpp"
+
+namespace stridescope::python {
+namespace {
+
+// The Mersenne Twister's seeding from a key of any length, in the form of a standard seed sequence.
+struct KeySeeding {
+  using result_type = uint32_t;
+
+  template <class Output>
+  void generate(Output first, Output /*last*/) const {
+    constexpr size_t size = std::mt19937::state_size;
+    std::array<uint32_t, size> words{19650218};
+    const auto stirred = [&words](size_t i) { return words[i - 1] ^ (words[i - 1] >> 30U); };
+    for (uint32_t i = 1; i < size; ++i) words[i] = 1812433253U * stirred(i) + i;
+    uint32_t at = 1;
+    const auto mix = [&](uint32_t factor, uint32_t addend) {
+      words[at] = (words[at] ^ (stirred(at) * factor)) + addend;
+      if (++at < size) return;
+      words[0] = words[size - 1];
+      at = 1;
+    };
+    for (size_t i = 0; i < std::max(size, key.size()); ++i)
+      mix(1664525U, key[i % key.size()] + static_cast<uint32_t>(i % key.size()));
+    for (size_t i = 1; i < size; ++i) mix(1566083941U, 0 - at);
+    words[0] = 0x80000000U;
+    std::copy(words.begin(), words.end(), first);
+  }
+
+  std::vector<uint32_t> key;
+};
+
+struct Twister final : Object {
+  Twister(Type& type, const BigInt& seed) : Object(type) {
+    KeySeeding seeding{seed.is_zero() ? std::vector<uint32_t>{0} : seed.digits()};
+    reserve_memory(std::mt19937::state_size);
+    engine.seed(seeding);
+  }
+  int64_t footprint() const override { return sizeof(engine); }
+
+  std::mt19937 engine;  // NOLINT(bugprone-random-generator-seed): the constructor seeds it.
+};
+
+}  // namespace
+
+void build_random(Module& module) {
+  Type& type = make_type("random._Twister");
+  type.def_new(
+      [](const Args& args) -> Value { return make<Twister>(args.self<Type>(), to_big_int(to_integer(args[1]))); });
+  type.def("word", [](const Args& args) -> Value { return args.self<Twister>().engine(); });
+  module.set("_Twister", type);
+}
+
+}  // namespace stridescope::python

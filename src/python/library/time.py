@@ -1,0 +1,25 @@
+"""A clock that counts work instead of time, so that every run of a program is the same."""
+
+_slept = 0.0
+
+
+def perf_counter():
+    __note__("Times are estimated from the work done here, and say nothing about real speed.")
+    return _slept + _fuel_spent() * 1e-8
+
+
+time = monotonic = process_time = perf_counter
+
+
+def perf_counter_ns():
+    return int(perf_counter() * 1e9)
+
+
+time_ns = perf_counter_ns
+
+
+def sleep(seconds):
+    global _slept
+    if seconds < 0:
+        raise ValueError("sleep length must be non-negative")
+    _slept += seconds

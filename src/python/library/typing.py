@@ -1,0 +1,144 @@
+"""Annotations are never evaluated, so these matter only in aliases, base classes and `isinstance`."""
+
+TYPE_CHECKING = False
+
+
+def _shown(item):
+    if isinstance(item, type):
+        return item.__qualname__ if item.__module__ == "builtins" else f"{item.__module__}.{item.__qualname__}"
+    return "..." if item is ... else repr(item)
+
+
+class _Form:
+    def __or__(self, other):
+        return _union(self, other)
+
+    def __ror__(self, other):
+        return _union(other, self)
+
+    def __eq__(self, other):
+        return isinstance(other, _Form) and repr(self) == repr(other)
+
+    def __hash__(self):
+        return hash(repr(self))
+
+
+class _Alias(_Form):
+    def __init__(self, origin, arguments=(), name=None):
+        self.__origin__ = origin
+        self.__args__ = arguments if isinstance(arguments, tuple) else (arguments,)
+        self._name = name or _shown(origin)
+
+    def __getitem__(self, arguments):
+        return _Alias(self.__origin__, arguments, self._name)
+
+    def __call__(self, *args, **kwargs):
+        return self.__origin__(*args, **kwargs)
+
+    def __instancecheck__(self, instance):
+        if self._name in ("typing.Union", "typing.Optional"):
+            return isinstance(instance, tuple(_Union(*self.__args__, *[None] * (self._name != "typing.Union")).__args__))
+        if self.__args__:
+            raise TypeError("Subscripted generics cannot be used with class and instance checks")
+        return isinstance(instance, self.__origin__)
+
+    def __repr__(self):
+        return f"{self._name}[{', '.join(map(_shown, self.__args__))}]" if self.__args__ else self._name
+
+
+class _Union(_Form):
+    def __init__(self, *members):
+        self.__args__ = tuple(dict.fromkeys(type(None) if member is None else member for member in members))
+
+    def __instancecheck__(self, instance):
+        return isinstance(instance, self.__args__)
+
+    def __repr__(self):
+        return " | ".join(map(_shown, self.__args__)).replace("NoneType", "None")
+
+
+def _union(*sides):
+    if not all(side is None or isinstance(side, (type, _Form)) for side in sides):
+        return NotImplemented
+    return _Union(*[member for side in sides for member in (side.__args__ if isinstance(side, _Union) else [side])])
+
+
+class TypeVar(_Form):
+    def __init__(self, name, *constraints, bound=None, covariant=False, contravariant=False):
+        self.__name__ = name
+        self._prefix = "+" if covariant else "-" if contravariant else "~"
+
+    def __repr__(self):
+        return self._prefix + self.__name__
+
+
+class Generic:
+    def __class_getitem__(cls, arguments):
+        return _Alias(cls, arguments)
+
+
+class Protocol(Generic):
+    pass
+
+
+class _NamedTupleMeta(type):
+    def __new__(metaclass, name, bases, members):
+        if not bases:
+            return type.__new__(metaclass, name, bases, members)
+        from collections import namedtuple
+
+        fields = list(members.pop("__annotation_texts__", {}))
+        made = namedtuple(name, fields, defaults=[members[f] for f in fields if f in members], module=members["__module__"])
+        for key, member in members.items():
+            if key not in fields:
+                setattr(made, key, member)
+        return made
+
+    def __call__(cls, name, fields):
+        from collections import namedtuple
+
+        return namedtuple(name, [field for field, _ in fields])
+
+
+class NamedTuple(metaclass=_NamedTupleMeta):
+    pass
+
+
+class TypedDict:
+    def __init_subclass__(cls, total=True):
+        pass
+
+    def __new__(cls, *args, **kwargs):
+        return cls if cls is TypedDict else dict(*args, **kwargs)
+
+
+def cast(kind, value):
+    return value
+
+
+def NewType(name, kind):
+    return lambda value: value
+
+
+def final(target):
+    return target
+
+
+overload = override = no_type_check = final
+Text = str
+_CLASSES = {"List": list, "Tuple": tuple, "Dict": dict, "Set": set, "FrozenSet": frozenset, "Type": type}
+_COLLECTIONS = {"OrderedDict": "OrderedDict", "DefaultDict": "defaultdict", "Deque": "deque", "Counter": "Counter"}
+_INTERFACES = """Callable Collection Container Generator Hashable Iterable Iterator Mapping MutableMapping
+    MutableSequence Sequence Sized""".split()
+_SPECIAL = "Annotated Any AnyStr BinaryIO ClassVar Final IO Literal NoReturn Optional Self TextIO TypeAlias Union".split()
+
+
+def __getattr__(name):
+    if name in _CLASSES or name in _SPECIAL:
+        return _Alias(_CLASSES.get(name), name="typing." + name)
+    if name in _COLLECTIONS or name in _INTERFACES:
+        import collections
+
+        origin = getattr(collections, _COLLECTIONS[name]) if name in _COLLECTIONS else getattr(collections.abc, name)
+        return _Alias(origin, name="typing." + name)
+    raise AttributeError(f"module 'typing' has no attribute '{name}'")

@@ -1,0 +1,77 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "python/runtime.hpp"
+#include "python/syntax/parse.hpp"
+
+namespace stridescope::python {
+namespace {
+
+using Role = ast::Scope::Role;
+
+bool lists(const std::vector<std::string>& names, const std::string& name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+std::optional<size_t> slot_of(const ast::Scope& scope, const std::string& name) {
+  charge(static_cast<int64_t>(scope.slots.size() / 4));
+  for (size_t slot = 0; slot < scope.slots.size(); ++slot) {
+    if (scope.slots[slot].name == name) return slot;
+  }
+  return std::nullopt;
+}
+
+void declare(ast::Scope& scope, const std::string& name) {
+  if (scope.role == Role::Module || scope.role == Role::Class) return;
+  if (lists(scope.globals, name) || lists(scope.nonlocals, name) || slot_of(scope, name)) return;
+  scope.slots.push_back({name});
+}
+
+void declare_all(ast::Scope& scope) {
+  ast::Scope* outside = &scope;
+  while (outside->role == Role::Comprehension) outside = outside->parent;
+  for (const ast::Variable* variable : scope.mentions) {
+    if (variable->use == ast::Variable::Use::Read) continue;
+    declare(variable->use == ast::Variable::Use::Bind ? scope : *outside, variable->name.text);
+  }
+  for (ast::Scope* child : scope.children) declare_all(*child);
+}
+
+void locate_variable(ast::Variable& variable, ast::Scope& home) {
+  const std::string& name = variable.name.text;
+  const bool is_nonlocal = lists(home.nonlocals, name);
+  variable.in_class_body = home.role == Role::Class && !is_nonlocal && !lists(home.globals, name);
+  int hops = 0;
+  for (ast::Scope* scope = &home; scope && !lists(scope->globals, name); scope = scope->parent, ++hops) {
+    if (const auto slot = slot_of(*scope, name)) {
+      variable.hops = hops;
+      variable.slot = *slot;
+      scope->slots[*slot].captured |= hops > 0;
+      return;
+    }
+  }
+  if (is_nonlocal) throw SyntaxError(fmt::format("no binding for nonlocal '{}' found", name), variable.site.whole);
+}
+
+void locate_all(ast::Scope& scope) {
+  for (ast::Variable* variable : scope.mentions) locate_variable(*variable, scope);
+  for (ast::Scope* child : scope.children) locate_all(*child);
+}
+
+}  // namespace
+
+void resolve_names(ast::Scope& scope) {
+  declare_all(scope);
+  locate_all(scope);
+}
+
+std::string ast::dotted_name(const Node& node) {
+  if (node.form == Form::Variable) return node.to<Variable>().name.text;
+  if (node.form != Form::Attribute) return "";
+  const std::string owner = dotted_name(*node.to<Attribute>().object);
+  return owner.empty() ? "" : owner + "." + node.to<Attribute>().name.text;
+}
+
+}  // namespace stridescope::python
