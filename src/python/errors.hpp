@@ -68,6 +68,7 @@ struct Unsupported : Stop {
 };
 struct LimitExceeded : Stop {
   using Stop::Stop;
+  bool out_of_fuel = false;
 };
 
 // `exception` is an instance or a class, as after Python's `raise`.

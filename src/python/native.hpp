@@ -109,7 +109,8 @@ RealNames names_in(std::string_view names);
 // A class, native or written in Python. Operators and protocols are dunder methods, exactly as in Python:
 // `__add__`, `__radd__`, `__iadd__` (return `not_implemented()` to decline), `__lt__`, `__getitem__`, `__iter__`,
 // `__len__`, `__bool__`, `__index__`, `__format__`, `__repr__`, `__hash__`, `__call__`, `__enter__`, `__getattr__`...
-// Python classes can subclass any of them.
+// Python classes can subclass any of them. A native type needs no metaclass to answer `isinstance`: its own static
+// `__instancecheck__` is called with the value.
 class Type final : public Object {
  public:
   static bool matches(Kind kind) { return kind == Kind::Type; }

@@ -38,8 +38,9 @@ Value print_values(const Args& args) {
 
 // `isinstance` and `issubclass`, which differ in the hook that they offer a metaclass.
 bool belongs_to(const Value& subject, const Value& classes, bool is_instance_check) {
-  if (classes.is(Kind::Type) && is_plain(classes.object(), Builtin::Type) && is_instance_check) {
-    return is_instance(subject, *classes.as<Type>());
+  if (auto* type = classes.as<Type>(); type && is_plain(*type, Builtin::Type) && is_instance_check) {
+    const Value* own_test = type->is_native ? type->attributes().find("__instancecheck__") : nullptr;
+    return own_test ? truth(call(Value(*own_test), {subject})) : is_instance(subject, *type);
   }
   const DepthGuard guard;
   if (const auto* several = classes.as<Tuple>()) {

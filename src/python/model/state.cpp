@@ -41,6 +41,7 @@ void State::refuel(int64_t demand) {
   if (fuel_in_reserve < 0) {
     const bool blames_loop = busiest_loop && demand < host.limits.fuel / 16;
     LimitExceeded stop(blames_loop ? "this loop ran too long and was stopped" : "this took too long and was stopped");
+    stop.out_of_fuel = true;
     if (blames_loop) stop.site = *busiest_loop;
     throw std::move(stop);
   }
