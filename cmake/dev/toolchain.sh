@@ -32,15 +32,16 @@ debian_source() {
     rm -rf "$work"
 }
 
-# Where this leaves no source, cmake/ImGui.cmake clones it.
-obtain_imgui() {
-  if [[ -n ${STRIDESCOPE_IMGUI_DIR:-} ]] || is_complete "$cache/imgui"; then return 0; fi
+# obtain_source PACKAGE SUITE TITLE. Where this leaves no source, CMake clones it.
+obtain_source() {
+  local folder=$cache/$1 title=$3
+  if is_complete "$folder"; then return 0; fi
   if [[ -n $(debian_mirror) ]]; then
-    say "Downloading the source of Dear ImGui from Debian $IMGUI_DEBIAN_SUITE into $cache/imgui"
-    if fill "$cache/imgui" debian_source "$cache/imgui" imgui "$IMGUI_DEBIAN_SUITE"; then return 0; fi
-    say "That failed, so CMake will clone Dear ImGui"
+    say "Downloading the source of $title from Debian $2 into $folder"
+    if fill "$folder" debian_source "$folder" "$1" "$2"; then return 0; fi
+    say "That failed, so CMake will clone $title"
   fi
-  discard_if_incomplete "$cache/imgui"
+  discard_if_incomplete "$folder"
   need git
 }
 
@@ -122,7 +123,8 @@ obtain_for_preset() {
       ;;
   esac
   obtain_fonts
-  obtain_imgui
+  if [[ -z ${STRIDESCOPE_IMGUI_DIR:-} ]]; then obtain_source imgui "$IMGUI_DEBIAN_SUITE" "Dear ImGui"; fi
+  if [[ -z ${STRIDESCOPE_ZLIB_DIR:-} ]]; then obtain_source zlib "$ZLIB_DEBIAN_SUITE" zlib; fi
 }
 
 obtain_for() { exclusively obtain_for_preset "$1"; }

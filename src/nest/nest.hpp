@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -24,7 +25,8 @@ struct Unknown {
 struct StoredTensor {
   Layout layout;
   DType dtype{};
-  int64_t storage = 0;  // Which of the file's storages holds them.
+  int64_t storage = 0;          // Which of the file's storages holds them.
+  std::string_view file_dtype;  // Such as "float32". It may be one that DType lacks, and then `dtype` means nothing.
 };
 
 // std::monostate is None.
