@@ -69,8 +69,8 @@ std::string hint_for(const Words& parameters, const Args& args) {
 std::string describe_mismatch(const Callable& callable, const Args& args) {
   Words given;
   for (const Value& value : args.positional) given.push_back(python::type_name(value));
-  for (auto keyword = args.keywords.rbegin(); keyword != args.keywords.rend(); ++keyword) {
-    given.push_back(fmt::format("{}={}", keyword->name, python::type_name(keyword->value)));
+  for (const python::Keyword& keyword : args.keywords) {  // PyTorch lists them last first.
+    given.insert(given.begin() + std::ssize(args.positional), fmt::format("{}={}", keyword.name, python::type_name(keyword.value)));
   }
   std::string message =
       fmt::format("{}() received an invalid combination of arguments - got {}, but expected one of:\n", callable.name,

@@ -10,13 +10,13 @@ namespace {
 constexpr std::string_view rnn_module = "torch.nn.utils.rnn";
 
 // Checks an argument as the kernel that it is handed on to would.
-const Value& checked(const Value& value, std::string_view kernel, const Parameter& parameter, int position) {
+Value checked(const Value& value, std::string_view kernel, const Parameter& parameter, int position) {
   if (parameter.accepts(value)) return value;
   raise(Exc::TypeError, "{}(): argument '{}' (position {}) must be {}, not {}", kernel, parameter.name, position,
         parameter.type_text(), python::type_name(value));
 }
 
-const Tensor& checked_tensor(const Value& value, std::string_view kernel, std::string_view name, int position) {
+Tensor checked_tensor(const Value& value, std::string_view kernel, std::string_view name, int position) {
   return checked(value, kernel, {name, ParameterType::Tensor}, position).as<TensorObject>()->tensor;
 }
 
@@ -68,7 +68,7 @@ Value run_pack_padded(Call& c) {
   const Tensor lengths = given && !given->is_array ? given->tensor : tensor_from_data(c.value("lengths"), DType::Int64);
   const bool enforce_sorted = c.flag("enforce_sorted");
   if (!enforce_sorted && !as_tensor(c.self())) python::get_attribute(c.self(), "index_select");
-  const Tensor& input = checked_tensor(c.self(), kernel, "input", 1);
+  const Tensor input = checked_tensor(c.self(), kernel, "input", 1);
   return finish_packing(c, pack_padded_sequence(input, lengths, checked_batch_first(c, kernel), enforce_sorted), false);
 }
 

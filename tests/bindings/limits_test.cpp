@@ -1,0 +1,76 @@
+#include "bindings/recorder.hpp"
+#include "tracing.hpp"
+
+namespace stridescope::bindings {
+namespace {
+
+StopKind stop_kind(const Traced& run) {
+  INFO(run.source);
+  REQUIRE(run.trace.stop);
+  return run.trace.stop.value_or(Stop{}).kind;
+}
+
+TEST_CASE("past the cap on steps the program runs on, and its last failure is still recorded") {
+  const Traced run("x = torch.zeros(2, 3)\nfor i in range(2100):\n    x = x.t()\nprint(i)\nx.view(4)\n");
+  CHECK(run.trace.printed == "2099\n");
+  CHECK(run.trace.steps.size() == Recorder::most_steps + 1);
+  CHECK(run.trace.unrecorded_steps == 2101 - static_cast<int64_t>(Recorder::most_steps));
+  CHECK_FALSE(action_of<Failing>(run.last()).caught);
+  CHECK(names_of(run.last().inputs) == Names{"x"});
+}
+
+TEST_CASE("a loop that writes into a large tensor keeps only a few copies of it") {
+  const Traced run("x = torch.zeros(1000, 1000)\nfor i in range(1000):\n    x[i, 0] = i\nprint(x[999, 0])\n");
+  CHECK(run.trace.printed == "tensor(999.)\n");
+  CHECK(run.trace.steps.size() < 20);
+  CHECK(static_cast<int64_t>(run.trace.steps.size()) + run.trace.unrecorded_steps == 1002);
+}
+
+TEST_CASE("running out of fuel may be cured by running longer, and running out of memory may not") {
+  const Traced endless(
+      "x = torch.zeros(100000)\nwhile True:\n    try:\n        x.t().clone()\n    except Exception:\n        pass\n");
+  CHECK(stop_kind(endless) == StopKind::Limit);
+  CHECK(endless.trace.stop.value_or(Stop{}).may_run_longer);
+  const Traced huge("print(1)\ntorch.zeros(10**6, 10**6)\n");
+  CHECK(stop_kind(huge) == StopKind::Limit);
+  CHECK(huge.trace.stop.value_or(Stop{}).span.line == 2);
+  CHECK_FALSE(huge.trace.stop.value_or(Stop{}).may_run_longer);
+}
+
+TEST_CASE("what PyTorch has and we lack is unsupported, and no except hides it") {
+  for (const char* use : {"torch.svd", "x.to_sparse()", "x.sum().backward()", "torch.add(x, x, out=x)",
+                          "torch.complex64", "x.diff(prepend=x)", "torch.zeros(1, device='meta')", "torch.fft.fft(x)",
+                          "print(x.requires_grad_().lerp(x, 0.5).bernoulli())"}) {
+    const Traced run(std::string("x = torch.ones(2)\ntry:\n    ") + use + "\nexcept Exception:\n    pass\n");
+    CHECK(stop_kind(run) == StopKind::Unsupported);
+  }
+}
+
+TEST_CASE("what PyTorch lacks is an AttributeError") {
+  CHECK(Traced("torch.view").stop_text() == "AttributeError: module 'torch' has no attribute 'view'");
+  CHECK(Traced("torch.ones(1).length").stop_text() == "AttributeError: 'Tensor' object has no attribute 'length'");
+}
+
+TEST_CASE("unseeded numbers and other devices earn a note") {
+  const auto notes_of = [](const char* program) { return Traced(std::string("import torch\n") + program).trace.notes; };
+  REQUIRE(notes_of("torch.rand(1)\ntorch.rand(1)").size() == 1);
+  CHECK(notes_of("torch.rand(1)")[0].line == 2);
+  CHECK(notes_of("torch.manual_seed(0)\ntorch.rand(1)").empty());
+  CHECK(notes_of("torch.ones(1).cuda()").size() == 1);
+  CHECK(notes_of("torch.ones(1, device='cuda:0')").size() == 1);
+  CHECK(notes_of("torch.ones(1).to('cpu')").empty());
+}
+
+TEST_CASE("a run leaves nothing behind for the next") {
+  const std::string program = "print(torch.rand(2) * torch.ones(2, requires_grad=True))\n";
+  const std::string first = Traced(program).trace.printed;
+  const Traced meddling(
+      "torch.set_printoptions(1)\ntorch.set_default_dtype(torch.float64)\ntorch.set_grad_enabled(False)\n"
+      "torch.manual_seed(3)\n" +
+      program);
+  CHECK(meddling.trace.printed != first);
+  CHECK(run_program(program, {.records_steps = false}).printed == first);
+}
+
+}  // namespace
+}  // namespace stridescope::bindings
