@@ -70,7 +70,8 @@ std::string describe_mismatch(const Callable& callable, const Args& args) {
   Words given;
   for (const Value& value : args.positional) given.push_back(python::type_name(value));
   for (const python::Keyword& keyword : args.keywords) {  // PyTorch lists them last first.
-    given.insert(given.begin() + std::ssize(args.positional), fmt::format("{}={}", keyword.name, python::type_name(keyword.value)));
+    given.insert(given.begin() + std::ssize(args.positional),
+                 fmt::format("{}={}", keyword.name, python::type_name(keyword.value)));
   }
   std::string message =
       fmt::format("{}() received an invalid combination of arguments - got {}, but expected one of:\n", callable.name,

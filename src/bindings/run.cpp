@@ -37,14 +37,12 @@ StopKind stop_kind_of(python::FailureKind kind) {
 
 Stop stop_from(const python::Failure& failure, Effort effort) {
   const python::Span span = failure.site.focus;
-  const bool is_out_of_fuel =
-      failure.kind == python::FailureKind::Limit && failure.message.find("memory") == std::string::npos;
   return {.kind = stop_kind_of(failure.kind),
           .type = failure.type,
           .message = failure.message,
           .span = {span.line, static_cast<size_t>(span.begin), static_cast<size_t>(span.end)},
           .undefined_name = failure.undefined_name,
-          .may_run_longer = is_out_of_fuel && effort == Effort::Typing};
+          .may_run_longer = failure.out_of_fuel && effort == Effort::Typing};
 }
 
 void run_into(Trace& trace, std::string_view source, const RunOptions& options) {

@@ -14,7 +14,7 @@ struct TypeSpelling {
 };
 
 // In the order of ParameterType.
-constexpr std::array<TypeSpelling, 19> type_spellings = {{
+constexpr TypeSpelling type_spellings[] = {
     {"Tensor", "Tensor"},
     {"Operand", "Tensor"},
     {"Index", "Tensor"},
@@ -34,7 +34,7 @@ constexpr std::array<TypeSpelling, 19> type_spellings = {{
     {"generator", "torch.Generator"},
     {"object", "object"},
     {"key", "object"},
-}};
+};
 
 Parameter parse_parameter(std::string_view text, bool is_keyword_only) {
   Parameter parameter{.is_keyword_only = is_keyword_only};
@@ -47,10 +47,11 @@ Parameter parse_parameter(std::string_view text, bool is_keyword_only) {
   if (equals != std::string_view::npos) parameter.default_text = text.substr(equals + 1);
   parameter.allows_none = type.ends_with('?') || parameter.default_text == "None";
   if (type.ends_with('?')) type.remove_suffix(1);
-  const auto* found = std::find_if(type_spellings.begin(), type_spellings.end(),
+  const auto* found = std::find_if(std::begin(type_spellings), std::end(type_spellings),
                                    [&](const TypeSpelling& spelling) { return spelling.in_table == type; });
-  if (found == type_spellings.end()) throw std::logic_error(fmt::format("unknown type in the parameter '{}'", text));
-  parameter.type = static_cast<ParameterType>(found - type_spellings.begin());
+  if (found == std::end(type_spellings))
+    throw std::logic_error(fmt::format("unknown type in the parameter '{}'", text));
+  parameter.type = static_cast<ParameterType>(found - std::begin(type_spellings));
   return parameter;
 }
 
@@ -143,7 +144,7 @@ bool Parameter::accepts(const Value& value) const {
   return true;
 }
 
-std::string_view Parameter::type_text() const { return type_spellings.at(static_cast<size_t>(type)).in_errors; }
+std::string_view Parameter::type_text() const { return type_spellings[static_cast<size_t>(type)].in_errors; }
 
 size_t Signature::positional_count() const {
   return std::count_if(parameters.begin(), parameters.end(), [](const Parameter& p) { return !p.is_keyword_only; });

@@ -62,7 +62,12 @@ void define_operators(python::Type& tensor) {
   define_unary_operator(tensor, "__neg__", "neg");
   define_unary_operator(tensor, "__pos__", "positive");
   define_unary_operator(tensor, "__abs__", "abs");
-  define_unary_operator(tensor, "__invert__", "bitwise_not");
+  tensor.def("__invert__", [&invert = callable_named("Tensor", "bitwise_not")](const Args& args) {
+    if (is_floating(args.self<TensorObject>().tensor.dtype())) {
+      raise(Exc::TypeError, "~ (operator.invert) is only implemented on integer and Boolean-type tensors");
+    }
+    return dispatch(invert, args);
+  });
 }
 
 }  // namespace stridescope::bindings

@@ -32,6 +32,13 @@ Value run_reduction(Call& c) {
   return wrap(Reduce(c.input(), c.ints("dim"), c.flag("keepdim")));
 }
 
+// Unlike the other reductions, these take an empty tuple to mean no axis.
+template <Tensor (*Reduce)(const Tensor&, const Dims&, bool)>
+Value run_truth_test(Call& c) {
+  if (!c.has("dim") || !c.ints("dim").empty()) return run_reduction<Reduce>(c);
+  return wrap(Reduce(unsqueeze(c.input(), 0), {0}, false));
+}
+
 template <Tensor (*Reduce)(const Tensor&, const Dims&, double, bool)>
 Value run_spread(Call& c) {
   const double correction = c.has("unbiased") ? c.real("unbiased") : c.optional_real("correction").value_or(1);
@@ -128,8 +135,8 @@ OpGroup reduction_ops() {
           {"amin", both, over_dims, run_reduction<amin>, "AminBackward0"},
           {"argmax", both, searched, run_arg_extreme<argmax>},
           {"argmin", both, searched, run_arg_extreme<argmin>},
-          {"any", both, over_dims, run_reduction<any>},
-          {"all", both, over_dims, run_reduction<all>},
+          {"any", both, over_dims, run_truth_test<any>},
+          {"all", both, over_dims, run_truth_test<all>},
           {"var", both, spread, run_spread<variance>, "VarBackward0"},
           {"std", both, spread, run_spread<deviation>, "StdBackward0"},
           {"norm", both | trait::python_style,

@@ -9,7 +9,7 @@ namespace {
 
 // The kernels write in place, so an out-of-place form gives them a clone.
 struct Destination {
-  explicit Destination(const Call& c, MemoryFormat format = MemoryFormat::Preserve)
+  explicit Destination(const Call& c, MemoryFormat format = MemoryFormat::Contiguous)
       : value(c.in_place ? c.self() : wrap(clone(c.input(), format))), tensor(value.as<TensorObject>()->tensor) {}
 
   Value value;
@@ -52,13 +52,13 @@ Value run_scatter_add(Call& c) {
 
 template <void (*Write)(const Tensor&, int64_t, const Tensor&, const Tensor&)>
 Value run_index_write(Call& c) {
-  const Destination destination(c, MemoryFormat::Contiguous);
+  const Destination destination(c);
   Write(destination.tensor, c.dim(), c.tensor("index"), c.tensor("source"));
   return destination.value;
 }
 
 Value run_index_fill(Call& c) {
-  const Destination destination(c);
+  const Destination destination(c, MemoryFormat::Preserve);
   if (as_tensor(c.value("value"))) c.grad_fn = "IndexFillBackward1";
   index_fill_(destination.tensor, c.dim(), c.tensor("index"), fill_value_of(c));
   return destination.value;
