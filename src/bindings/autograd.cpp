@@ -82,6 +82,9 @@ void check_writable(const TensorObject& target, const std::vector<Found>& inputs
   if ((is_through_view || target.labels.base) && requires_grad(target) && is_leaf(base)) {
     raise(Exc::RuntimeError, "a view of a leaf Variable that requires grad is being used in an in-place operation.");
   }
+  if (!is_through_view && target.labels.grad_fn.empty() && !is_leaf(target)) {
+    unsupported("a write into a view that was made before its base came to track gradients");
+  }
   if (requires_grad(target) && is_leaf(target)) {
     raise(Exc::RuntimeError, "a leaf Variable that requires grad is being used in an in-place operation.");
   }
@@ -113,7 +116,9 @@ void label_written(TensorObject& target, const Call& call, const std::vector<Fou
   const bool tracks = tracks_gradients(inputs);
   ++base.labels.writes;
   const bool is_through_view = &base != &target || (call.written && call.written->is_through_view);
-  if (tracks) set_grad_fn(base, is_through_view ? "CopySlices" : call.grad_fn);
+  if (!tracks || call.grad_fn == not_differentiable) return;
+  set_grad_fn(base, is_through_view ? "CopySlices" : call.grad_fn);
+  if (&base != &target) set_grad_fn(target, "AsStridedBackward0");
 }
 
 }  // namespace stridescope::bindings

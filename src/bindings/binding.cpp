@@ -9,9 +9,8 @@ namespace stridescope::bindings {
 namespace {
 
 // PyTorch also accepts NumPy's names for some parameters.
-bool is_name_of(const Parameter& parameter, std::string_view keyword) {
-  const std::string_view name = parameter.name;
-  return keyword == name || (name == "dim" && keyword == "axis") || (name == "keepdim" && keyword == "keepdims") ||
+bool is_numpy_name(std::string_view name, std::string_view keyword) {
+  return (name == "dim" && keyword == "axis") || (name == "keepdim" && keyword == "keepdims") ||
          (name == "input" && (keyword == "x" || keyword == "a" || keyword == "x1")) ||
          (name == "other" && keyword == "x2");
 }
@@ -39,6 +38,7 @@ class Binder {
       if (position == gatherer) value = gathered_for(parameter, position);
       if (value.is_absent() && parameter.is_required()) return explains_ && refuse_missing(position);
       if (value.is_present() && !parameter.accepts(value)) return explains_ && refuse_type(parameter, position, value);
+      if (explains_ && parameter.type == ParameterType::Tensors) tensors_from(value);
       bound.push_back({&parameter, value.is_present() ? value : parameter.default_value(), value.is_present()});
       ++position;
     }
@@ -63,6 +63,10 @@ class Binder {
     return python::make_tuple({rest.begin(), rest.end()});
   }
 
+  bool is_name_of(const Parameter& parameter, std::string_view keyword) const {
+    return keyword == parameter.name || (!is_python_ && is_numpy_name(parameter.name, keyword));
+  }
+
   bool is_positional(size_t position) const {
     return position < args_.size() && !signature_.parameters[position].is_keyword_only;
   }
@@ -84,7 +88,7 @@ class Binder {
       if (is_known && !is_positional(found - parameters.begin())) continue;
       if (!explains_) return false;
       raise(Exc::TypeError, "{}() got {} argument '{}'", python_name(),
-            is_known ? "multiple values for" : "an unexpected keyword", keyword.name);
+            is_known && found->name == keyword.name ? "multiple values for" : "an unexpected keyword", keyword.name);
     }
     return true;
   }
@@ -96,7 +100,7 @@ class Binder {
     const size_t most = signature_.positional_count() + self;
     const size_t least = signature_.required_count() + self;
     const size_t given = args_.size() + self;
-    if (least < most) {
+    if (least != most) {
       raise(Exc::TypeError, "{}() takes from {} to {} positional arguments but {} were given", python_name(), least,
             most, given);
     }

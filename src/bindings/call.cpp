@@ -23,9 +23,11 @@ TensorObject& Call::object(std::string_view name) const {
   return *found;
 }
 
-Tensors Call::tensors(std::string_view name) const {
+Tensors Call::tensors(std::string_view name) const { return tensors_from(value(name)); }
+
+Tensors tensors_from(const Value& iterable) {
   Tensors found;
-  for (const Value& item : python::collect(value(name))) {
+  for (const Value& item : python::collect(iterable)) {
     const TensorObject* element = as_tensor(item);
     if (!element) {
       raise(Exc::TypeError, "expected Tensor as element {} in argument 0, but got {}", found.size(),

@@ -68,6 +68,9 @@ class Call {
   bool is_step = true;
 };
 
+// Raises PyTorch's TypeError for an item that is no tensor.
+Tensors tensors_from(const Value& iterable);
+
 // Raises the TypeError of PyTorch's argument parser when no overload fits.
 Call bind_call(const Callable& callable, const Args& args);
 

@@ -46,12 +46,12 @@ void refuse_unread_arguments(const Call& call) {
 // A result that shares the receiver's storage is a new layout for it, as in t_(). Any other is its new contents.
 Value run_in_place(Call& call, const std::vector<Found>& inputs) {
   TensorObject& target = call.object("input");
-  check_writable(target, inputs, false);
+  if (call.grad_fn != not_differentiable) check_writable(target, inputs, false);
   const Value result = call.callable->op->run(call);
   const TensorObject& made = *result.as<TensorObject>();
   if (&made != &target && made.tensor.shares_storage_with(target.tensor)) {
     target.tensor = made.tensor;
-    if (tracks_gradients(inputs)) set_grad_fn(target, "");
+    if (tracks_gradients(inputs)) set_grad_fn(target, call.grad_fn);
     return target;
   }
   if (&made != &target) store_result_(target.tensor, made.tensor);

@@ -18,7 +18,7 @@ Value run_binary(Call& c) {
 template <BinaryOp Which>
 Value run_scaled(Call& c) {
   const Value& alpha = c.value("alpha");
-  if (alpha.is_int() && alpha.as_int() == 1) return apply_binary(c, Which);
+  if (alpha.is_int() && !alpha.is_bool() && alpha.as_int() == 1) return apply_binary(c, Which);
   return wrap(add_scaled(Which, c.term("input"), c.term("other"), c.scalar("alpha")));
 }
 
@@ -47,10 +47,17 @@ Value run_remainder(Call& c) {
   return apply_binary(c, BinaryOp::Remainder);
 }
 
+Value run_fmod(Call& c) {
+  if (is_number(c.value("other"))) c.grad_fn = "FmodBackward0";
+  return apply_binary(c, BinaryOp::Fmod);
+}
+
 Value run_clamp(Call& c) {
   const auto bound = [&](std::string_view name) { return c.has(name) ? std::optional(c.term(name)) : std::nullopt; };
-  if (as_tensor(c.value("min")) || as_tensor(c.value("max")))
-    c.grad_fn = c.grad_fn == "ClampBackward1" ? "ClampBackward0" : "";
+  if (as_tensor(c.value("min")) || as_tensor(c.value("max"))) {
+    const std::string_view one_sided = c.has("min") ? "ClampMinBackward1" : "ClampMaxBackward1";
+    c.grad_fn = c.callable->op->names == "clamp clip" ? "ClampBackward0" : one_sided;
+  }
   return wrap(clamp(c.input(), bound("min"), bound("max")));
 }
 
@@ -83,9 +90,9 @@ OpGroup arithmetic_ops() {
           {"div divide true_divide", all_forms, "Operand input, Operand other, *, str rounding_mode=None, out", run_div,
            "DivBackward0", broadcasts},
           {"_rdiv", function, "Tensor input, Operand other", run_reflected_div, "MulBackward0", broadcasts},
-          {"floor_divide", all_forms, pair, run_binary<BinaryOp::FloorDivide>, unknown, broadcasts},
+          {"floor_divide", all_forms, pair, run_binary<BinaryOp::FloorDivide>, "NotImplemented", broadcasts},
           {"remainder", all_forms, pair, run_remainder, "RemainderBackward1", broadcasts},
-          {"fmod", all_forms, compared, run_binary<BinaryOp::Fmod>, unknown, broadcasts},
+          {"fmod", all_forms, compared, run_fmod, "FmodBackward1", broadcasts},
           {"pow", all_forms, "Operand input, Operand exponent, out", run_pow, "PowBackward0", broadcasts},
           {"maximum", both, tensors, run_binary<BinaryOp::Maximum>, "MaximumBackward0", broadcasts},
           {"minimum", both, tensors, run_binary<BinaryOp::Minimum>, "MinimumBackward0", broadcasts},
@@ -97,9 +104,9 @@ OpGroup arithmetic_ops() {
           {"bitwise_xor", all_forms, pair, run_binary<BinaryOp::BitwiseXor>, unknown, broadcasts},
           {"bitwise_left_shift", all_forms, pair, run_binary<BinaryOp::ShiftLeft>, unknown, broadcasts},
           {"bitwise_right_shift", all_forms, pair, run_binary<BinaryOp::ShiftRight>, unknown, broadcasts},
-          {"logical_and", all_forms, tensors, run_binary<BinaryOp::LogicalAnd>, unknown, broadcasts},
-          {"logical_or", all_forms, tensors, run_binary<BinaryOp::LogicalOr>, unknown, broadcasts},
-          {"logical_xor", all_forms, tensors, run_binary<BinaryOp::LogicalXor>, unknown, broadcasts},
+          {"logical_and", all_forms, tensors, run_binary<BinaryOp::LogicalAnd>, not_differentiable, broadcasts},
+          {"logical_or", all_forms, tensors, run_binary<BinaryOp::LogicalOr>, not_differentiable, broadcasts},
+          {"logical_xor", all_forms, tensors, run_binary<BinaryOp::LogicalXor>, not_differentiable, broadcasts},
           {"eq", all_forms, compared, run_binary<BinaryOp::Eq>, unknown, broadcasts},
           {"ne not_equal", all_forms, compared, run_binary<BinaryOp::Ne>, unknown, broadcasts},
           {"lt less", all_forms, compared, run_binary<BinaryOp::Lt>, unknown, broadcasts},

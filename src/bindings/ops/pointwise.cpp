@@ -30,7 +30,7 @@ Value run_round(Call& c) {
 
 Value run_positive(Call& c) {
   if (c.input().dtype() == DType::Bool)
-    raise(Exc::RuntimeError, "The `+` operator, on a bool tensor is not supported.");
+    raise(Exc::NotImplementedError, "The `+` operator, on a bool tensor is not supported.");
   return c.self();
 }
 
@@ -60,7 +60,7 @@ OpGroup pointwise_ops() {
               pointwise_row<UnaryOp::Trunc>("trunc fix", "TruncBackward0"),
               pointwise_row<UnaryOp::Frac>("frac", "FracBackward0"),
               pointwise_row<UnaryOp::BitwiseNot>("bitwise_not"),
-              pointwise_row<UnaryOp::LogicalNot>("logical_not"),
+              pointwise_row<UnaryOp::LogicalNot>("logical_not", not_differentiable),
               pointwise_row<UnaryOp::Relu>("relu", "ReluBackward0"),
               pointwise_row<UnaryOp::Sigmoid>("sigmoid", "SigmoidBackward0"),
               pointwise_row<UnaryOp::Reciprocal>("reciprocal", "ReciprocalBackward0"),

@@ -102,6 +102,10 @@ Value run_diff(Call& c) {
 }
 
 Value run_trace(Call& c) {
+  const DType dtype = c.input().dtype();
+  if (dtype == DType::Bool || dtype == DType::Float16 || dtype == DType::BFloat16) {
+    raise(Exc::NotImplementedError, "\"trace\" not implemented for '{}'", scalar_type_name(dtype));
+  }
   if (c.input().rank() != 2)
     raise(Exc::RuntimeError, "trace: expected a matrix, but got tensor with dim {}", c.input().rank());
   return wrap(sum(diagonal(c.input())));

@@ -81,8 +81,7 @@ std::string_view last_view_op(const Tensor& input, const Subscripts& subscripts,
       if (!keeps_all || !is_tuple) last = "SliceBackward0";
     }
     if (selects_one(subscript)) last = "SelectBackward0";
-    if (std::holds_alternative<NewAxis>(subscript) || std::holds_alternative<bool>(subscript))
-      last = "UnsqueezeBackward0";
+    if (axes_taken_by(subscript) == 0 && !std::holds_alternative<EllipsisDots>(subscript)) last = "UnsqueezeBackward0";
     dim += std::holds_alternative<EllipsisDots>(subscript) ? unmentioned : axes_taken_by(subscript);
   }
   return last;
@@ -118,6 +117,8 @@ Value run_set_item(Call& c) {
   check_writable(c.object("input"), inputs_of(c), is_through_view);
   write_through(c, plan, value, false);
   c.written->is_through_view = is_through_view;
+  const bool fills = value.tensor.rank() == 0 && plan.region.rank() > 0;
+  c.grad_fn = fills ? "FillBackward3" : "CopyBackwards";
   if (!plan.choosers.empty()) c.grad_fn = "IndexPutBackward0";
   // `x[0] += 1` ends by assigning the view to itself.
   c.is_step = !plan.choosers.empty() || !value.tensor.shares_storage_with(plan.region) ||

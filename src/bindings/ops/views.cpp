@@ -27,10 +27,36 @@ Value run_view(Call& c) {
   return wrap(view_dtype(c.input(), *dtype));
 }
 
+Value run_t(Call& c) {
+  if (c.in_place && c.input().rank() > 2) {
+    raise(Exc::RuntimeError, "t_() expects a tensor with <= 2 dimensions, but self is {}D", c.input().rank());
+  }
+  if (c.in_place) c.grad_fn = "TBackward1";
+  return wrap(t(c.input()));
+}
+
+Value run_transpose(Call& c) {
+  if (c.in_place) c.grad_fn = "TransposeBackward1";
+  const bool has_dims = c.has("dim0");
+  return wrap(transpose(c.input(), c.integer(has_dims ? "dim0" : "axis0"), c.integer(has_dims ? "dim1" : "axis1")));
+}
+
+Value run_unsqueeze(Call& c) {
+  if (c.in_place) c.grad_fn = "UnsqueezeBackward1";
+  return wrap(unsqueeze(c.input(), c.dim()));
+}
+
+Value run_as_strided(Call& c) {
+  if (c.in_place) c.grad_fn = "AsStridedBackward1";
+  return wrap(as_strided(c.input(), c.ints("size"), c.ints("stride"), c.optional_integer("storage_offset")));
+}
+
 Value run_squeeze(Call& c) {
-  if (!c.has("dim")) return wrap(squeeze(c.input()));
-  c.grad_fn = c.value("dim").as<python::Sequence>() ? "SqueezeBackward2" : "SqueezeBackward1";
-  return wrap(squeeze(c.input(), c.ints("dim")));
+  static constexpr std::string_view grad_fns[2][3] = {{"SqueezeBackward0", "SqueezeBackward1", "SqueezeBackward2"},
+                                                      {"SqueezeBackward3", "SqueezeBackward4", "SqueezeBackward5"}};
+  const size_t with_dim = c.value("dim").as<python::Sequence>() ? 2 : 1;
+  c.grad_fn = grad_fns[c.in_place ? 1 : 0][c.has("dim") ? with_dim : 0];
+  return wrap(c.has("dim") ? squeeze(c.input(), c.ints("dim")) : squeeze(c.input()));
 }
 
 Value run_movedim(Call& c) {
@@ -99,14 +125,12 @@ OpGroup view_ops() {
   return {
       "Views",
       {
-          {"t", all_forms, "Tensor input", [](Call& c) { return wrap(t(c.input())); }, "TBackward0"},
+          {"t", all_forms, "Tensor input", run_t, "TBackward0"},
           {"T", property, "Tensor input", [](Call& c) { return wrap(reverse_dims(c.input())); }, "PermuteBackward0"},
           {"mT", property, "Tensor input", [](Call& c) { return self_or_wrap(c, matrix_transpose(c.input())); },
            transposed},
-          {"transpose swapdims", all_forms, "Tensor input, int dim0, int dim1",
-           [](Call& c) { return wrap(transpose(c.input(), c.integer("dim0"), c.integer("dim1"))); }, transposed},
-          {"swapaxes", all_forms, "Tensor input, int axis0, int axis1",
-           [](Call& c) { return wrap(transpose(c.input(), c.integer("axis0"), c.integer("axis1"))); }, transposed},
+          {"transpose swapdims", all_forms, "Tensor input, int dim0, int dim1", run_transpose, transposed},
+          {"swapaxes", all_forms, "Tensor input, int axis0, int axis1", run_transpose, transposed},
           {"permute", both, "Tensor input, ints dims", [](Call& c) { return wrap(permute(c.input(), c.ints("dims"))); },
            "PermuteBackward0"},
           {"movedim moveaxis", both,
@@ -123,10 +147,8 @@ OpGroup view_ops() {
           {"ravel", both, "Tensor input", [](Call& c) { return wrap(ravel(c.input())); }, viewed, keeps_order},
           {"unflatten", both, "Tensor input, int dim, ints sizes",
            [](Call& c) { return wrap(unflatten(c.input(), c.dim(), c.ints("sizes"))); }, viewed},
-          {"squeeze", all_forms, "Tensor input | Tensor input, int dim | Tensor input, ints dim", run_squeeze,
-           "SqueezeBackward0"},
-          {"unsqueeze", all_forms, "Tensor input, int dim", [](Call& c) { return wrap(unsqueeze(c.input(), c.dim())); },
-           "UnsqueezeBackward0"},
+          {"squeeze", all_forms, "Tensor input | Tensor input, int dim | Tensor input, ints dim", run_squeeze},
+          {"unsqueeze", all_forms, "Tensor input, int dim", run_unsqueeze, "UnsqueezeBackward0"},
           {"atleast_1d", function, "Tensor input", run_at_least<1>},
           {"atleast_2d", function, "Tensor input", run_at_least<2>},
           {"atleast_3d", function, "Tensor input", run_at_least<3>},
@@ -152,10 +174,7 @@ OpGroup view_ops() {
           {"diagonal", both, "Tensor input, int offset=0, int dim1=0, int dim2=1",
            [](Call& c) { return wrap(diagonal(c.input(), c.integer("offset"), c.integer("dim1"), c.integer("dim2"))); },
            "DiagonalBackward0"},
-          {"as_strided", all_forms, "Tensor input, ints size, ints stride, int storage_offset=None",
-           [](Call& c) {
-             return wrap(as_strided(c.input(), c.ints("size"), c.ints("stride"), c.optional_integer("storage_offset")));
-           },
+          {"as_strided", all_forms, "Tensor input, ints size, ints stride, int storage_offset=None", run_as_strided,
            "AsStridedBackward0"},
           {"split", method | python_style, "Tensor input, key split_size, int dim=0", run_split, "SplitBackward0"},
           {"split", function | python_style, "Tensor input, key split_size_or_sections, int dim=0", run_split,
