@@ -14,6 +14,7 @@ struct Span {
 
 // An operation in the user's code. For the second call of `x.t().view(-1)`, `whole` is all of that text and `focus` is
 // `view(-1)`. A subscript's focus is its brackets, an attribute's its name; elsewhere the two are the same.
+// For `x[i] = y` and `x += y` both are the statement.
 struct Site {
   Span whole;
   Span focus;

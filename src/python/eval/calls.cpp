@@ -87,7 +87,16 @@ Value Frame::evaluate_call(const ast::Call& node) {
 }
 
 void Frame::evaluate_arguments(const ast::Call& node, const Value& callee, CallArguments& arguments) {
-  evaluate_into(node.arguments, arguments.positional);
+  if (node.arguments.size() == 1 && node.arguments[0]->form == Form::Starred) {
+    const Value iterable = evaluate(*node.arguments[0]->to<ast::Unary>().operand);
+    at(node);
+    if (!is_iterable(iterable))
+      raise(Exc::TypeError, "{} argument after * must be an iterable, not {}", describe_callee(callee),
+            type_name(iterable));
+    for (Value& item : collect(iterable)) arguments.positional.push_back(std::move(item));
+  } else {
+    evaluate_into(node.arguments, arguments.positional);
+  }
   const auto add = [&](std::string_view name, Value value) {
     charge(static_cast<int64_t>(arguments.keywords.size()));
     if (Args(arguments.positional, arguments.keywords).keyword(name).is_present()) {

@@ -29,6 +29,8 @@ void install_members(Type& type, const Dict& members) {
   Dict& own = type.attributes();
   for (const Dict::Entry& entry : members.items()) own.set(entry.key, entry.value);
   if (const Value name = own.erase("__qualname__"); name.is_present()) type.qualified_name = to_text(name);
+  // Library code uses this for classes that are native in CPython, whose errors name their module too.
+  if (const Value name = own.erase("__message_name__"); name.is_present()) type.message_name = to_text(name);
   const Value* module = own.find("__module__");
   type.module = module ? str(*module) : "__main__";
   if (own.find("__eq__") && !own.find("__hash__")) own.define("__hash__", {});

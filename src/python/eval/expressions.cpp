@@ -12,6 +12,7 @@ Value Frame::evaluate(const ast::Node& node) {
   if (node.form == Form::Variable) return load(node.to<ast::Variable>());
   if (node.form == Form::Constant) return node.to<ast::Constant>().value;
   const Override<int> nesting(run_.nesting, run_.nesting + 1);
+  if (run_.nesting % 64 == 0) check_depth();
   return node.form == Form::Call ? evaluate_call(node.to<ast::Call>()) : evaluate_compound(node);
 }
 

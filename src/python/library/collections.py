@@ -18,6 +18,7 @@ def namedtuple(typename, field_names, *, rename=False, defaults=None, module=Non
 
 
 class OrderedDict(dict):
+    __message_name__ = "collections.OrderedDict"
     _view_prefix = "odict"
 
     def __repr__(self):
@@ -49,6 +50,8 @@ class OrderedDict(dict):
 
 
 class defaultdict(dict):
+    __message_name__ = "collections.defaultdict"
+
     def __init__(self, default_factory=None, /, *args, **kwargs):
         if default_factory is not None and not callable(default_factory):
             raise TypeError("first argument must be callable or None")
@@ -160,6 +163,7 @@ class Counter(dict):
 
 
 class deque:
+    __message_name__ = "collections.deque"
     __real_names__ = "__mul__ __rmul__ __imul__ __lt__ __le__ __gt__ __ge__"
 
     def __init__(self, iterable=(), maxlen=None):

@@ -10,6 +10,8 @@ def reduce(function, iterable, total=_NOTHING, /):
 
 
 class partial:
+    __message_name__ = "functools.partial"
+
     def __init__(self, func, /, *args, **keywords):
         if not callable(func):
             raise TypeError("the first argument must be callable")

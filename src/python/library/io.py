@@ -77,6 +77,7 @@ class _Buffer:
 
 
 class BytesIO(_Buffer):
+    __message_name__ = "_io.BytesIO"
     __module__ = "_io"
     _zero, _newline = b"\0", b"\n"
 
@@ -111,6 +112,7 @@ class _View:
 
 
 class StringIO(_Buffer):
+    __message_name__ = "_io.StringIO"
     __module__ = "_io"
     _zero, _newline = "\0", "\n"
 

@@ -4,6 +4,8 @@ NoneType = type(None)
 
 
 class SimpleNamespace:
+    __message_name__ = "types.SimpleNamespace"
+
     def __init__(self, /, **attributes):
         vars(self).update(attributes)
 

@@ -74,6 +74,16 @@ Value ask_fallback(const Value& object, Name name) {
   }
 }
 
+// A property that raises AttributeError counts as missing too.
+Value read_or_ask_fallback(const Value& object, Name name) {
+  try {
+    if (Value value = read_attribute(object, name); value.is_present()) return value;
+  } catch (const Raised& raised) {
+    if (!raised.is(Exc::AttributeError) || !type_of(object).lookup("__getattr__")) throw;
+  }
+  return ask_fallback(object, name);
+}
+
 void write_property(const Property& property, const Value& object, Name name, const Value& value) {
   const Value& accessor = value.is_present() ? property.setter : property.deleter;
   if (accessor.is_none() && property.getter.is(Kind::Native)) {
@@ -168,16 +178,14 @@ void raise_missing_attribute(const Value& object, Name name) {
 }
 
 Value get_attribute(const Value& object, Name name) {
-  Value value = read_attribute(object, name);
-  if (value.is_absent()) value = ask_fallback(object, name);
+  Value value = read_or_ask_fallback(object, name);
   if (value.is_absent()) raise_missing_attribute(object, name);
   return value;
 }
 
 Value find_attribute(const Value& object, Name name) {
   try {
-    Value value = read_attribute(object, name);
-    if (value.is_absent()) value = ask_fallback(object, name);
+    Value value = read_or_ask_fallback(object, name);
     if (value.is_absent()) refuse_real_attribute(object, name.text);
     return value;
   } catch (const Raised& raised) {

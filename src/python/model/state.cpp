@@ -91,18 +91,22 @@ void note(std::string message) { add_note(current_site().focus.line, std::move(m
 
 Site current_site() { return current_state && current_state->site ? *current_state->site : Site{}; }
 
-DepthGuard::DepthGuard(const char* activity) {
+void check_depth(const char* activity) {
   // A level is about two machine frames. Browsers allow only so many of those, whatever the size of the stack.
-  constexpr int deepest = sizeof(void*) == 4 ? 3500 : 10000;
+  constexpr int deepest = sizeof(void*) == 4 ? 4500 : 10000;
   constexpr uintptr_t most_stack_bytes = (sizeof(void*) == 4 ? 3U : 6U) << 20U;
-  State& run = state();
+  const State& run = state();
   const uintptr_t position = stack_position();
   if (run.nesting > deepest || (position < run.stack_base && run.stack_base - position > most_stack_bytes)) {
     if (run.recursion_limit > State::usual_recursion_limit) throw LimitExceeded("calls are nested too deeply");
     raise(Exc::RecursionError, "maximum recursion depth exceeded{}", activity);
   }
-  run.tick();
-  run.nesting += 2;
+}
+
+DepthGuard::DepthGuard(const char* activity) {
+  check_depth(activity);
+  state().tick();
+  state().nesting += 2;
 }
 
 DepthGuard::~DepthGuard() { state().nesting -= 2; }

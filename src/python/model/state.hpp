@@ -83,6 +83,9 @@ class Override {
   T saved_;
 };
 
+// Raises RecursionError when the stack is nearly used up.
+void check_depth(const char* activity = "");
+
 void add_note(int32_t line, std::string message);
 
 }  // namespace stridescope::python

@@ -46,13 +46,6 @@ std::vector<Word> words_of(std::string_view text) {
   return words;
 }
 
-std::string_view first_word(std::string_view text) {
-  text = trimmed(text);
-  size_t end = 0;
-  while (end < text.size() && (digit_value(text[end]) < 36 || text[end] == '_')) ++end;
-  return text.substr(0, end);
-}
-
 bool is_capitalised(std::string_view word) { return !word.empty() && word[0] >= 'A' && word[0] <= 'Z'; }
 
 // The offset of an `=` outside brackets that is not part of a comparison, or npos.
@@ -90,7 +83,8 @@ int64_t count_foreign_letters(std::string_view text) {
 
 // Numbers, containers and the reprs of tensors and modules, with nothing that names a variable.
 bool is_printed_value(std::string_view text) {
-  if (trimmed(text).empty() || find_assignment(text) != std::string_view::npos) return false;
+  if (trimmed(text).empty() || count_foreign_letters(text) > 0 || find_assignment(text) != std::string_view::npos)
+    return false;
   const std::vector<Word> words = words_of(text);
   return std::all_of(words.begin(), words.end(), [](const Word& word) {
     const bool is_label =
@@ -104,6 +98,19 @@ bool is_printed_value(std::string_view text) {
 }
 
 }  // namespace
+
+std::string_view first_word(std::string_view text) {
+  text = trimmed(text);
+  size_t end = 0;
+  while (end < text.size() && (digit_value(text[end]) < 36 || text[end] == '_')) ++end;
+  return text.substr(0, end);
+}
+
+std::string_view defined_name(std::string_view outline) {
+  const std::string_view word = first_word(outline);
+  if (word == "def" || word == "class") return first_word(trimmed(outline).substr(word.size()));
+  return starts_with_assignment(outline) ? word : "";
+}
 
 bool is_printed_name(std::string_view name) {
   return is_one_of(name, "tensor array PackedSequence device dtype odict_keys dict_keys dict_values dict_items");
@@ -164,8 +171,10 @@ bool looks_like_prose(std::string_view outline) {
     if (words[i].follows_word && !is_keyword(words[i].text) && !is_keyword(words[i - 1].text)) ++neighbours;
   }
   if (neighbours >= 3) return true;
-  if (starts_with_statement_keyword(text)) return false;
-  if (foreign_letters > 0) return true;
+  if (starts_with_statement_keyword(text)) return neighbours > 0 && text.ends_with('.');
+  const bool is_only_words =
+      std::all_of(text.begin(), text.end(), [](char letter) { return letter == ' ' || is_ascii_letter(letter); });
+  if (foreign_letters > 0 || (is_only_words && words.size() > 3)) return true;
   const bool has_brackets = text.find_first_of("()[]{}") != std::string_view::npos;
   const bool is_marked_up = text.starts_with("* ") || text.starts_with("- ") || text.starts_with("> ") ||
                             text.starts_with("**") || text.starts_with("\u2022") ||

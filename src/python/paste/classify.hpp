@@ -8,6 +8,10 @@ namespace stridescope::python {
 // The names that begin printed values, such as `tensor`, which a program does not normally define.
 bool is_printed_name(std::string_view name);
 
+std::string_view first_word(std::string_view text);
+// The name that a `def`, a `class` or an assignment starts with; else empty.
+std::string_view defined_name(std::string_view outline);
+
 // Whether it is one whole statement, or the header of a block.
 bool is_statement(std::string_view outline);
 // Whether a statement assigns, imports, defines or prints, as no pasted output does.

@@ -1,6 +1,7 @@
 #include "python/paste/cleaner.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "python/paste/classify.hpp"
 #include "python/unicode.hpp"
@@ -46,6 +47,20 @@ bool has_prompt(const Line& line) {
   return after_marker(line.text(), ">>>") != no_prompt || after_numbered_marker(line.text(), "In") != no_prompt;
 }
 
+// A listing copied together with its gutter: every line starts with its own number.
+void remove_line_numbers(std::vector<Line>& lines, CleanupLog& log) {
+  std::vector<size_t> starts;
+  size_t count = 0;
+  for (const Line& line : lines) {
+    starts.push_back(is_blank(line) ? 0 : after_marker(line.text(), std::to_string(++count)));
+    if (starts.back() == no_prompt) return;
+  }
+  for (size_t i = 0; count > 1 && i < lines.size(); ++i) {
+    if (starts[i] > 0) log.add(Cleanup::LineNumbers, lines[i].number());
+    lines[i].source.drop_front(starts[i]);
+  }
+}
+
 class Cleaner {
  public:
   Cleaner(std::vector<Line> lines, CleanupLog& log) : lines_(std::move(lines)), log_(log) {}
@@ -72,7 +87,7 @@ class Cleaner {
     } else if (is_fence(line)) {
       read_fence();
     } else if (const size_t code = after_marker(line.text(), ">>>"); code != no_prompt) {
-      read_prompt(code, Echo::Everything);
+      if (!skip_marked_output(code)) read_prompt(code, Echo::Everything);
     } else if (const size_t cell = after_numbered_marker(line.text(), "In"); cell != no_prompt) {
       read_prompt(cell, Echo::LastValue);
     } else if (is_error_report(line.text())) {
@@ -145,6 +160,7 @@ class Cleaner {
       record_mending(prompt_scan_, line.number());
       cells_.back().code.append(std::exchange(prompt_scan_.mended, {}));
     }
+    remember_definition(prompt_scan_.outline.substr(0, prompt_scan_.outline.find('\n')));
     if (echo == Echo::LastValue && trimmed(prompt_scan_.outline).ends_with(';')) cells_.back().echo = Echo::Nothing;
   }
 
@@ -222,8 +238,8 @@ class Cleaner {
     }
     const std::string_view first_line = std::string_view(outline).substr(0, outline.find('\n'));
     const bool in_body = in_block_ && outline.find_first_not_of(" \t") > margin_.size() && !follows_text_;
-    const bool is_code =
-        statement.is_valid && is_surely_code(outline) && !(follows_text_ && is_only_foreign_words(outline));
+    const bool is_code = statement.is_valid && (is_surely_code(outline) || uses_defined_name(outline)) &&
+                         !(follows_text_ && is_only_foreign_words(outline));
     if (is_code || (in_body && !(looks_like_prose(first_line) && !statement.is_valid))) return keep(statement);
 
     const bool is_output = !statement.scan.is_open() && looks_like_output(outline);
@@ -241,6 +257,25 @@ class Cleaner {
     keep(statement);
   }
 
+  // `x.add_(1)` or `Trainer(3)` may well have an effect, once the paste has defined that name.
+  bool uses_defined_name(std::string_view outline) const {
+    return !is_inert(outline) && defined_names_.contains(first_word(outline));
+  }
+
+  void remember_definition(std::string_view outline) {
+    if (const std::string_view name = defined_name(outline); !name.empty()) defined_names_.emplace(name);
+  }
+
+  // Forum posts mark what a script printed with ">>>".
+  bool skip_marked_output(size_t start) {
+    if (!script_is_open_ || follows_text_ || is_blank(lines_[at_ - 1])) return false;
+    const Statement statement = scan_statement();
+    const std::string_view outline = statement.scan.outline;
+    if (statement.scan.is_open() || !looks_like_output(outline.substr(std::min(start, outline.size())))) return false;
+    skip(Cleanup::Output, statement.end);
+    return true;
+  }
+
   static bool is_word_only(std::string_view outline) {
     return outline.find_first_of(".'\"+-*/") == std::string_view::npos;
   }
@@ -255,6 +290,7 @@ class Cleaner {
     if (!std::exchange(script_is_open_, true)) cells_.emplace_back();
     in_block_ = is_block_header(outline) || indentation.size() > margin_.size();
     follows_text_ = false;
+    remember_definition(outline);
     record_mending(statement.scan, lines_[at_].number());
 
     const SourceText& code = statement.scan.mended;
@@ -282,6 +318,7 @@ class Cleaner {
   bool notebook_cell_is_open_ = false;
   bool in_block_ = false;  // The last statement was a header, or indented under one.
   std::string margin_;
+  std::set<std::string, std::less<>> defined_names_;
   StatementScanner prompt_scan_;
   bool prompt_has_block_ = false;
 };
@@ -289,6 +326,7 @@ class Cleaner {
 }  // namespace
 
 std::vector<CellText> clean_paste(std::vector<Line> lines, CleanupLog& log) {
+  remove_line_numbers(lines, log);
   return Cleaner(std::move(lines), log).clean();
 }
 

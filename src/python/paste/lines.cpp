@@ -100,14 +100,15 @@ size_t StatementScanner::scan_code(const Line& line, size_t at) {
 }
 
 void CleanupLog::write_notes() {
-  constexpr std::array<std::string_view, 8> actions{"Ran this as an interactive session, without its prompts",
+  constexpr std::array<std::string_view, 9> actions{"Ran this as an interactive session, without its prompts",
                                                     "Removed Markdown code fences",
                                                     "Skipped pasted output",
                                                     "Skipped text that does not look like code",
                                                     "Skipped notebook and shell commands",
                                                     "Removed the indentation that the whole block had",
                                                     "Replaced unusual or invisible spaces",
-                                                    "Replaced full-width punctuation or curly quotes"};
+                                                    "Replaced full-width punctuation or curly quotes",
+                                                    "Removed line numbers"};
   for (auto& [kind, lines] : lines_) {
     const std::string where = describe_lines(lines);
     add_note(lines.front(), fmt::format("{} ({}).", actions[static_cast<size_t>(kind)], where));

@@ -45,7 +45,7 @@ class StatementScanner {
 // Collects the lines that each kind of clean-up touched, for one note per kind.
 class CleanupLog {
  public:
-  enum class Kind : uint8_t { Prompt, Fence, Output, Prose, Magic, Indentation, Spaces, Punctuation };
+  enum class Kind : uint8_t { Prompt, Fence, Output, Prose, Magic, Indentation, Spaces, Punctuation, LineNumbers };
   void add(Kind kind, int32_t line) { lines_[kind].push_back(line); }
   void write_notes();
 

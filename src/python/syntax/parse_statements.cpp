@@ -103,6 +103,9 @@ ast::Node* Parser::expression_statement() {
 
 ast::Node* Parser::assignment(ast::Nodes targets, Node* value, size_t first_token) {
   auto* made = node<ast::Assign>(value->form == Form::Yield ? Form::Suspend : Form::Assign, first_token);
+  for (Node* target : targets) {
+    if (target->form == Form::Subscript) target->site = made->site;  // The write is the whole statement.
+  }
   made->targets = std::move(targets);
   made->value = value;
   return made;

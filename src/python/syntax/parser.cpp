@@ -117,6 +117,8 @@ ast::Variable* Parser::bound_name() {
 
 ast::Node* Parser::constant(Value value, size_t first_token) {
   auto* made = node<ast::Constant>(Form::Constant, first_token);
+  // Equal literals are one object, as in CPython, for the programs that compare them with `is`.
+  if (const auto* text = value.as<Str>()) value = literals_.try_emplace(text->text(), value).first->second;
   made->value = std::move(value);
   return made;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <unordered_map>
 
 #include "python/syntax/lexer.hpp"
 #include "python/syntax/parse.hpp"
@@ -140,6 +141,7 @@ class Parser {
   int depth_ = 0;
   int loop_depth_ = 0;
   std::string class_name_;
+  std::unordered_map<std::string_view, Value> literals_;
   ast::Program program_;
   ast::Scope* scope_ = nullptr;
 };

@@ -68,10 +68,13 @@ void resolve_names(ast::Scope& scope) {
 }
 
 std::string ast::dotted_name(const Node& node) {
-  if (node.form == Form::Variable) return node.to<Variable>().name.text;
-  if (node.form != Form::Attribute) return "";
-  const std::string owner = dotted_name(*node.to<Attribute>().object);
-  return owner.empty() ? "" : owner + "." + node.to<Attribute>().name.text;
+  constexpr size_t longest = 200;
+  std::string suffix;
+  const Node* part = &node;
+  for (; part->form == Form::Attribute && suffix.size() < longest; part = part->to<Attribute>().object) {
+    suffix.insert(0, "." + part->to<Attribute>().name.text);
+  }
+  return part->form == Form::Variable ? part->to<Variable>().name.text + suffix : "";
 }
 
 }  // namespace stridescope::python
