@@ -1,0 +1,109 @@
+#include <random>
+
+#include "scene/frames.hpp"
+
+namespace stridescope::scene {
+namespace {
+
+std::vector<Label> labels_of(const DisplayList& list) {
+  std::vector<Label> labels;
+  for (const Shape& shape : list.shapes) {
+    if (const auto* label = std::get_if<Label>(&shape)) labels.push_back(*label);
+  }
+  return labels;
+}
+
+bool encloses(const Box& outer, const Box& inner) { return outer.grown(0.5F).joined(inner) == outer.grown(0.5F).joined(outer); }
+
+// The first thing that is wrong with a frame at rest, or nothing.
+std::string blemish_of(const DisplayList& list, Size viewport) {
+  const Box screen = {0, 0, viewport.width, viewport.height};
+  const std::vector<Label> labels = labels_of(list);
+  for (auto cell = list.cells.begin(); cell != list.cells.end(); ++cell) {
+    if (cell->moving) return "a cell is moving between beats";
+    if (!encloses(screen, cell->box)) return "cell " + cell->text + " is cut off";
+    for (auto other = list.cells.begin(); other != cell; ++other) {
+      if (cell->box.grown(-0.1F).overlaps(other->box)) return "cells " + cell->text + " and " + other->text + " overlap";
+    }
+  }
+  for (auto label = labels.begin(); label != labels.end(); ++label) {
+    const Box box = label->box.grown(-0.1F);
+    if (!encloses(screen, box)) return "label '" + label->text + "' is cut off";
+    for (auto other = labels.begin(); other != label; ++other) {
+      if (box.overlaps(other->box)) return "labels '" + label->text + "' and '" + other->text + "' overlap";
+    }
+    for (const Cell& cell : list.cells) {
+      const bool is_its_value = encloses(cell.box, box) && cell.text.find(label->text.substr(0, label->text.find("…"))) != std::string::npos;
+      if (box.overlaps(cell.box) && !is_its_value) return "label '" + label->text + "' lies on cell " + cell.text;
+    }
+  }
+  return "";
+}
+
+void check_resting_frames(const Step& step, Size viewport) {
+  const size_t beats = beats_of(step).size();
+  for (size_t beat = 0; beat < beats; beat += beat + 3 < beats && beat > 1 ? 2 : 1) {
+    const float at = (static_cast<float>(beat) + 0.9F) / static_cast<float>(beats);
+    INFO("beat ", beat, " at width ", viewport.width);
+    CHECK(blemish_of(draw_step(step, at, {.viewport = viewport}), viewport) == "");
+  }
+}
+
+}  // namespace
+
+TEST_CASE("nothing overlaps or is cut off, from a phone to a projector") {
+  for (const std::string& code : gallery()) {
+    INFO(code);
+    const Step step = last_step(code);
+    for (const Size viewport : {laptop_stage, Size{390, 360}, Size{680, 480}, Size{2800, 1600}}) check_resting_frames(step, viewport);
+  }
+}
+
+TEST_CASE("random shapes of rank 0 to 6 lay out cleanly") {
+  std::mt19937 random(11);
+  const std::vector<std::string> ops = {".transpose(0, -1)", ".flatten()", ".unsqueeze(0).expand(2, *x.shape)", ".transpose(0, -1).clone()", " * 2"};
+  for (int round = 0; round < 42; ++round) {
+    const int rank = round % 7;
+    std::string shape;
+    for (int dim = 0; dim < rank; ++dim) shape += std::to_string(random() % 15 == 0 ? 0 : 1 + random() % (rank > 3 ? 3 : 6)) + ", ";
+    const std::string code = "x = torch.randn((" + shape + "))\ny = x" + ops[random() % ops.size()];
+    INFO(code);
+    check_resting_frames(last_step(code), laptop_stage);
+  }
+}
+
+TEST_CASE("a frame is the same however it was reached") {
+  for (const std::string& code : gallery()) {
+    const Step step = last_step(code);
+    const DisplayList direct = frame_of(step, 0.6F);
+    for (const float at : {1.F, 0.F, 0.8F}) frame_of(step, at, Key{0, 0});
+    CHECK(frame_of(step, 0.6F) == direct);
+    CHECK(frame_of(last_step(code), 0.6F) == direct);
+  }
+}
+
+TEST_CASE("a large tensor is an overview that zooms down to its values") {
+  const Step step = last_step("x = torch.arange(1000000, dtype=torch.int32).view(1000, 1000)\ny = x.t()");
+  const DisplayList overview = frame_of(step, 1);
+  CHECK(overview.cells.size() < 12000);
+
+  const Point corner = find_cell(overview, {1, 0})->box.origin();
+  const float zoom = 250;
+  const DisplayList close = draw_step(step, 1, {.viewport = laptop_stage, .camera = {zoom, corner * -zoom}});
+  CHECK(close.cells.size() < 400);
+  REQUIRE(find_cell(close, {1, 1}) != nullptr);
+  CHECK(find_cell(close, {1, 1})->text == "1000");
+}
+
+TEST_CASE("a frame's size follows the screen, not the tensor") {
+  for (const char* code : {"y = torch.zeros(1).expand(10**6, 10**6).t()", "y = torch.zeros(200000, 2).t()", "y = torch.zeros(64, 50, 64).permute(2, 0, 1).contiguous()",
+                           "p = pack_padded_sequence(torch.zeros(300, 400), list(range(1, 301)), True, False)"}) {
+    INFO(code);
+    const Step step = last_step(code);
+    CHECK(frame_of(step, 0.6F).shapes.size() < 30000);
+    CHECK_FALSE(frame_of(step, 1).cells.empty());
+    CHECK(beats_of(step).size() <= 30);
+  }
+}
+
+}  // namespace stridescope::scene
