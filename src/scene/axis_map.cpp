@@ -15,7 +15,7 @@ constexpr float op_height = 28;
 }  // namespace
 
 AxisMap::AxisMap(const std::string& op, const Operand& input, const Operand& view, AxisRelation relation)
-    : op_(short_name(op)), relation_(std::move(relation)) {
+    : op_(op_words(op)), relation_(std::move(relation)) {
   const auto chips_of = [&](const Operand& operand) {
     std::vector<Chip> chips;
     for (const int64_t stride : shown_strides(operand)) {

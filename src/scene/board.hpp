@@ -12,6 +12,7 @@ struct Board {
   // Room for a figure between the inputs and the results.
   size_t link_before = 0;  // A panel; 0 for no link.
   Size link_size;
+  bool link_may_sink = false;  // It may stand beside the first strip instead, when the tensors need the width.
   Box link;
   bool link_is_wrapped = false;  // The results start on a line below.
 

@@ -31,12 +31,17 @@ bool Canvas::widen_room_for(float scale, float cell_count) {
   return true;
 }
 
-void Canvas::fit_sheet(int64_t cell_count, const std::function<Size(float)>& place) {
+void Canvas::fit_sheet(int64_t cell_count, CellForm& form, const std::function<Size(float)>& place) {
   float scale = 0;
   do {
     scale = largest_scale(room_, place).value_or(0);
   } while (widen_room_for(scale, as_float(cell_count)));
-  set_sheet(place(std::max(scale, 1e-9F)));
+  scale = std::max(scale, 1e-9F);
+  const auto place_stretched = [&](float stretch) {
+    form.stretch = stretch;
+    return place(scale);
+  };
+  set_sheet(place_stretched(largest_scale(room_, place_stretched, 1, useful_stretch(form, scale)).value_or(1)));
 }
 
 void Canvas::set_sheet(Size sheet) {

@@ -37,9 +37,9 @@ class Canvas {
   // The scene then lays itself out again, and `set_sheet` shrinks text and all.
   bool widen_room_for(float scale, float cell_count);
 
-  // Sets the sheet to what `place` measures at the largest scale of cells that fits, which is the last that it is
-  // given.
-  void fit_sheet(int64_t cell_count, const std::function<Size(float)>& place);
+  // Calls `place` with scales of cells, and stretches of `form`, and last with the largest that fit. What it then
+  // measures becomes the sheet.
+  void fit_sheet(int64_t cell_count, CellForm& form, const std::function<Size(float)>& place);
 
   // Call before drawing.
   void set_sheet(Size sheet);

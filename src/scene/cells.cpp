@@ -15,7 +15,7 @@ float radius_for(const Box& box) { return std::min(side_of(box) * 0.15F, 14.F); 
 float font_size_for(const Box& box, int letters, int lines) {
   const float usual = lines == 1 ? std::max(box.height * 0.38F, std::min(13.F, box.height * 0.62F))
                                  : box.height * 0.92F / (as_float(lines) * 1.15F + 0.45F);
-  const float widest = (box.width - std::max(3.F, box.width * 0.15F)) / (as_float(letters) * 0.6F);
+  const float widest = (box.width - std::max(3.F, box.width * 0.25F - 5)) / (as_float(letters) * 0.6F);
   return std::floor(std::min({usual, widest, 72.F}));
 }
 
@@ -139,7 +139,12 @@ void draw_travelling(Canvas& canvas, const CellLook& look, const Journey& journe
   const bool is_moving = journey.progress < 1;
   const float share = eased(journey.progress);
   Box box = mix(start, look.tile.box, share);
-  if (is_moving && journey.route) box = box.moved(journey.route(share) - box.origin());
+  if (is_moving && journey.route) {
+    box = box.moved(journey.route(share) - box.origin());
+  } else if (is_moving && !journey.has_trail) {
+    // A slight arch keeps a cell that moves along a row from hiding the cells that it passes.
+    box.y -= std::min(40.F, std::abs(look.tile.box.x - start.x) * 0.1F) * 4 * share * (1 - share);
+  }
   if (is_moving && journey.has_trail) {
     canvas.line({box.center(), look.tile.box.center()}, faded(look.tint.edge, 0.8F), 1.3F, Layer::Marks, true);
   }

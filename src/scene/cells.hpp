@@ -31,7 +31,7 @@ struct Journey {
   Box start;
   float progress = 0;
   bool has_trail = false;
-  // Where the cell's corner is at each share of the way, when that is not a straight line.
+  // Where the cell's corner is at each share of the way, when the scene has a path for it.
   std::function<Point(float)> route;
 };
 

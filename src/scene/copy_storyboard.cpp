@@ -32,7 +32,7 @@ class CopyStoryboard : public BoardStoryboard {
 
   std::vector<Beat> beats() const override {
     using text::say;
-    const std::string op = short_name(step.op);
+    const std::string op = op_words(step.op);
     const std::string name = name_of(step.outputs[0]);
     const std::string bytes = bytes_text(byte_count(result()));
     const Tensor& input = step.inputs[0].tensor;
@@ -146,7 +146,7 @@ class CopyStoryboard : public BoardStoryboard {
     }
     const Panel& source = placed.panels[keeps_order_ ? placed.panels.size() - 2 : origin->input];
     const Key from = {source.id, keeps_order_ ? old_address : origin->element};
-    draw_travelling(canvas, look, {from, source.grid.box_of(from.cell), own, result().numel() <= 48});
+    draw_travelling(canvas, look, {from, source.grid.box_of(from.cell), own, keeps_order_ && result().numel() <= 48});
   }
 
   const Provenance& provenance_;

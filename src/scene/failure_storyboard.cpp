@@ -17,7 +17,13 @@ class WantedShapeStoryboard : public BoardStoryboard {
  protected:
   WantedShapeStoryboard(const Step& told, const Sizes& drawn, const Sizes& requested)
       : BoardStoryboard(told), bands(step, input()) {
-    board.add(Panel::of_tensor(step.inputs[0]));
+    // The variable that the input is a view of explains where its strides come from.
+    const std::vector<Operand> aliases = aliases_of(step, input());
+    if (!input().is_contiguous() && input().numel() <= 24 && !aliases.empty() && aliases[0].tensor.is_contiguous() &&
+        aliases[0].tensor.numel() <= 24) {
+      board.add(Panel::of_tensor(aliases[0]));
+    }
+    source_ = static_cast<int>(board.add(Panel::of_tensor(step.inputs[0])));
     board.add_op_arrow(step.op);
     board.add({.kind = PanelKind::Wanted,
                .operand = {text::say("wanted"), input().with_layout(Layout::contiguous(drawn))},
@@ -29,8 +35,9 @@ class WantedShapeStoryboard : public BoardStoryboard {
   // `progress_of` is asked about each element that the input has; `marked` elements are ringed.
   void draw_attempt(Canvas& canvas, const Board& placed, const std::function<float(int64_t)>& progress_of,
                     const std::function<Color(int64_t)>& ring_of) const {
-    const Panel& source = placed.panels[0];
-    const Panel& wanted = placed.panels[1];
+    const Panel& source = placed.panels[source_];
+    const Panel& wanted = placed.panels[source_ + 1];
+    if (source_ > 0) draw_banded(canvas, placed.panels[0], bands);
     draw_op_arrow(canvas, placed, step.op, canvas.theme().danger);
     for (const Panel& panel : placed.panels) draw_panel_frame(canvas, panel);
     const auto look_of = [&](const Tile& tile) {
@@ -54,7 +61,9 @@ class WantedShapeStoryboard : public BoardStoryboard {
   StorageBands bands;
 
  private:
-  static Key as_input(Key key) { return key.panel == 1 ? Key{0, key.cell} : key; }
+  Key as_input(Key key) const { return key.panel == source_ + 1 ? Key{source_, key.cell} : key; }
+
+  int source_ = 0;  // The panel of the input. That of the wanted shape follows it.
 };
 
 // The reading path through storage, up to the jump that no stride can make.
@@ -78,7 +87,7 @@ class StrideGapStoryboard : public WantedShapeStoryboard {
       steps += (steps.empty() ? "" : ", ") + step_text(distance_to(element));
     return {
         {say("read"),
-         say("{} has to fill shape {} with the elements of {} in reading order.", short_name(step.op), shape, name),
+         say("{} has to fill shape {} with the elements of {} in reading order.", op_words(step.op), shape, name),
          say("It may not copy them: it can only choose one fixed step per axis."), 3},
         {say("jump"),
          say("Reading {} in order steps {} through storage, then jumps {}.", name, steps, step_text(distance_to(run_))),
@@ -184,7 +193,7 @@ class MessageStoryboard : public BoardStoryboard {
     std::vector<std::string> inputs;
     for (const Operand& input : step.inputs)
       inputs.push_back(say("{} of shape {}", name_of(input), tuple_text(input.tensor.sizes())));
-    const std::string op = short_name(step.op);
+    const std::string op = op_words(step.op);
     const std::string caption = inputs.empty() ? say("{} raises {}.", op, failing_.type)
                                                : say("{} raises {} for {}.", op, failing_.type, series_text(inputs));
     return {{say("error"), caption,

@@ -63,7 +63,8 @@ CellForm CellForm::of(int64_t count, const std::function<std::string(int64_t)>& 
     for (const char letter : text_of(count - 1 - i * (count / samples))) {
       letters = letter == '\n' ? 0 : letters + 1;
       if (letter == '\n') ++lines;
-      form = {std::max(form.letters, letters), std::max(form.lines, lines)};
+      form.letters = std::max(form.letters, letters);
+      form.lines = std::max(form.lines, lines);
     }
   }
   return form;
@@ -71,7 +72,7 @@ CellForm CellForm::of(int64_t count, const std::function<std::string(int64_t)>& 
 
 Size CellForm::size_at(float scale, const Sizes& sizes) const {
   const float letter_width = lines > 1 ? 7.8F : 8.6F;
-  Size size = {std::max(46.F, as_float(letters) * letter_width + 12) * scale,
+  Size size = {std::max(46.F, as_float(letters) * letter_width + 12) * scale * stretch,
                std::max(46.F, as_float(lines) * 15 + 10) * scale};
   if (sizes.size() == 2 && std::min(sizes[0], sizes[1]) > 0 && std::max(sizes[0], sizes[1]) > 64) {
     constexpr float thinnest = 24;
@@ -96,7 +97,7 @@ Grid::Grid(const Sizes& sizes, const Style& style)
     Size gap = style.gap;
     if (depth >= 2) {
       // A share of the block keeps blocks apart in an overview, where the gap between cells is nothing.
-      axis.inset = std::max(style.gap.width, 0.015F * std::min(extent_.width, extent_.height));
+      axis.inset = std::max(style.gap.width, 0.05F * std::min(extent_.width, extent_.height));
       gap = {axis.inset * 1.6F, axis.inset * 1.6F};
     }
     axis.item = {extent_.width + 2 * axis.inset, extent_.height + 2 * axis.inset};
@@ -174,16 +175,22 @@ std::vector<Box> Grid::blocks(const Window& window) const {
   return std::move(state.blocks);
 }
 
-std::optional<float> largest_scale(Size room, const std::function<Size(float)>& size_at) {
+float useful_stretch(const CellForm& form, float scale) {
+  constexpr float legible_letter = 6.8F;
+  const Size cell = CellForm{form.letters, form.lines}.size_at(scale);
+  return cell.height < 14.5F ? 1 : std::max(1.F, (as_float(form.letters) * legible_letter + 6) / cell.width);
+}
+
+std::optional<float> largest_scale(Size room, const std::function<Size(float)>& size_at, float least, float most) {
   const auto fits = [&](float scale) {
     const Size size = size_at(scale);
     return size.width <= room.width + 0.01F && size.height <= room.height + 0.01F;
   };
-  float low = 1e-9F;
-  float high = 1.2F;
+  float low = least;
+  float high = most;
   if (fits(high)) return high;
   if (!fits(low)) return std::nullopt;
-  for (int round = 0; round < 12; ++round) {
+  while (high > low * 1.01F) {
     const float middle = std::sqrt(low * high);
     (fits(middle) ? low : high) = middle;
   }

@@ -20,6 +20,7 @@ struct Window {
 struct CellForm {
   int letters = 1;
   int lines = 1;
+  float stretch = 1;  // Widens small cells that have room to spare, so that their text still fits.
 
   // From an even sample of the cells, whose lines are separated by '\n'.
   static CellForm of(int64_t count, const std::function<std::string(int64_t)>& text_of);
@@ -84,6 +85,10 @@ class Grid {
 };
 
 // The largest scale of cells at which the size that `size_at` measures fits `room`, if there is one.
-std::optional<float> largest_scale(Size room, const std::function<Size(float)>& size_at);
+std::optional<float> largest_scale(Size room, const std::function<Size(float)>& size_at, float least = 1e-9F,
+                                   float most = 1.2F);
+
+// The most that cells at this scale gain from being stretched.
+float useful_stretch(const CellForm& form, float scale);
 
 }  // namespace stridescope::scene

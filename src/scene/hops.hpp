@@ -7,6 +7,8 @@ namespace stridescope::scene {
 // The room under a storage strip for its addresses, and on either side for arcs.
 constexpr float address_lane = 18;
 constexpr float hop_lane = 38;
+// A strip of smaller cells has neither.
+constexpr float smallest_annotated_cell = 13;
 
 // A move from one address to another.
 struct Hop {

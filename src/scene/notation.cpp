@@ -85,6 +85,14 @@ std::string name_of(const Operand& operand) {
   return operand.name.empty() ? text::say("the result") : short_name(operand.name);
 }
 
+std::string op_words(const std::string& op) {
+  if (op == "getitem" || op == "setitem") return text::say("indexing");
+  // Alone, these would read as variables.
+  if (op == "t" || op == "to") return op + "()";
+  if (op == "T" || op == "mT") return "." + op;
+  return short_name(op);
+}
+
 Strides shown_strides(const Operand& operand) {
   Strides strides = operand.tensor.strides();
   if (operand.is_array) {

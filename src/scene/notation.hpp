@@ -27,6 +27,8 @@ std::string series_text(const Sizes& numbers);
 // Short enough for a sentence.
 std::string short_name(const std::string& name);
 std::string name_of(const Operand& operand);
+// The call as a sentence can name it.
+std::string op_words(const std::string& op);
 
 // As the program sees them: NumPy counts in bytes.
 Strides shown_strides(const Operand& operand);

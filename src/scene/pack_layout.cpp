@@ -35,7 +35,11 @@ Size PackLayout::place(const Canvas& canvas, const Packing& packing, int64_t tim
   if (sorts) {
     const float spare = room - 2 * batch.box().width - counts_width;
     const float least = canvas.is_narrow() ? 20 : 44;
-    sorted.move_to({batch.box().width + std::clamp(spare, least, in_rows ? 150.F : 190.F), 0});
+    sorted.move_to({batch.box().width + std::clamp(spare, least,
+                                                   data_is_beside_ ? least
+                                                   : in_rows       ? 150.F
+                                                                   : 190.F),
+                    0});
   } else if (in_rows) {
     batch.move_to({counts_label_width - batch.grid().bounds().x, 0});
   }
@@ -43,21 +47,25 @@ Size PackLayout::place(const Canvas& canvas, const Packing& packing, int64_t tim
   counts.move_to(in_rows ? Point{last.x, last.bottom() + counts_gap} : Point{last.right() + counts_gap, last.y});
 
   const float top = in_rows ? counts.bounds().bottom() + 6 : batch.box().bottom() + (sorts ? wire_depth : 8);
-  const float left = batch.grid().bounds().x;
-  data = PackedStrip(packing.plan, cell, room - left);
-  data.move_to({left, top + (in_rows && sorts ? 26 : 36)});
+  const float left = data_is_beside_ ? ordered().box().right() + counts_width + 24 : batch.grid().bounds().x;
+  data = PackedStrip(packing.plan, cell, std::max(room - left, 200.F));
+  data.move_to({left, data_is_beside_ ? last.y + 12 : top + (in_rows && sorts ? 26 : 36)});
 
   // The titles and the fields want some width even when the grids are small.
   const float right = std::max(ordered().box().right() + counts_width, left + data.size().width);
   width = std::max(right, std::min(room, sorts ? std::max(800.F, last.x + 350) : 800));
-  fields = {0, data.origin().y + data.size().height + 8, width, packed_fields_height(width)};
+  fields = {0, std::max(top, data.origin().y + data.size().height) + 8, width, packed_fields_height(width)};
   return {width, fields.bottom()};
 }
 
 void PackLayout::fit(Canvas& canvas, const Packing& packing, int64_t time_count) {
   const Batch padded = {packing.padded, packing.plan.batch_first};
   form = padded.cell_form();
-  canvas.fit_sheet(padded.slot_count(), [&](float scale) { return place(canvas, packing, time_count, scale); });
+  const auto size_at = [&](float scale) { return place(canvas, packing, time_count, scale); };
+  const float below = largest_scale(canvas.room(), size_at).value_or(0);
+  data_is_beside_ = true;
+  data_is_beside_ = below < 0.6F && largest_scale(canvas.room(), size_at).value_or(0) > below * 1.15F;
+  canvas.fit_sheet(padded.slot_count(), form, size_at);
 }
 
 Curve PackLayout::wire(int64_t sequence, int64_t place) const {

@@ -114,10 +114,10 @@ Beat PackScript::time_beat(Times times) const {
   const std::string caption =
       packing_.reversed ? say_count(running, "batch_sizes[{1}] is {0}, so the next row of data goes to time step {1}.",
                                     "batch_sizes[{1}] is {0}, so the next {0} rows of data go to time step {1}.", time)
-      : time == 0       ? say_count(running, "At time step 0, {0} sequence is running, so batch_sizes[0] is {0}.",
+      : time == 0       ? say_count(running, "At time step 0, the one sequence is running, so batch_sizes[0] is {0}.",
                                     "At time step 0, all {0} sequences are running, so batch_sizes[0] is {0}.")
-                  : say_count(running, "At time step {1}, {0} sequence is still running, so batch_sizes[{1}] is {0}.",
-                              "At time step {1}, {0} sequences are still running, so batch_sizes[{1}] is {0}.", time);
+                  : say_count(running, "Time step {1} has {0} sequence still running, so batch_sizes[{1}] is {0}.",
+                              "Time step {1} has {0} sequences still running, so batch_sizes[{1}] is {0}.", time);
   return {fmt::format("t = {}", time), caption, detail, seconds};
 }
 

@@ -33,7 +33,10 @@ class PackFrame {
   void draw() {
     draw_time_band();
     draw_batch();
-    if (plan_.sorts) draw_sorted();
+    if (plan_.sorts) {
+      draw_sorted();
+      draw_wires();
+    }
     draw_counts();
     draw_data();
     draw_packed_fields(canvas_, layout_.fields, packing_,
@@ -164,6 +167,13 @@ class PackFrame {
       const float arrived = packing_.reversed ? 1 : between(sorting(place), 0.8F, 1);
       figure.draw_number(canvas_, place, sequence, arrived);
       figure.draw_length(canvas_, place, plan_.lengths[sequence], faded(theme_.muted, arrived));
+    }
+  }
+
+  void draw_wires() {
+    constexpr int64_t most_wires = 40;
+    for (int64_t place = 0; place < lane_count(); place += lane_count() / most_wires + 1) {
+      const int64_t sequence = plan_.order[place];
       const float laid = packing_.reversed ? 1 : between(sorting(place), 0, 0.4F);
       const bool is_busy = moment_.beat == *script_.sort_beat();
       if (laid > 0)
@@ -203,13 +213,10 @@ class PackFrame {
 
   void draw_data() {
     const BatchFigure& source = layout_.ordered();
-    const float title_room =
-        (layout_.batch.in_rows() && plan_.sorts ? layout_.counts.bounds().x - 110 : layout_.width) -
-        layout_.data.origin().x;
+
     const std::string name = packing_.data.name.empty() ? "data" : short_name(packing_.data.name) + ".data";
     canvas_.label(layout_.data.origin() - Point{0, 17}, Align::Left,
-                  text::width_of(name, fonts::title) <= std::max(title_room, 200.F) ? name : "data", fonts::title,
-                  theme_.ink);
+                  text::width_of(name, fonts::title) <= 200 ? name : "data", fonts::title, theme_.ink);
     for (const Tile& tile : layout_.data.tiles(canvas_.window())) {
       const Slot slot = plan_.source_of(tile.element);
       const Slot lane = {slot.time, plan_.places[slot.sequence]};

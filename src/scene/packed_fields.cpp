@@ -10,7 +10,7 @@
 namespace stridescope::scene {
 namespace {
 
-constexpr float field_padding = 14;
+constexpr float field_padding = 11;
 constexpr float field_row_height = 42;
 
 int field_columns(float width) { return width >= 760 ? 5 : 3; }
@@ -42,11 +42,11 @@ void draw_packed_fields(Canvas& canvas, const Box& box, const Packing& packing, 
   };
 
   canvas.plate({.box = box, .radius = 9, .fill = faded(theme.panel, opacity)});
+  const text::Font name_font = {text::Face::MonoBold, columns == 5 ? 13.F : 12.F};
   int field = 0;
   for (const auto& [name, value] : fields) {
     const Point at = place_of(field++);
-    canvas.label(at, Align::Left, text::elided(name, fonts::strong, text_width), fonts::strong,
-                 faded(theme.ink, opacity));
+    canvas.label(at, Align::Left, text::elided(name, name_font, text_width), name_font, faded(theme.ink, opacity));
     canvas.label(at + Point{0, 20}, Align::Left, text::elided(value, fonts::fact, text_width), fonts::fact,
                  faded(theme.muted, opacity));
   }

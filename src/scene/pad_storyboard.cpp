@@ -55,9 +55,9 @@ class PadStoryboard : public Storyboard {
     BatchFigure padded = padded_;
     BatchFigure& left = padding_.reversed ? padded : list;
     BatchFigure& right = padding_.reversed ? list : padded;
-    const CellForm form = batch_.cell_form();
+    CellForm form = batch_.cell_form();
     float width = 0;
-    canvas.fit_sheet(batch_.slot_count(), [&](float scale) {
+    canvas.fit_sheet(batch_.slot_count(), form, [&](float scale) {
       left.arrange(canvas, form, scale);
       right.arrange(canvas, form, scale);
       const float least = canvas.room().width * 0.3F;

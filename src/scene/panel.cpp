@@ -94,7 +94,9 @@ void draw_arrows(Canvas& canvas, const Panel& panel, float reveal) {
   }
 }
 
-bool has_addresses(const Panel& panel) { return panel.kind == PanelKind::Storage && panel.grid.cell().height >= 15; }
+bool has_addresses(const Panel& panel) {
+  return panel.kind == PanelKind::Storage && panel.grid.cell().height >= smallest_annotated_cell;
+}
 
 void draw_addresses(Canvas& canvas, const Panel& panel) {
   const float needed = text::width_of(fmt::to_string(panel.grid.count()), fonts::tick) + 6;
@@ -185,11 +187,11 @@ void Panel::arrange(float scale, float aspect, float room_width, float heading) 
   if (kind == PanelKind::Storage) {
     style.wrap_width = room_width;
     heading = std::min(heading, room_width);
-    if (style.cell.height >= 15) {
+    if (style.cell.height >= smallest_annotated_cell) {
       below = address_lane + (has_hops ? hop_lane : 0);
-      style.gap.height = address_lane + (has_hops ? hop_lane * 0.8F : 5);
+      style.gap.height = address_lane + (has_hops ? hop_lane : 5);
+      if (has_hops) corner.y += hop_lane;
     }
-    if (has_hops) corner.y += hop_lane;
   } else {
     const float area = as_float(tensor().numel()) * style.cell.width * style.cell.height;
     style.wrap_width = std::min(room_width - 50, std::max(8.5F * style.cell.width, 2 * std::sqrt(area * aspect)));
@@ -239,7 +241,10 @@ void draw_panel_frame(Canvas& canvas, const Panel& panel, float reveal) {
     return;
   }
   for (const Box& block : panel.grid.blocks(canvas.window())) {
-    canvas.plate({.box = block, .radius = panel.grid.cell().height / 5, .edge = theme.rule, .edge_width = 1.1F});
+    canvas.plate({.box = block,
+                  .radius = panel.grid.cell().height / 5,
+                  .edge = mix(theme.rule, theme.outline, 0.6F),
+                  .edge_width = 1.1F});
   }
   draw_arrows(canvas, panel, reveal);
   if (has_addresses(panel)) draw_addresses(canvas, panel);

@@ -31,7 +31,7 @@ class ResultStoryboard : public BoardStoryboard {
 
   std::vector<Beat> beats() const override {
     using text::say;
-    const std::string op = short_name(step.op);
+    const std::string op = op_words(step.op);
     if (step.outputs.empty()) return {{op, say("{} gives no tensor.", op), "", 0.8F}};
     const Operand& result = step.outputs[0];
     const std::string shape = tuple_text(result.tensor.sizes());

@@ -1,5 +1,7 @@
 #include "scene/scene.hpp"
 
+#include <cmath>
+
 #include "scene/storyboard.hpp"
 
 namespace stridescope::scene {
@@ -26,8 +28,30 @@ std::unique_ptr<Storyboard> storyboard_of(const Step& step) {
   return result_storyboard(step);
 }
 
-// Below the cell, or above it when there is no room.
-void draw_tooltip(Canvas& canvas, const Box& cell, const std::string& words) {
+// Near the cell, where it hides the fewest cells, and no lit one if it can.
+void place_tooltip(const Canvas& canvas, const Cell& cell, Box& box) {
+  const Box screen = canvas.screen();
+  box.x = std::max(4.F, std::min(cell.box.center().x - box.width / 2, screen.right() - box.width - 4));
+  Box grid = cell.box;
+  for (const Cell& other : canvas.cells()) {
+    if (other.key.panel == cell.key.panel && !other.moving) grid = grid.joined(other.box);
+  }
+  const auto cost_at = [&](float y) {
+    const Box place = {box.x, y, box.width, box.height};
+    float cost = std::abs(place.center().y - cell.box.center().y) / 100;
+    if (y < 0 || place.bottom() > screen.bottom()) cost += 100;
+    float hidden = 0;
+    for (const Cell& other : canvas.cells()) {
+      if (!other.moving && other.box.overlaps(place)) hidden = std::max(hidden, other.lit ? 6.F : 2.F);
+    }
+    return cost + hidden;
+  };
+  const std::array heights = {grid.bottom() + 8, cell.box.bottom() + 8, grid.y - 8 - box.height,
+                              cell.box.y - 8 - box.height};
+  box.y = *std::min_element(heights.begin(), heights.end(), [&](float a, float b) { return cost_at(a) < cost_at(b); });
+}
+
+void draw_tooltip(Canvas& canvas, const Cell& cell, const std::string& words) {
   const Box screen = canvas.screen();
   const float unit = std::clamp(canvas.detail_scale(), 0.9F, std::max(1.F, screen.height / 620));
   const text::Font font = {text::Face::Mono, 13.5F * unit};
@@ -37,8 +61,7 @@ void draw_tooltip(Canvas& canvas, const Box& cell, const std::string& words) {
 
   Box box = {.height = as_float(std::ssize(lines)) * leading + padding};
   for (const std::string& line : lines) box.width = std::max(box.width, text::width_of(line, font) + 2 * padding);
-  box.x = std::max(4.F, std::min(cell.center().x - box.width / 2, screen.right() - box.width - 4));
-  box.y = cell.bottom() + 8 + box.height < screen.bottom() ? cell.bottom() + 8 : std::max(4.F, cell.y - 8 - box.height);
+  place_tooltip(canvas, cell, box);
 
   canvas.add(Plate{.box = box, .radius = 7 * unit, .fill = canvas.theme().ink}, Layer::Front);
   float y = box.y + (padding + leading - font.size) / 2;
@@ -71,7 +94,7 @@ DisplayList draw_step(const Step& step, float at, const View& view) {
 
   const auto& cells = canvas.cells();
   const auto cell = std::find_if(cells.begin(), cells.end(), [&](const Cell& c) { return c.key == view.focus; });
-  if (focused && cell != cells.end()) draw_tooltip(canvas, cell->box, storyboard->explain(cell->key));
+  if (focused && cell != cells.end()) draw_tooltip(canvas, *cell, storyboard->explain(cell->key));
   return canvas.finish();
 }
 

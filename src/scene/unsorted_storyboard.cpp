@@ -23,9 +23,9 @@ class UnsortedStoryboard : public Storyboard {
   void draw(Canvas& canvas, Moment moment) const override {
     const Theme& theme = canvas.theme();
     BatchFigure figure = figure_;
-    const CellForm form = batch_.cell_form();
+    CellForm form = batch_.cell_form();
     const float least_width = std::min(canvas.room().width, 380.F);
-    canvas.fit_sheet(batch_.slot_count(), [&](float scale) {
+    canvas.fit_sheet(batch_.slot_count(), form, [&](float scale) {
       figure.arrange(canvas, form, scale);
       return Size{std::max(least_width, figure.box().width), figure.box().height};
     });

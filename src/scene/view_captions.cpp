@@ -143,7 +143,7 @@ std::string cell_caption(const ViewFacts& facts) {
 }  // namespace
 
 std::vector<Beat> view_beats(const Step& step, const AxisRelation& relation) {
-  const ViewFacts facts = {short_name(step.op), step.inputs[0], step.outputs[0], relation};
+  const ViewFacts facts = {op_words(step.op), step.inputs[0], step.outputs[0], relation};
   Sentences strides = stride_sentences(facts);
   std::string caption = cell_caption(facts);
   if (step.outputs.size() > 1) {

@@ -21,6 +21,7 @@ class ViewStoryboard : public BoardStoryboard {
     board.add(Panel::of_tensor(step.inputs[0]));
     board.add_op_arrow(step.op);
     if (has_map()) board.link_size = map_.size();
+    board.link_may_sink = has_map();
     for (size_t i = 0; i < std::min(step.outputs.size(), most_views); ++i) {
       const bool is_alone = step.outputs.size() == 1;
       const std::string words =

@@ -13,7 +13,8 @@ namespace stridescope::scene {
 constexpr Size laptop_stage = {1020, 580};
 
 inline Trace traced(const std::string& code) {
-  Trace trace = bindings::run_program("import torch\nfrom torch.nn.utils.rnn import *\n" + code, {bindings::Effort::Long});
+  Trace trace =
+      bindings::run_program("import torch\nfrom torch.nn.utils.rnn import *\n" + code, {bindings::Effort::Long});
   INFO(code, "\n", trace.stop ? trace.stop->text() : "");
   REQUIRE((!trace.stop || trace.stop->kind == StopKind::Raised));
   REQUIRE_FALSE(trace.steps.empty());
@@ -60,7 +61,8 @@ inline std::vector<std::string> gallery() {
           "x = torch.tensor(7).unsqueeze(0)",
           "x = torch.arange(48).view(2, 2, 3, 4).permute(0, 2, 3, 1)",
           "x = torch.arange(64).view(2, 2, 2, 2, 2, 2).transpose(0, 5)",
-          "长名字_that_goes_on_and_on_and_on_and_on = torch.arange(6.).view(2, 3) / -7\ny = 长名字_that_goes_on_and_on_and_on_and_on.t()",
+          "长名字_that_goes_on_and_on_and_on_and_on = torch.arange(6.).view(2, 3) / -7\ny = "
+          "长名字_that_goes_on_and_on_and_on_and_on.t()",
           packed,
           packed + "b, n = pad_packed_sequence(p, batch_first=True)",
           packed + "b, n = pad_packed_sequence(p, total_length=6)",

@@ -19,7 +19,8 @@ Texts texts_of(const DisplayList& list, int panel) {
 }
 
 int lit_count(const DisplayList& list) {
-  return static_cast<int>(std::count_if(list.cells.begin(), list.cells.end(), [](const Cell& cell) { return cell.lit; }));
+  return static_cast<int>(
+      std::count_if(list.cells.begin(), list.cells.end(), [](const Cell& cell) { return cell.lit; }));
 }
 
 // Narrows down the moment at which a cell sets off, between a frame without it and one with it.
@@ -61,10 +62,13 @@ TEST_CASE("a cell sets off from the place of its source") {
     for (int i = 1; static_cast<float>(i) * interval < 1.001F; ++i) {
       const float at = static_cast<float>(i) * interval;
       DisplayList now = frame_of(step, at);
-      const auto newcomer = std::find_if(now.cells.rbegin(), now.cells.rend(), [&](const Cell& cell) { return cell.from && find_cell(before, cell.key) == nullptr; });
+      const auto newcomer = std::find_if(now.cells.rbegin(), now.cells.rend(), [&](const Cell& cell) {
+        return cell.from && find_cell(before, cell.key) == nullptr;
+      });
       if (newcomer != now.cells.rend()) {
         const DisplayList start = first_frame_with(step, newcomer->key, at - interval, at);
-        const Point gap = find_cell(start, newcomer->key)->box.center() - find_cell(start, *newcomer->from)->box.center();
+        const Point gap =
+            find_cell(start, newcomer->key)->box.center() - find_cell(start, *newcomer->from)->box.center();
         CHECK(std::hypot(gap.x, gap.y) < 1);
       }
       before = std::move(now);
@@ -89,7 +93,8 @@ TEST_CASE("storage stays still while a transpose rearranges the cells") {
   const DisplayList start = frame_of(step, 0);
   for (const float at : {0.3F, 0.7F, 1.F}) {
     const DisplayList now = frame_of(step, at);
-    for (int64_t address = 0; address < 12; ++address) CHECK(*find_cell(now, {2, address}) == *find_cell(start, {2, address}));
+    for (int64_t address = 0; address < 12; ++address)
+      CHECK(*find_cell(now, {2, address}) == *find_cell(start, {2, address}));
   }
 }
 
@@ -122,7 +127,8 @@ TEST_CASE("pointing at a cell lights it everywhere and gives its address") {
 TEST_CASE("a key left over from another step lights nothing") {
   for (const std::string& code : gallery()) {
     const Step step = last_step(code);
-    for (const Key key : {Key{99, 0}, Key{0, 100000}, Key{3, 100000}, Key{-1, -1}}) CHECK(explain_cell(step, key).empty());
+    for (const Key key : {Key{99, 0}, Key{0, 100000}, Key{3, 100000}, Key{-1, -1}})
+      CHECK(explain_cell(step, key).empty());
   }
 }
 
@@ -135,7 +141,8 @@ TEST_CASE("captions use the program's names and numbers") {
   CHECK(packing.back().caption == "pack keeps 13 of 20 cells, which saves 35%.");
 
   const std::string transposed = "y = torch.arange(12).view(4, 3).t()\n";
-  CHECK(beats_of(last_step(transposed + "y.view(6, 2)")).back().caption == "Reading y in order steps +3, +3, +3 through storage, then jumps −8.");
+  CHECK(beats_of(last_step(transposed + "y.view(6, 2)")).back().caption ==
+        "Reading y in order steps +3, +3, +3 through storage, then jumps −8.");
   CHECK(beats_of(last_step(transposed + "z = y.reshape(6, 2)")).back().caption.starts_with("96 bytes moved"));
 }
 

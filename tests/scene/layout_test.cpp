@@ -13,7 +13,9 @@ std::vector<Label> labels_of(const DisplayList& list) {
   return labels;
 }
 
-bool encloses(const Box& outer, const Box& inner) { return outer.grown(0.5F).joined(inner) == outer.grown(0.5F).joined(outer); }
+bool encloses(const Box& outer, const Box& inner) {
+  return outer.grown(0.5F).joined(inner) == outer.grown(0.5F).joined(outer);
+}
 
 // The first thing that is wrong with a frame at rest, or nothing.
 std::string blemish_of(const DisplayList& list, Size viewport) {
@@ -23,7 +25,8 @@ std::string blemish_of(const DisplayList& list, Size viewport) {
     if (cell->moving) return "a cell is moving between beats";
     if (!encloses(screen, cell->box)) return "cell " + cell->text + " is cut off";
     for (auto other = list.cells.begin(); other != cell; ++other) {
-      if (cell->box.grown(-0.1F).overlaps(other->box)) return "cells " + cell->text + " and " + other->text + " overlap";
+      if (cell->box.grown(-0.1F).overlaps(other->box))
+        return "cells " + cell->text + " and " + other->text + " overlap";
     }
   }
   for (auto label = labels.begin(); label != labels.end(); ++label) {
@@ -33,7 +36,8 @@ std::string blemish_of(const DisplayList& list, Size viewport) {
       if (box.overlaps(other->box)) return "labels '" + label->text + "' and '" + other->text + "' overlap";
     }
     for (const Cell& cell : list.cells) {
-      const bool is_its_value = encloses(cell.box, box) && cell.text.find(label->text.substr(0, label->text.find("…"))) != std::string::npos;
+      const bool is_its_value =
+          encloses(cell.box, box) && cell.text.find(label->text.substr(0, label->text.find("…"))) != std::string::npos;
       if (box.overlaps(cell.box) && !is_its_value) return "label '" + label->text + "' lies on cell " + cell.text;
     }
   }
@@ -55,17 +59,20 @@ TEST_CASE("nothing overlaps or is cut off, from a phone to a projector") {
   for (const std::string& code : gallery()) {
     INFO(code);
     const Step step = last_step(code);
-    for (const Size viewport : {laptop_stage, Size{390, 360}, Size{680, 480}, Size{2800, 1600}}) check_resting_frames(step, viewport);
+    for (const Size viewport : {laptop_stage, Size{390, 360}, Size{680, 480}, Size{2800, 1600}})
+      check_resting_frames(step, viewport);
   }
 }
 
 TEST_CASE("random shapes of rank 0 to 6 lay out cleanly") {
   std::mt19937 random(11);
-  const std::vector<std::string> ops = {".transpose(0, -1)", ".flatten()", ".unsqueeze(0).expand(2, *x.shape)", ".transpose(0, -1).clone()", " * 2"};
+  const std::vector<std::string> ops = {".transpose(0, -1)", ".flatten()", ".unsqueeze(0).expand(2, *x.shape)",
+                                        ".transpose(0, -1).clone()", " * 2"};
   for (int round = 0; round < 42; ++round) {
     const int rank = round % 7;
     std::string shape;
-    for (int dim = 0; dim < rank; ++dim) shape += std::to_string(random() % 15 == 0 ? 0 : 1 + random() % (rank > 3 ? 3 : 6)) + ", ";
+    for (int dim = 0; dim < rank; ++dim)
+      shape += std::to_string(random() % 15 == 0 ? 0 : 1 + random() % (rank > 3 ? 3 : 6)) + ", ";
     const std::string code = "x = torch.randn((" + shape + "))\ny = x" + ops[random() % ops.size()];
     INFO(code);
     check_resting_frames(last_step(code), laptop_stage);
@@ -96,7 +103,8 @@ TEST_CASE("a large tensor is an overview that zooms down to its values") {
 }
 
 TEST_CASE("a frame's size follows the screen, not the tensor") {
-  for (const char* code : {"y = torch.zeros(1).expand(10**6, 10**6).t()", "y = torch.zeros(200000, 2).t()", "y = torch.zeros(64, 50, 64).permute(2, 0, 1).contiguous()",
+  for (const char* code : {"y = torch.zeros(1).expand(10**6, 10**6).t()", "y = torch.zeros(200000, 2).t()",
+                           "y = torch.zeros(64, 50, 64).permute(2, 0, 1).contiguous()",
                            "p = pack_padded_sequence(torch.zeros(300, 400), list(range(1, 301)), True, False)"}) {
     INFO(code);
     const Step step = last_step(code);

@@ -23,7 +23,8 @@ TEST_CASE("an address is found exactly when some element lives there") {
     const ElementFinder finder(layout);
     std::set<int64_t> found;
     for (int64_t address = 0; address < 200; ++address) {
-      if (const auto element = finder.at(address)) found.insert(layout.address_of_element(*element) == address ? address : -1);
+      if (const auto element = finder.at(address))
+        found.insert(layout.address_of_element(*element) == address ? address : -1);
     }
     CHECK(found == reached);
   }
@@ -31,7 +32,8 @@ TEST_CASE("an address is found exactly when some element lives there") {
 
 TEST_CASE("pieces say where each element of a concatenation came from") {
   // torch.cat([a, b.flip(0)], 1) with a of shape (2, 2) and b of shape (2, 1).
-  const Provenance provenance{.pieces = {{0, Layout::contiguous({2, 2}), {{2, 2}, {3, 1}, 0}}, {1, {{2, 1}, {-1, 1}, 1}, {{2, 1}, {3, 1}, 2}}}};
+  const Provenance provenance{
+      .pieces = {{0, Layout::contiguous({2, 2}), {{2, 2}, {3, 1}, 0}}, {1, {{2, 1}, {-1, 1}, 1}, {{2, 1}, {3, 1}, 2}}}};
   CHECK_FALSE(provenance.keeps_order());
   CHECK(provenance.origin_of(2) == Origin{1, 1});
   CHECK(provenance.origin_of(3) == Origin{0, 2});
@@ -50,7 +52,9 @@ TEST_CASE("two layouts tell what a view did to the axes") {
   };
   SUBCASE("x.contiguous()") { check(x, x, ViewKind::Unchanged, {{0, 0}, {1, 1}, {2, 2}}); }
   SUBCASE("x.permute(2, 0, 1)") { check(x, {{4, 2, 3}, {1, 12, 4}}, ViewKind::Reordered, {{2, 0}, {0, 1}, {1, 2}}); }
-  SUBCASE("x.view(6, 2, 2)") { check(x, {{6, 2, 2}, {4, 2, 1}}, ViewKind::Regrouped, {{0, 0}, {1, 0}, {2, 1}, {2, 2}}); }
+  SUBCASE("x.view(6, 2, 2)") {
+    check(x, {{6, 2, 2}, {4, 2, 1}}, ViewKind::Regrouped, {{0, 0}, {1, 0}, {2, 1}, {2, 2}});
+  }
   SUBCASE("m.unsqueeze(1)") { check(m, {{4, 1, 4}, {4, 4, 1}}, ViewKind::Regrouped, {{0, 0}, {1, 2}}); }
   SUBCASE("m.expand(2, 4, 4)") { check(m, {{2, 4, 4}, {0, 4, 1}}, ViewKind::Broadcast, {{0, 1}, {1, 2}}); }
   SUBCASE("x[:, 1, ::2]") { check(x, {{2, 2}, {12, 2}, 4}, ViewKind::Narrowed, {{0, 0}, {2, 1}}); }
