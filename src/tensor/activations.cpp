@@ -30,7 +30,8 @@ double sum_of_exponentials(std::span<const double> terms, DType dtype, bool vect
 }
 
 // Each step is rounded as in PyTorch's kernels, of which the last axis has its own.
-void softmax_line(std::span<double> line, DType dtype, bool logarithm, bool is_last_axis) {
+void softmax_line(std::span<double> line, DType stored, bool logarithm, bool is_last_axis) {
+  const DType dtype = arithmetic_dtype(stored);
   const double largest = *std::max_element(line.begin(), line.end());
   std::vector<double> terms;
   for (double& value : line) {
@@ -38,7 +39,8 @@ void softmax_line(std::span<double> line, DType dtype, bool logarithm, bool is_l
     terms.push_back(round_to(dtype, std::exp(value)));
   }
   const double total = sum_of_exponentials(terms, dtype, is_last_axis);
-  const double log_total = round_to(dtype, std::log(total));
+  const DType log_dtype = is_last_axis ? stored : dtype;
+  const double log_total = round_to(log_dtype, std::log(round_to(log_dtype, total)));
   const double inverse = round_to(dtype, 1 / total);
   for (size_t i = 0; i < line.size(); ++i) {
     if (logarithm) {
@@ -58,7 +60,7 @@ Tensor softmax_along(const Tensor& input, int64_t dim, bool logarithm) {
                    input.dtype());
   std::vector<double> values = to_doubles(lines.arranged());
   for (int64_t number = 0; number < lines.count(); ++number) {
-    softmax_line(lines.line(values, number), arithmetic_dtype(input.dtype()), logarithm, is_last_axis);
+    softmax_line(lines.line(values, number), input.dtype(), logarithm, is_last_axis);
   }
   write_elements(lines.arrange(result), values);
   return result;

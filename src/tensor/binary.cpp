@@ -153,10 +153,14 @@ void check_castable(DType result, DType destination) {
        scalar_type_name(destination));
 }
 
-Tensor power_of_tensor(const Tensor& base, const Scalar& exponent, DType dtype) {
+void check_exponent(const Tensor& base, const Scalar& exponent) {
   if (!is_floating(base.dtype()) && std::holds_alternative<int64_t>(exponent) && to_int64(exponent) < 0) {
     fail("Integers to negative integer powers are not allowed.");
   }
+}
+
+Tensor power_of_tensor(const Tensor& base, const Scalar& exponent, DType dtype) {
+  check_exponent(base, exponent);
   const Tensor converted = to(base, dtype);
   const double number = to_double(exponent);
   if (number == 0.5) return unary(UnaryOp::Sqrt, converted);
@@ -225,6 +229,7 @@ void binary_(BinaryOp op, const Tensor& left, const Term& right) {
   check_no_internal_overlap(left);
   check_no_partial_overlap(left, right.tensor);
   check_output_sizes(left.sizes(), broadcast_sizes(left.sizes(), right.tensor.sizes()));
+  if (op == BinaryOp::Pow && right.is_number) check_exponent(left, item(right.tensor));
   if (!gives_bools(op)) check_castable(common_dtype(op, left, right), left.dtype());
   copy_elements(left, binary(op, left, right));
 }

@@ -102,6 +102,7 @@ Tensor lerp(const Tensor& start, const Tensor& end, const Term& weight) {
   if (weight.tensor.rank() > 0 && weight.tensor.dtype() != dtype) {
     fail("expected dtype {} for `weight` but got dtype {}", cpp_type_name(dtype), cpp_type_name(weight.tensor.dtype()));
   }
+  broadcast_tensors({start, end, weight.tensor});
   require_floating(weight.is_number ? "lerp_kernel_scalar" : "lerp_kernel_tensor", dtype);
   // Measured from the nearer end, so that weights of 0 and 1 are exact.
   const Formula formula = {

@@ -53,7 +53,7 @@ Unique find_groups(const Tensor& input, std::optional<int64_t> dim, bool sorts) 
   if (dim) input.size(*dim);
   Unique groups = group_slices(dim ? movedim(input, {*dim}, {0}) : flatten(input), sorts);
   if (dim) {
-    groups.values = movedim(groups.values, {0}, {*dim});
+    groups.values = input.numel() == 0 ? empty(input.sizes(), input.dtype()) : movedim(groups.values, {0}, {*dim});
   } else {
     groups.inverse = view(groups.inverse, input.sizes());
   }

@@ -54,7 +54,9 @@ ValuesAndIndices find_extremes(std::string_view op, const Tensor& input, const D
         op);
   }
   const Lines lines(input, dims);
-  lines.require_elements(op);
+  // amax and amin quote the axis as it was given; the others wrap it first.
+  require_elements(op, input,
+                   op == "amax" || op == "amin" || dims.empty() ? dims : Dims{wrap_dim(dims[0], input.rank())});
   const Index positions = is_floating(input.dtype()) ? extreme_positions<double>(lines, extreme)
                                                      : extreme_positions<int64_t>(lines, extreme);
   const Tensor values = empty(lines.reduced_sizes(keepdim), input.dtype());

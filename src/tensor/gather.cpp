@@ -136,7 +136,7 @@ Tensor nonzero(const Tensor& input) {
       masked_addresses(input.with_layout(Layout::contiguous(input.sizes())), to(input, DType::Bool));
   const int64_t count = std::ssize(elements);
   // Stored by column, so that the positions along each axis are contiguous.
-  Tensor result = t(empty({input.rank(), count}, DType::Int64));
+  Tensor result = empty_strided({count, input.rank()}, {1, count}, DType::Int64);
   Index entries;
   for (const int64_t element : elements) {
     for (const int64_t position : input.layout().index_of(element)) entries.push_back(position);

@@ -133,25 +133,35 @@ AlignedChoice align_choice(const IndexPlan& plan) {
           choice};
 }
 
-Addresses addresses_of(const AlignedChoice& aligned, const Layout& region) {
+// The addresses up to the first position that is out of bounds, and the complaint about that one.
+struct Chosen {
+  Addresses addresses;
+  std::string complaint;
+
+  const Addresses& all_or_fail() const {
+    if (!complaint.empty()) fail(ErrorKind::Index, "{}", complaint);
+    return addresses;
+  }
+};
+
+Chosen choose_addresses(const AlignedChoice& aligned, const Layout& region) {
   Addresses addresses = list_addresses(aligned.base);
   std::string complaint;
-  size_t checked = addresses.size();  // The earliest bad element is the one to report.
+
   for (size_t number = 0; number < aligned.choice.axes.size(); ++number) {
     const int64_t axis = aligned.choice.axes[number];
     const int64_t size = region.sizes[axis];
     const Index positions = to_int64s(expand(aligned.choice.positions[number], aligned.base.sizes));
-    for (size_t i = 0; i < checked; ++i) {
+    for (size_t i = 0; i < addresses.size(); ++i) {
       if (positions[i] < -size || positions[i] >= size) {
         complaint = fmt::format("index {} is out of bounds for dimension {} with size {}", positions[i], number, size);
-        checked = i;
+        addresses.resize(i);
       } else {
         addresses[i] += (positions[i] < 0 ? positions[i] + size : positions[i]) * region.strides[axis];
       }
     }
   }
-  if (!complaint.empty()) fail(ErrorKind::Index, "{}", complaint);
-  return addresses;
+  return {std::move(addresses), complaint};
 }
 
 Tensor without_leading_ones(const Tensor& value) {
@@ -192,9 +202,10 @@ void put_chosen(const IndexPlan& plan, Tensor value, bool accumulate) {
         "Index put requires the source and destination dtypes match, got {} for the destination and {} for the source.",
         scalar_type_name(region.dtype()), scalar_type_name(value.dtype()));
   }
-  move_elements(region, addresses_of(aligned, region.layout()), value,
-                list_addresses(expand(value, aligned.base.sizes).layout()),
+  const Chosen chosen = choose_addresses(aligned, region.layout());
+  move_elements(region, chosen.addresses, value, list_addresses(expand(value, aligned.base.sizes).layout()),
                 accumulate ? Combine::Add : Combine::Replace);
+  chosen.all_or_fail();  // PyTorch, too, has written the earlier elements by then.
 }
 
 }  // namespace
@@ -238,7 +249,7 @@ IndexPlan plan_index(const Tensor& input, const Subscripts& subscripts, bool neg
 
 Tensor chosen_addresses(const IndexPlan& plan) {
   const AlignedChoice aligned = align_choice(plan);
-  return from_int64s(addresses_of(aligned, plan.region.layout()), aligned.base.sizes);
+  return from_int64s(choose_addresses(aligned, plan.region.layout()).all_or_fail(), aligned.base.sizes);
 }
 
 Tensor get_item(const IndexPlan& plan) {
@@ -246,7 +257,8 @@ Tensor get_item(const IndexPlan& plan) {
   const AlignedChoice aligned = align_choice(plan);
   std::vector<const Layout*> operands = {&aligned.base};
   for (const Tensor& index : aligned.choice.positions) operands.push_back(&index.layout());
-  return collect_elements(plan.region, addresses_of(aligned, plan.region.layout()), pointwise_layout(operands));
+  return collect_elements(plan.region, choose_addresses(aligned, plan.region.layout()).all_or_fail(),
+                          pointwise_layout(operands));
 }
 
 Tensor get_item(const Tensor& input, const Subscripts& subscripts) { return get_item(plan_index(input, subscripts)); }

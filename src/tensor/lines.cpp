@@ -36,13 +36,6 @@ Sizes Lines::reduced_sizes(bool keepdim) const {
 
 Tensor Lines::arrange(const Tensor& other) const { return permute(other, order_); }
 
-void Lines::require_elements(std::string_view op) const {
-  for (size_t axis = 0; axis < sizes_.size(); ++axis) {
-    if (marked_[axis] && sizes_[axis] == 0)
-      fail(ErrorKind::Index, "{}(): Expected reduction dim {} to have non-zero size.", op, axis);
-  }
-}
-
 void Lines::pick(const Index& positions, const Tensor& destination) const {
   Addresses sources = positions;
   for (int64_t i = 0; i < std::ssize(sources); ++i) {
@@ -50,6 +43,13 @@ void Lines::pick(const Index& positions, const Tensor& destination) const {
     sources[i] = arranged_.layout().address_of_element(number * length_ + positions[i]);
   }
   move_elements(destination, list_addresses(destination.layout()), arranged_, sources);
+}
+
+void require_elements(std::string_view op, const Tensor& input, const Dims& dims) {
+  for (const int64_t dim : dims) {
+    if (at_least_vector(input).size(dim) == 0)
+      fail(ErrorKind::Index, "{}(): Expected reduction dim {} to have non-zero size.", op, dim);
+  }
 }
 
 }  // namespace stridescope

@@ -32,9 +32,6 @@ class Lines {
     return {values.data() + number * length_, static_cast<size_t>(length_)};
   }
 
-  // For ops that have no answer for an empty line.
-  void require_elements(std::string_view op) const;
-
   // The elements at `positions`, which holds positions within lines: equally many for each line, line after line.
   void pick(const Index& positions, const Tensor& destination) const;
 
@@ -46,5 +43,8 @@ class Lines {
   int64_t count_ = 1;
   int64_t length_ = 1;
 };
+
+// For ops that have no answer for an empty line.
+void require_elements(std::string_view op, const Tensor& input, const Dims& dims);
 
 }  // namespace stridescope

@@ -125,6 +125,9 @@ Tensor mm(const Tensor& a, const Tensor& b) {
   if (a.dtype() != b.dtype())
     fail("expected m1 and m2 to have the same dtype, but got: {} != {}", cpp_type_name(a.dtype()),
          cpp_type_name(b.dtype()));
+  // With nothing to add up, a zero keeps its sign, and that is printed.
+  if (a.size(1) == 1 && b.size(1) > 1 && is_floating(a.dtype()))
+    return to(binary(BinaryOp::Mul, a, b), a.dtype(), MemoryFormat::Contiguous, true);
   return product_of("addmm_impl_cpu_", a, b, {1, a.size(0), a.size(1), b.size(1)}, {a.size(0), b.size(1)});
 }
 

@@ -82,8 +82,10 @@ void quickselect(SortItems items, int64_t wanted) {
 ValuesAndIndices sort(const Tensor& input, int64_t dim, bool descending, bool stable) {
   // A long vector of integers goes to a radix sort, which is stable.
   const bool by_radix = input.rank() == 1 && input.numel() >= 32768 && is_integer(input.dtype()) && !descending;
-  return sort_lines(Lines(input, {dim}), descending, dense_like(input.layout()), [&](SortItems line) {
-    (stable || by_radix ? stable_sort_items : introsort)(line);
+  const Lines lines(input, {dim});
+  const bool left_alone = at_least_vector(input).stride(dim) == 0;  // Its values are all one element.
+  return sort_lines(lines, descending, dense_like(input.layout()), [&](SortItems line) {
+    (stable || by_radix || left_alone ? stable_sort_items : introsort)(line);
     return line;
   });
 }
@@ -107,7 +109,7 @@ ValuesAndIndices topk(const Tensor& input, int64_t k, int64_t dim, bool largest,
 
 ValuesAndIndices kthvalue(const Tensor& input, int64_t k, int64_t dim, bool keepdim) {
   const Lines lines(input, {dim});
-  lines.require_elements("kthvalue");
+  require_elements("kthvalue", input, {wrap_dim(dim, input.rank())});
   if (k < 1 || k > lines.length())
     fail("kthvalue(): selected number k out of range for dimension {}", wrap_dim(dim, input.rank()));
   if (input.dtype() == DType::Bool && input.rank() > 0) fail_for_dtype("kthvalue_cpu", input.dtype());
@@ -125,7 +127,7 @@ Tensor median_all(const Tensor& input) {
 
 ValuesAndIndices median_along(const Tensor& input, int64_t dim, bool keepdim) {
   const Lines lines(input, {dim});
-  lines.require_elements("median");
+  require_elements("median", input, {wrap_dim(dim, input.rank())});
   if (input.dtype() == DType::Bool) fail_for_dtype("median_out", input.dtype());
   return pick_one_per_line(lines, keepdim,
                            [&](SortItems line) { return middle_item(line, is_floating(input.dtype())); });
