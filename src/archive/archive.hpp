@@ -54,7 +54,7 @@ struct Listing {
   int64_t file_size = 0;
   Nest root;                            // Its tensors are StoredTensor leaves, each checked to lie within its storage.
   std::vector<StoredStorage> storages;  // In order of first use.
-  std::vector<Record> records;          // In file order.
+  std::vector<Record> records;          // In file order, or in that of a zip's directory.
   std::vector<std::string> globals;     // Each class and function that the pickle names, once, in order.
   int protocol = 0;                     // Of the pickle.
 };

@@ -1,0 +1,129 @@
+#include "archive/raw_tensor.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "archive/bytes.hpp"
+#include "tensor/budget.hpp"
+#include "tensor/copy.hpp"
+
+namespace stridescope::archive {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "Storages are copied to and from files as they are");
+
+Source storage_source(const Storage& storage) {
+  return {storage.byte_count(), [kept = storage.snapshot()](int64_t offset, std::span<char> bytes) {
+            std::copy_n(reinterpret_cast<const char*>(kept->data()) + offset, bytes.size(), bytes.data());
+          }};
+}
+
+std::span<char> writable_bytes(Storage& storage) {
+  return {reinterpret_cast<char*>(storage.mutable_data()), static_cast<size_t>(storage.byte_count())};
+}
+
+// Loads the stretch of storage that the tensor spans, and lets the copy kernel move integers of the elements' size.
+Source gather_from_span(const RawTensor& tensor, int64_t first, int64_t count) {
+  const int64_t size = tensor.type->size;
+  const DType word = size == 1 ? DType::UInt8 : size == 2 ? DType::Int16 : size == 4 ? DType::Int32 : DType::Int64;
+  Layout layout{tensor.layout.sizes, tensor.layout.strides, tensor.layout.offset - first};
+  if (size == 16) {  // Two words each.
+    for (int64_t axis = 0; axis < layout.rank(); ++axis) layout.strides[axis] *= layout.sizes[axis] > 1 ? 2 : 0;
+    layout.offset *= 2;
+    layout.sizes.push_back(2);
+    layout.strides.push_back(1);
+  }
+  const Tensor span(read_storage(slice(tensor.storage, first * size, count * size), word), layout, word);
+  return storage_source(clone(span, MemoryFormat::Contiguous).storage());
+}
+
+// Reads each element by itself, going forwards through the storage since that may be deflated.
+Source gather_one_by_one(const RawTensor& tensor) {
+  const int64_t size = tensor.type->size, count = tensor.layout.numel();
+  auto places = scratch<std::pair<int64_t, int64_t>>(count);
+  for (int64_t element = 0; element < count; ++element) {
+    places[element] = {tensor.layout.address_of_element(element), element};
+  }
+  std::sort(places.begin(), places.end());
+  Storage dense(count * size);
+  const std::span<char> bytes = writable_bytes(dense);
+  BufferedSource storage(tensor.storage);
+  for (const auto& [address, element] : places) {
+    storage.read(address * size, bytes.subspan(static_cast<size_t>(element * size), static_cast<size_t>(size)));
+  }
+  return storage_source(dense);
+}
+
+}  // namespace
+
+bool is_tensor(const Nest& node) {
+  return std::holds_alternative<Tensor>(node.leaf) || std::holds_alternative<StoredTensor>(node.leaf);
+}
+
+RawTensor raw_tensor(const Nest& leaf, const Listing* listing) {
+  if (const auto* tensor = std::get_if<Tensor>(&leaf.leaf)) {
+    return {&element_type(dtype_name(tensor->dtype())), tensor->layout(), storage_source(tensor->storage()),
+            tensor->storage().data()};
+  }
+  if (listing == nullptr) fail(ErrorKind::Value, "a stored tensor cannot be written without its listing");
+  const auto& stored = std::get<StoredTensor>(leaf.leaf);
+  const StoredStorage& storage = listing->storages.at(static_cast<size_t>(stored.storage));
+  return {&element_type(stored.file_dtype), stored.layout, storage.bytes, &storage};
+}
+
+Source dense_bytes(const RawTensor& tensor) {
+  const Layout& layout = tensor.layout;
+  const int64_t size = tensor.type->size;
+  if (layout.numel() == 0) return memory_source("");
+  if (layout.is_contiguous()) return slice(tensor.storage, layout.offset * size, layout.numel() * size);
+
+  check_memory(layout.numel(), size);
+  int64_t first = layout.offset, last = layout.offset;
+  for (int64_t axis = 0; axis < layout.rank(); ++axis) {
+    (layout.strides[axis] < 0 ? first : last) += (layout.sizes[axis] - 1) * layout.strides[axis];
+  }
+  const int64_t span = last - first + 1;
+  const bool is_sparse = span * size > (1 << 20) && span / 64 > layout.numel();
+  return is_sparse ? gather_one_by_one(tensor) : gather_from_span(tensor, first, span);
+}
+
+RawTensor widened(const RawTensor& tensor) {
+  const int64_t size = tensor.type->size;
+  const bool is_float = tensor.type->dtype == DType::BFloat16;  // It is the upper half of a float32.
+  check_memory(tensor.layout.numel(), 2 * size);
+  Storage wide(tensor.layout.numel() * 2 * size);
+  char* next = writable_bytes(wide).data();
+  for_each_piece(dense_bytes(tensor), [&](std::string_view piece) {
+    for (; !piece.empty(); piece.remove_prefix(static_cast<size_t>(size)), next += 2 * size) {
+      std::copy_n(piece.data(), size, next + (is_float ? size : 0));
+    }
+  });
+  return {&element_type(is_float ? "float32" : fmt::format("int{}", 16 * size)),
+          Layout::contiguous(tensor.layout.sizes), storage_source(wide)};
+}
+
+std::optional<std::vector<Scalar>> read_scalars(const RawTensor& tensor) {
+  const ElementType& type = *tensor.type;
+  if (type.name == "uint16" || type.name == "uint32") return read_scalars(widened(tensor));
+  if (!type.dtype && type.name != "uint64") return {};
+  const DType dtype = type.dtype.value_or(DType::Int64);
+  const std::vector<Scalar> values =
+      to_scalars({read_storage(dense_bytes(tensor), dtype), Layout::contiguous({tensor.layout.numel()}), dtype});
+  const auto has_wrapped = [](const Scalar& value) { return to_int64(value) < 0; };
+  if (!type.dtype && std::any_of(values.begin(), values.end(), has_wrapped)) return {};
+  return values;
+}
+
+std::shared_ptr<Storage> read_storage(const Source& bytes, DType dtype) {
+  auto storage = std::make_shared<Storage>(bytes.size);
+  if (bytes.size == 0) return storage;
+  charge_elements(bytes.size / 8);
+  const std::span<char> contents = writable_bytes(*storage);
+  bytes.read(0, contents);
+  if (dtype == DType::Bool) {  // C++ allows a bool no value but 0 and 1.
+    for (char& byte : contents) byte = byte == 0 ? 0 : 1;
+  }
+  return storage;
+}
+
+}  // namespace stridescope::archive

@@ -1,0 +1,143 @@
+#include "archive/formats.hpp"
+#include "archive/pickler.hpp"
+
+namespace stridescope::archive {
+namespace {
+
+// Protocol 2 has no bytes: each becomes the character of that number.
+std::string latin1_text(std::string_view bytes) {
+  std::string text;
+  for (const unsigned char byte : bytes) {
+    if (byte >= 0x80) text += static_cast<char>(0xC0 | byte >> 6);
+    text += static_cast<char>(byte >= 0x80 ? 0x80 | (byte & 0x3F) : byte);
+  }
+  return text;
+}
+
+// A tree as torch.save pickles it. Unless classes are kept, it names only what `weights_only=True` accepts.
+class ValueWriter {
+ public:
+  ValueWriter(Saving& saving, Pickler& pickler) : saving_(saving), pickler_(pickler) {}
+
+  void write(const Nest& node) {
+    switch (node.kind) {
+      case Nest::Kind::Leaf:
+        return leaf(node);
+      case Nest::Kind::List:
+        return list(node);
+      case Nest::Kind::Tuple:
+      case Nest::Kind::NamedTuple:
+        return tuple(node);
+      case Nest::Kind::Dict:
+      case Nest::Kind::OrderedDict:
+        return dict(node);
+      case Nest::Kind::Object:
+        return object(node);
+    }
+  }
+
+ private:
+  void leaf(const Nest& node) {
+    if (pickler_.scalar(node.leaf)) return;
+    if (is_tensor(node)) return tensor(node);
+    if (const auto* bytes = std::get_if<Bytes>(&node.leaf)) {
+      return pickler_.call("_codecs.encode", [&] {
+        pickler_.text(latin1_text(bytes->data));
+        pickler_.text("latin1");
+      });
+    }
+    const std::string& name = std::get<Unknown>(node.leaf).name;
+    if (name.starts_with("torch.") && find_element_type(&ElementType::name, name.substr(6)) != nullptr) {
+      return pickler_.global(name);
+    }
+    saving_.note("These values are known only by name, and become None", dotted(path_));
+    pickler_.put(Opcode::None);
+  }
+
+  void tensor(const Nest& node) {
+    if (node.type_name == "numpy.ndarray") saving_.note("These NumPy arrays become tensors", dotted(path_));
+    if (node.type_name != "torch.nn.Parameter") return pickler_.tensor(saving_.tensor(node), node.requires_grad, path_);
+    pickler_.call("torch._utils._rebuild_parameter", [&] {
+      pickler_.tensor(saving_.tensor(node), false, path_);
+      pickler_.scalar(node.requires_grad);
+      pickler_.call("collections.OrderedDict", [] {});
+    });
+  }
+
+  void list(const Nest& node) {
+    const auto items = [&] {
+      pickler_.put(Opcode::EmptyList);
+      pickler_.extend(Opcode::Appends, [&] { children(node); });
+    };
+    if (node.type_name == "set") return pickler_.call("__builtin__.set", items);
+    note_lost_class(node);
+    items();
+  }
+
+  void tuple(const Nest& node) {
+    const auto items = [&] { children(node); };
+    if (node.type_name == "torch.Size") return pickler_.call(node.type_name, [&] { pickler_.tuple(items); });
+    if (node.type_name == "torch.device") return pickler_.call(node.type_name, items);
+    if (keeps_class(node)) return pickler_.call(node.type_name, items, Opcode::NewObj);
+    note_lost_class(node);
+    pickler_.tuple(items);
+  }
+
+  void dict(const Nest& node) {
+    note_lost_class(node);
+    if (node.kind != Nest::Kind::OrderedDict) return plain_dict(node);
+    pickler_.call("collections.OrderedDict", [] {});
+    pickler_.extend(Opcode::SetItems, [&] { children(node); });
+  }
+
+  void plain_dict(const Nest& node) {
+    pickler_.put(Opcode::EmptyDict);
+    pickler_.extend(Opcode::SetItems, [&] { children(node); });
+  }
+
+  void object(const Nest& node) {
+    if (!keeps_class(node)) return dict(node);
+    pickler_.call(
+        node.type_name, [] {}, Opcode::NewObj);
+    plain_dict(node);
+    pickler_.put(Opcode::Build);
+  }
+
+  void children(const Nest& node) {
+    std::map<std::string, int64_t> taken;
+    for (size_t position = 0; position < node.children.size(); ++position) {
+      path_.push_back(step_to_child(node, position));
+      if (has_named_children(node)) {
+        const Nest& key = node.keys[position];
+        const auto* name = std::get_if<std::string>(&key.leaf);
+        name != nullptr ? pickler_.text(saving_.unique_name(*name, taken)) : write(key);
+      }
+      write(node.children[position]);
+      path_.pop_back();
+    }
+  }
+
+  bool keeps_class(const Nest& node) const { return saving_.options.keep_classes && !node.type_name.empty(); }
+
+  void note_lost_class(const Nest& node) {
+    if (node.type_name.empty() || !lost_classes_.insert(node.type_name).second) return;
+    saving_.note("Objects of these classes become plain dicts, lists or tuples", node.type_name);
+  }
+
+  Saving& saving_;
+  Pickler& pickler_;
+  NodePath path_;
+  std::set<std::string> lost_classes_;
+};
+
+}  // namespace
+
+void write_torch(const Nest& root, Saving& saving, Sink& sink) {
+  Pickler pickler(saving);
+  ValueWriter(saving, pickler).write(root);
+  ZipWriter zip(sink);
+  pickler.finish(zip);
+  zip.finish();
+}
+
+}  // namespace stridescope::archive

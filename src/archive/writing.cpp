@@ -1,0 +1,101 @@
+#include <algorithm>
+#include <cctype>
+
+#include "archive/formats.hpp"
+#include "tensor/budget.hpp"
+
+namespace stridescope::archive {
+namespace {
+
+Changes write_to(Sink& sink, const Nest& root, const WriteOptions& options) {
+  Saving saving(options);
+  switch (options.format) {
+    case Format::Torch:
+      write_torch(root, saving, sink);
+      break;
+    case Format::Libtorch:
+      write_libtorch(root, saving, sink);
+      break;
+    case Format::Safetensors:
+      write_safetensors(root, saving, sink);
+      break;
+    case Format::Npy:
+      write_npy(root, saving, sink);
+      break;
+    case Format::Npz:
+      write_npz(root, saving, sink);
+      break;
+    case Format::TorchLegacy:
+      fail(ErrorKind::Unsupported, "writing the legacy format of torch.save");
+  }
+  const auto is_elsewhere = [](const StoredStorage& storage) { return storage.device != "cpu"; };
+  const Listing* stored = options.stored;
+  if (stored != nullptr && std::any_of(stored->storages.begin(), stored->storages.end(), is_elsewhere)) {
+    saving.note("Tensors that were saved from a GPU will load on the CPU");
+  }
+  return saving.changes();
+}
+
+}  // namespace
+
+std::string_view format_name(Format format) {
+  constexpr std::string_view names[] = {"torch.save archive", "libtorch archive", "legacy torch.save file",
+                                        "safetensors file",   "npy file",         "npz file"};
+  return names[static_cast<size_t>(format)];
+}
+
+std::optional<Format> format_for_name(std::string_view file_name) {
+  constexpr std::pair<std::string_view, Format> endings[] = {{".pt", Format::Torch},
+                                                             {".pth", Format::Torch},
+                                                             {".bin", Format::Torch},
+                                                             {".ckpt", Format::Torch},
+                                                             {".npy", Format::Npy},
+                                                             {".npz", Format::Npz},
+                                                             {".safetensors", Format::Safetensors}};
+  std::string lower(file_name);
+  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  for (const auto& [ending, format] : endings) {
+    if (lower.ends_with(ending)) return format;
+  }
+  return {};
+}
+
+Written write_bytes(const Nest& root, const WriteOptions& options) {
+  Written written;
+  Sink sink{[&bytes = written.bytes](int64_t offset, std::string_view piece) {
+    check_memory(offset + std::ssize(piece), 1);
+    bytes.replace(static_cast<size_t>(offset), piece.size(), piece);
+  }};
+  written.changes = write_to(sink, root, options);
+  return written;
+}
+
+Changes write_file(const Nest& root, const std::string& path, const WriteOptions& options) {
+  Changes changes;
+  write_through_temporary(path, [&](Sink& sink) { changes = write_to(sink, root, options); });
+  return changes;
+}
+
+void replace_file(const std::string& path, std::string_view bytes) {
+  write_through_temporary(path, [&](Sink& sink) { sink.append(bytes); });
+}
+
+void save_pairs(const NamedTensors& pairs, const std::string& path) {
+  Nest root = Nest::list({});
+  for (const auto& [name, tensor] : pairs) {
+    if (!is_utf8(name)) fail(ErrorKind::Value, "the name {} is not UTF-8", in_quotes(name));
+    root.children.push_back(Nest::tuple({Nest::of(name), Nest::of(tensor)}));
+  }
+  write_file(root, path, {.format = Format::Libtorch});
+}
+
+NamedTensors load_pairs(const std::string& path) {
+  const Nest root = load(list(file_source(path)));
+  NamedTensors pairs;
+  for (const auto& [name, node] : named_leaves(root)) {
+    if (const auto* tensor = std::get_if<Tensor>(&node->leaf)) pairs.emplace_back(name, *tensor);
+  }
+  return pairs;
+}
+
+}  // namespace stridescope::archive
