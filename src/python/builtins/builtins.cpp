@@ -68,6 +68,12 @@ Type& class_argument(const Args& args, const Type& base) {
   return type;
 }
 
+Value only_argument(const Args& args, std::string_view class_name) {
+  if (!args.keywords.empty()) raise(Exc::TypeError, "{}() takes no keyword arguments", class_name);
+  if (args.size() > 2) raise(Exc::TypeError, "{} expected at most 1 argument, got {}", class_name, args.size() - 1);
+  return args.optional(1);
+}
+
 void define_comparisons(Type& type, Value (*body)(CompareOp, const Value&, const Value&)) {
   using enum CompareOp;
   for (const CompareOp op : {Eq, Ne, Lt, Le, Gt, Ge}) {

@@ -31,6 +31,9 @@ Value make_for_class(const Args& args, Arguments&&... arguments) {
   return object;
 }
 
+// For a constructor that takes one optional argument; absent if it was left out.
+Value only_argument(const Args& args, std::string_view class_name);
+
 // Defines all six comparisons; `body` returns `not_implemented()` to decline.
 void define_comparisons(Type& type, Value (*body)(CompareOp, const Value&, const Value&));
 // Lets the class be subscripted in annotations and aliases: `list[int]`.

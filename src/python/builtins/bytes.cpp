@@ -12,7 +12,7 @@ const std::string& data_self(const Args& args) { return args.self<Bytes>().data;
 // The first code point that the named encoding cannot hold.
 char32_t encoding_limit(const Args& args) {
   const Value encoding = args.without_first().bind<2>({"encoding", "errors"}, 0)[0];
-  const std::string name = encoding.is_present() ? to_text(call_method(encoding, "lower")) : "utf-8";
+  const std::string name = encoding.is_present() ? to_text(call_method(to_text(encoding), "lower")) : "utf-8";
   if (is_one_of(name, "utf-8 utf8 utf_8")) return 0x110000;
   if (is_one_of(name, "latin-1 latin1 iso-8859-1")) return 0x100;
   if (name != "ascii") unsupported(fmt::format("the encoding '{}'", name));
@@ -50,8 +50,10 @@ Value call_as_text(const Args& args) {
           return item.is(Kind::Bytes) ? Value(widen_bytes(item.as<Bytes>()->data)) : item;
         }));
   }
-  if (arguments.size() > 1 && arguments[1].is_int())
-    arguments[1] = call_method(*state().builtins, "chr", {arguments[1]});
+  if (arguments.size() > 1 && arguments[1].is_int() &&
+      is_one_of(args.callee, "__contains__ count find index rfind rindex")) {
+    arguments[1] = widen_bytes(call(builtin_type(Builtin::Bytes), {make_list({arguments[1]})}).as<Bytes>()->data);
+  }
   const Value result = call(get_attribute(builtin_type(Builtin::Str), args.callee), Args(arguments, args.keywords));
   return convert_each(result, [](const Value& item) { return item.is(Kind::Str) ? narrow_text(item) : item; });
 }
@@ -62,6 +64,7 @@ Value new_bytes(const Args& args) {
     if (args.size() == 2 && args.keywords.empty()) raise(Exc::TypeError, "string argument without an encoding");
     return encode_text(args.without_first());
   }
+  if (args.size() > 2) raise(Exc::TypeError, "encoding without a string argument");
   if (args[1].is(Kind::Bytes)) return args[1];
   if (const Value converted = call_special("__bytes__", {args[1]}); converted.is_present()) return converted;
   if (args[1].is_int()) {

@@ -117,8 +117,8 @@ Value new_int(const Args& args) {
 }
 
 Value new_float(const Args& args) {
-  if (args.size() == 1) return 0.0;
-  const Value& value = args[1];
+  const Value value = only_argument(args, "float");
+  if (value.is_absent()) return 0.0;
   if (value.is(Kind::Str) || value.is(Kind::Bytes)) {
     Value number = parse_float(numeric_text(value));
     if (number.is_absent()) raise(Exc::ValueError, "could not convert string to float: {}", repr(value));
@@ -186,7 +186,7 @@ void install_number_types() {
   Type& real = builtin_type(Builtin::Float);
   install_shared_number_methods(real);
   real.def_new(new_float).set("__real_names__", "hex fromhex");
-  builtin_type(Builtin::Bool).def_new([](const Args& args) -> Value { return truth(args.optional(1)); });
+  builtin_type(Builtin::Bool).def_new([](const Args& args) -> Value { return truth(only_argument(args, "bool")); });
 }
 
 }  // namespace stridescope::python

@@ -234,9 +234,8 @@ Value sort_list(const Args& args) {
 }
 
 Values items_from_optional_argument(const Args& args, std::string_view class_name) {
-  if (!args.keywords.empty()) raise(Exc::TypeError, "{}() takes no keyword arguments", class_name);
-  if (args.size() > 2) raise(Exc::TypeError, "{} expected at most 1 argument, got {}", class_name, args.size() - 1);
-  return args.size() == 2 ? collect(args[1]) : Values();
+  const Value source = only_argument(args, class_name);
+  return source.is_present() ? collect(source) : Values();
 }
 
 void install_list(Type& type) {

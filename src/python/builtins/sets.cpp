@@ -22,6 +22,11 @@ Ref<Set> to_set(const Set& model, const Value& source) {
   return source.is(Kind::Set) ? source.as<Set>() : filled_like(model, source);
 }
 
+// A set can be looked for, as the frozenset that it equals.
+Value as_key(const Value& value) {
+  return value.is(Kind::Set) ? call(builtin_type(Builtin::FrozenSet), {value}) : value;
+}
+
 bool is_subset(const Set& part, const Set& whole) {
   const Values keys = part.keys();
   return std::all_of(keys.begin(), keys.end(), [&whole](const Value& key) { return whole.has(key); });
@@ -84,6 +89,7 @@ void combine_in_place(BinaryOp op, Set& self, const Value& other) {
 struct SetOperation {
   BinaryOp op;
   std::string_view name, in_place_name;
+  Arity arity() const { return op == BinaryOp::Xor ? Arity{1} : Arity{0, Arity::any}; }
 };
 constexpr std::array<SetOperation, 4> set_operations{
     {{BinaryOp::Or, "union", "update"},
@@ -130,12 +136,7 @@ void install_shared_set_methods(Type& type) {
   define_generic_alias(type);
   type.def("__repr__", set_repr, {0}).def("__iter__", iterate_set, {0});
   type.def("__len__", [](const Args& args) -> Value { return args.self<Set>().size(); }, {0});
-  type.def("__contains__",
-           [](const Args& args) -> Value {
-             const Value key = args[1].is(Kind::Set) ? call(builtin_type(Builtin::FrozenSet), {args[1]}) : args[1];
-             return args.self<Set>().has(key);
-           },
-           {1});
+  type.def("__contains__", [](const Args& args) -> Value { return args.self<Set>().has(as_key(args[1])); }, {1});
   type.def("copy", [](const Args& args) -> Value { return filled_like(args.self<Set>(), args[0]); }, {0});
   type.def("issubset",
            [](const Args& args) -> Value { return is_subset(args.self<Set>(), *to_set(args.self<Set>(), args[1])); },
@@ -151,14 +152,15 @@ void install_shared_set_methods(Type& type) {
                return args[1].is(Kind::Set) ? Value(combine(op, args.self<Set>(), args[1])) : not_implemented();
              },
              {1});
-    type.def(operation.name,
-             [op = operation.op](const Args& args) -> Value {
-               Ref<Set> result =
-                   args.size() == 1 ? filled_like(args.self<Set>(), args[0]) : combine(op, args.self<Set>(), args[1]);
-               for (size_t i = 2; i < args.size(); ++i) combine_in_place(op, *result, args[i]);
-               return result;
-             },
-             {0, Arity::any});
+    type.def(
+        operation.name,
+        [op = operation.op](const Args& args) -> Value {
+          Ref<Set> result =
+              args.size() == 1 ? filled_like(args.self<Set>(), args[0]) : combine(op, args.self<Set>(), args[1]);
+          for (size_t i = 2; i < args.size(); ++i) combine_in_place(op, *result, args[i]);
+          return result;
+        },
+        operation.arity());
   }
 }
 
@@ -179,12 +181,13 @@ void install_mutable_set(Type& type) {
                return args[0];
              },
              {1});
-    type.def(operation.in_place_name,
-             [op = operation.op](const Args& args) {
-               for (const Value& other : args.without_first().positional) combine_in_place(op, args.self<Set>(), other);
-               return Value();
-             },
-             {0, Arity::any});
+    type.def(
+        operation.in_place_name,
+        [op = operation.op](const Args& args) {
+          for (const Value& other : args.without_first().positional) combine_in_place(op, args.self<Set>(), other);
+          return Value();
+        },
+        operation.arity());
   }
   type.def("add",
            [](const Args& args) {
@@ -195,7 +198,7 @@ void install_mutable_set(Type& type) {
   for (const std::string_view name : {"discard", "remove"}) {
     type.def(name,
              [](const Args& args) {
-               if (!args.self<Set>().discard(args[1]) && args.callee == "remove") raise_key_error(args[1]);
+               if (!args.self<Set>().discard(as_key(args[1])) && args.callee == "remove") raise_key_error(args[1]);
                return Value();
              },
              {1});
@@ -223,7 +226,7 @@ void install_sets() {
   install_shared_set_methods(frozen);
   frozen.def("__hash__", hash_frozen_set, {0}).def_new([](const Args& args) -> Value {
     const Ref<Set> set = make<Set>(class_argument(args, builtin_type(Builtin::FrozenSet)));
-    if (args.size() > 1) set->update(args[1]);
+    if (const Value source = only_argument(args, "frozenset"); source.is_present()) set->update(source);
     return set;
   });
 }

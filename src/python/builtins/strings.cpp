@@ -85,6 +85,7 @@ Value make_translation(const Args& args) {
 Value translate_text(const Args& args) {
   std::string text;
   for (const char32_t code : code_points_of(args[0])) {
+    if (!args[1].is(Kind::Dict)) unsupported("str.translate with a table that is not a dict");
     Value mapped = call_method(args[1], "get", {code, code});
     if (mapped.is_int()) mapped = call_method(*state().builtins, "chr", {mapped});
     if (!mapped.is_none()) grow_text(text, to_text(mapped));

@@ -15,7 +15,9 @@ class Field:
         return self.default is not MISSING or self.default_factory is not MISSING
 
 
-def field(*, default=MISSING, default_factory=MISSING, init=True, repr=True, compare=True, metadata=None, kw_only=False):
+def field(
+    *, default=MISSING, default_factory=MISSING, init=True, repr=True, compare=True, metadata=None, kw_only=False
+):
     return Field(
         default=default,
         default_factory=default_factory,
@@ -40,7 +42,9 @@ def _collect_fields(cls, kw_only):
         entry = found[name] = given if isinstance(given, Field) else field(default=given)
         entry.name, entry.kw_only = name, entry.kw_only or kw_only
         if type(entry.default).__hash__ is None:
-            raise ValueError(f"mutable default {type(entry.default)} for field {name} is not allowed: use default_factory")
+            raise ValueError(
+                f"mutable default {type(entry.default)} for field {name} is not allowed: use default_factory"
+            )
         if entry.default is not MISSING:
             setattr(cls, name, entry.default)
         elif given is entry:
@@ -78,7 +82,19 @@ def _refuse(action):
     return method
 
 
-def dataclass(cls=None, /, *, init=True, repr=True, eq=True, order=False, unsafe_hash=False, frozen=False, kw_only=False, slots=False):
+def dataclass(
+    cls=None,
+    /,
+    *,
+    init=True,
+    repr=True,
+    eq=True,
+    order=False,
+    unsafe_hash=False,
+    frozen=False,
+    kw_only=False,
+    slots=False,
+):
     def compared(self):
         return tuple([getattr(self, entry.name) for entry in fields(self) if entry.compare])
 

@@ -173,7 +173,9 @@ def permutations(iterable, r=None):
 
 
 def combinations(iterable, r):
-    return _choices(_copies(iterable, r), lambda chosen, size: range(chosen[-1] + 1 if chosen else 0, size - r + len(chosen) + 1))
+    return _choices(
+        _copies(iterable, r), lambda chosen, size: range(chosen[-1] + 1 if chosen else 0, size - r + len(chosen) + 1)
+    )
 
 
 def combinations_with_replacement(iterable, r):

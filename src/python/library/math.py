@@ -67,6 +67,7 @@ def perm(n, k=None):
 
 
 def comb(n, k):
+    n, k = _operator.index(n), _operator.index(k)
     k = min(k, n - k) if 0 <= k <= n else k
     return perm(n, k) // factorial(k) if k <= n or n < 0 else 0
 

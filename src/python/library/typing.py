@@ -37,7 +37,9 @@ class _Alias(_Form):
 
     def __instancecheck__(self, instance):
         if self._name in ("typing.Union", "typing.Optional"):
-            return isinstance(instance, tuple(_Union(*self.__args__, *[None] * (self._name != "typing.Union")).__args__))
+            return isinstance(
+                instance, tuple(_Union(*self.__args__, *[None] * (self._name != "typing.Union")).__args__)
+            )
         if self.__args__:
             raise TypeError("Subscripted generics cannot be used with class and instance checks")
         return isinstance(instance, self.__origin__)
@@ -88,7 +90,9 @@ class _NamedTupleMeta(type):
         from collections import namedtuple
 
         fields = list(members.pop("__annotation_texts__", {}))
-        made = namedtuple(name, fields, defaults=[members[f] for f in fields if f in members], module=members["__module__"])
+        made = namedtuple(
+            name, fields, defaults=[members[f] for f in fields if f in members], module=members["__module__"]
+        )
         for key, member in members.items():
             if key not in fields:
                 setattr(made, key, member)
@@ -130,7 +134,9 @@ _CLASSES = {"List": list, "Tuple": tuple, "Dict": dict, "Set": set, "FrozenSet":
 _COLLECTIONS = {"OrderedDict": "OrderedDict", "DefaultDict": "defaultdict", "Deque": "deque", "Counter": "Counter"}
 _INTERFACES = """Callable Collection Container Generator Hashable Iterable Iterator Mapping MutableMapping
     MutableSequence Sequence Sized""".split()
-_SPECIAL = "Annotated Any AnyStr BinaryIO ClassVar Final IO Literal NoReturn Optional Self TextIO TypeAlias Union".split()
+_SPECIAL = (
+    "Annotated Any AnyStr BinaryIO ClassVar Final IO Literal NoReturn Optional Self TextIO TypeAlias Union".split()
+)
 
 
 def __getattr__(name):

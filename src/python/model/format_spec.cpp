@@ -40,6 +40,9 @@ FormatSpec parse_spec(std::string_view text, const Value& value) {
   if (at + 1 < text.size())
     raise(Exc::ValueError, "Invalid format specifier '{}' for object of type '{}'", text, type_name(value));
   if (at < text.size()) spec.type = text[at];
+  if (spec.grouping != '\0' && is_among(spec.type, spec.grouping == ',' ? "bcnoxX" : "cn")) {
+    raise(Exc::ValueError, "Cannot specify '{}' with '{}'.", spec.grouping, spec.type);
+  }
   return spec;
 }
 

@@ -86,3 +86,8 @@ for attempt in [lambda: Layer().weight, lambda: OrderedDict().eval(), lambda: Or
         attempt()
     except Exception as error:
         print(type(error).__name__, error)
+for attempt in [lambda: float(1, 2), lambda: format(5, ",b"), lambda: {1}.symmetric_difference(), lambda: bytes(7, "ascii"), lambda: {1}.discard({1})]:
+    try:
+        print(attempt())
+    except Exception as error:
+        print(type(error).__name__, error)
