@@ -152,7 +152,8 @@ CellLook BatchFigure::look_of(const Canvas& canvas, const Tile& tile, const Cell
           .form = form_,
           .tint = canvas.theme().tint(sequence),
           .text = has_text(canvas, tile) ? contents.brief() : "",
-          .is_deck = contents.is_vector()};
+          .is_deck = contents.is_vector(),
+.terse_text = has_text(canvas, tile) ? contents.terse() : ""};
 }
 
 void draw_as_padding(Canvas& canvas, CellLook look, float progress) {

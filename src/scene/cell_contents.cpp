@@ -26,6 +26,8 @@ std::string CellContents::brief() const {
   return shown < part_.numel() ? lines + "\n…" : lines;
 }
 
+std::string CellContents::terse() const { return part_.numel() > 0 ? terse_value(part_.at_element(0)) : ""; }
+
 std::string CellContents::full() const {
   constexpr int64_t most_values = 6;
   if (part_.rank() == 0) return full_value(part_.at_element(0));

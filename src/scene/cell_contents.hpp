@@ -15,6 +15,8 @@ class CellContents {
   bool is_vector() const { return part_.numel() > 1; }
   // One feature a line, and only the first ones of a long vector.
   std::string brief() const;
+  // The first feature alone.
+  std::string terse() const;
   std::string full() const;
 
  private:

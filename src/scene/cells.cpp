@@ -25,9 +25,10 @@ void draw_cell_text(Canvas& canvas, const CellLook& look, const Box& box, Color 
   int letters = look.form.letters;
   for (const std::string& line : lines) letters = std::max(letters, static_cast<int>(line.size()));
   float size = font_size_for(box, letters, look.form.lines);
-  if (size < smallest_font && lines.size() > 1) {
-    lines = {lines[0] + "…"};
-    size = font_size_for(box, letters + 1, 1);
+  if (size < smallest_font && !look.terse_text.empty()) {
+    const bool is_vector = lines.size() > 1;
+    lines = {is_vector ? look.terse_text + "…" : look.terse_text};
+    size = font_size_for(box, std::max(look.form.letters - 1, static_cast<int>(look.terse_text.size())) + (is_vector ? 1 : 0), 1);
   }
   if (size < smallest_font) return;
 

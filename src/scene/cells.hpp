@@ -23,6 +23,7 @@ struct CellLook {
   float strength = 1;    // Below 1 it pales towards the paper.
   Color ring;            // Singles the cell out.
   bool is_deck = false;  // It stands for a vector of features.
+  std::string terse_text;  // Stands in for `text` where that does not fit.
 };
 
 // The way of a cell from its source to the place that its look names.

@@ -43,6 +43,8 @@ std::string brief_value(const Scalar& value) {
   return value_text(value, is_small ? 3 : 2, is_small ? 0 : 1, 0.001);
 }
 
+std::string terse_value(const Scalar& value) { return value_text(value, 1, 0, 0); }
+
 std::string full_value(const Scalar& value) { return value_text(value, 4, 4, 1e-4); }
 
 std::string tuple_text(const Sizes& numbers) {

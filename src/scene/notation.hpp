@@ -10,6 +10,8 @@ namespace stridescope::scene {
 
 // Rounded to fit a cell.
 std::string brief_value(const Scalar& value);
+// For a cell that is too small even for that.
+std::string terse_value(const Scalar& value);
 // With at least the digits that PyTorch prints.
 std::string full_value(const Scalar& value);
 
