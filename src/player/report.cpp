@@ -19,7 +19,7 @@ const char* level_name(NoteLevel level) {
 }
 
 const char* kind_name(const Action& action) {
-  constexpr std::array names = {"create", "view", "copy", "write", "compute", "pack", "pad", "fail"};
+  constexpr std::array names = {"create", "view", "copy", "write", "compute", "pack", "pad", "recur", "jagged", "fail"};
   static_assert(names.size() == std::variant_size_v<Action>);
   return names.at(action.index());
 }

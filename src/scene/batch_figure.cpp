@@ -153,7 +153,7 @@ CellLook BatchFigure::look_of(const Canvas& canvas, const Tile& tile, const Cell
           .tint = canvas.theme().tint(sequence),
           .text = has_text(canvas, tile) ? contents.brief() : "",
           .is_deck = contents.is_vector(),
-.terse_text = has_text(canvas, tile) ? contents.terse() : ""};
+          .terse_text = has_text(canvas, tile) ? contents.terse() : ""};
 }
 
 void draw_as_padding(Canvas& canvas, CellLook look, float progress) {

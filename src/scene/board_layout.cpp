@@ -46,7 +46,11 @@ class BoardLayout {
          {std::tuple(false, false, 1.F), {false, true, 0.85F}, {true, false, 0.72F}, {true, true, 0.7F}}) {
       for (const float aspect : {1.5F, 0.7F, 4.F}) {
         if ((aspect != 1.5F && !has_blocks_) || (sinks && !board_.link_may_sink) || best_merit > 0.75F) continue;
-        Arrangement way = {.aspect = aspect, .wraps = wraps, .sinks_link = sinks, .strip_share = most_cells_ <= 20 ? 1 : 0.7F, .gap = least_gap_};
+        Arrangement way = {.aspect = aspect,
+                           .wraps = wraps,
+                           .sinks_link = sinks,
+                           .strip_share = most_cells_ <= 20 ? 1 : 0.7F,
+                           .gap = least_gap_};
         if (maximise(way, &Arrangement::scale, 1e-9F, 1.2F) < readable_scale * 0.8F) {
           way.is_uneven = true;
           maximise(way, &Arrangement::scale, 1e-9F, 1.2F);

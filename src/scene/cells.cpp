@@ -28,7 +28,8 @@ void draw_cell_text(Canvas& canvas, const CellLook& look, const Box& box, Color 
   if (size < smallest_font && !look.terse_text.empty()) {
     const bool is_vector = lines.size() > 1;
     lines = {is_vector ? look.terse_text + "…" : look.terse_text};
-    size = font_size_for(box, std::max(look.form.letters - 1, static_cast<int>(look.terse_text.size())) + (is_vector ? 1 : 0), 1);
+    size = font_size_for(
+        box, std::max(look.form.letters - 1, static_cast<int>(look.terse_text.size())) + (is_vector ? 1 : 0), 1);
   }
   if (size < smallest_font) return;
 

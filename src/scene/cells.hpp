@@ -20,9 +20,9 @@ struct CellLook {
   Tint tint;
   std::string text;  // Lines are separated by '\n'.
   CellStyle style = CellStyle::Solid;
-  float strength = 1;    // Below 1 it pales towards the paper.
-  Color ring;            // Singles the cell out.
-  bool is_deck = false;  // It stands for a vector of features.
+  float strength = 1;      // Below 1 it pales towards the paper.
+  Color ring;              // Singles the cell out.
+  bool is_deck = false;    // It stands for a vector of features.
   std::string terse_text;  // Stands in for `text` where that does not fit.
 };
 

@@ -224,10 +224,10 @@ CellLook Panel::look_of(const Canvas& canvas, const Tile& tile, const Tint& tint
   CellLook look = {.key = {id, tile.element}, .tile = tile, .form = form, .tint = tint};
   if (kind == PanelKind::Wanted) return look;
   if (has_text(canvas, tile)) {
-const Scalar value = tensor().at_element(tile.element);
-look.text = brief_value(value);
-look.terse_text = terse_value(value);
-}
+    const Scalar value = tensor().at_element(tile.element);
+    look.text = brief_value(value);
+    look.terse_text = terse_value(value);
+  }
   int64_t rest = tile.element;
   for (int64_t dim = tensor().rank() - 1; dim >= 0; rest /= tensor().sizes()[dim--]) {
     if (tensor().strides()[dim] == 0 && rest % tensor().sizes()[dim] > 0) look.style = CellStyle::Repeat;

@@ -64,9 +64,9 @@ class WriteStoryboard : public BoardStoryboard {
           // The old value fades out and the new one in.
           look.strength = 1 - 0.85F * std::sin(turn * std::numbers::pi_v<float>);
           if (turn < 0.5F && !look.text.empty()) {
-look.text = brief_value(before().at_address(address));
-look.terse_text = terse_value(before().at_address(address));
-}
+            look.text = brief_value(before().at_address(address));
+            look.terse_text = terse_value(before().at_address(address));
+          }
         } else {
           look.strength = mix(1, 0.5F, moment.through(0));
         }

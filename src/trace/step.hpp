@@ -69,6 +69,21 @@ struct Padding {
   bool reversed = false;
 };
 
+// A recurrent layer. inputs[0] is its input, outputs[0] its output and outputs[1] is h_n. For a packed batch the first
+// two are the data of the PackedSequences; an unbatched input has none of the batch axes.
+struct Recurring {
+  PackPlan plan;  // For a dense input, every length is the whole time axis.
+  bool is_packed = false;
+  int64_t layers = 1;
+  bool bidirectional = false;
+  std::optional<Tensor> padded_states;  // h_n as it would be, had the packed batch been padded with zeros instead.
+};
+
+// A jagged nested tensor is made. outputs[0] is its values: the sequences end to end.
+struct Jagging {
+  PackPlan plan;  // How the same sequences would be packed, sorting included.
+};
+
 // The call raised. It has inputs and no outputs.
 struct Failing {
   std::string type;  // Such as "RuntimeError".
@@ -77,7 +92,8 @@ struct Failing {
   bool caught = false;  // The program went on, through `except` or because it is a transcript.
 };
 
-using Action = std::variant<Creation, Viewing, Copying, Writing, Computing, Packing, Padding, Failing>;
+using Action =
+    std::variant<Creation, Viewing, Copying, Writing, Computing, Packing, Padding, Recurring, Jagging, Failing>;
 
 // The outermost loop that a step ran in.
 struct LoopPlace {
