@@ -38,6 +38,7 @@ constexpr LibraryModule library_modules[] = {
     {"torch.cuda", "torch/cuda.py"},
     {"torch.linalg"},
     {"torch.random", "torch/random.py"},
+    {"torch.testing", "torch/testing.py"},
     {"torch.nn", "", add_parameter_class},
     {"torch.nn.parameter", "", add_parameter_class},
     {"torch.nn.utils"},

@@ -54,6 +54,7 @@ std::vector<Found> inputs_of(const Call& call) {
       TensorSearch{argument.value, found, argument.parameter->name}.run();
     }
   }
+  if (call.callable->has_receiver()) found.at(0).is_receiver = true;
   return found;
 }
 

@@ -10,6 +10,7 @@ struct Found {
   Value holder;      // The value that was searched: the tensor itself, or a sequence around it.
   std::string path;  // From the holder to the tensor, such as "[0]" or ".data".
   std::string_view parameter;
+  bool is_receiver = false;
 };
 
 // Looks two levels into lists and tuples, and stops after `most` tensors.

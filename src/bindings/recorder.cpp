@@ -145,7 +145,12 @@ std::string Recorder::name_of(const Found& input) const {
   }
   if (std::string variable = variable_holding(input.object); !variable.empty()) return variable;
   const std::string& text = input.object->naming.text;
-  return text.empty() ? std::string(input.parameter) + input.path : text;
+  if (!text.empty()) return text;
+  const python::Site site = python::current_site();
+  std::string_view receiver = text_of({site.whole.begin, site.focus.begin});
+  if (receiver.ends_with('.')) receiver.remove_suffix(1);
+  if (input.is_receiver && fits_as_name(receiver) && !python::in_library_code()) return std::string(receiver);
+  return std::string(input.parameter) + input.path;
 }
 
 std::string Recorder::name_of_holder(const Found& input) const {

@@ -100,6 +100,13 @@ Value untyped_storage_of(const Tensor& tensor) {
   return known;
 }
 
+std::optional<Tensor> elements_of_storage(const Value& value, DType untyped_as) {
+  const auto* object = value.as<StorageObject>();
+  if (!object) return std::nullopt;
+  const DType dtype = object->type().name == "TypedStorage" ? object->dtype : untyped_as;
+  return Tensor(object->storage, Layout::contiguous({object->storage->byte_count() / item_size(dtype)}), dtype);
+}
+
 void define_storage_types(python::Module& torch) {
   torch.set("TypedStorage", python::cached_type(build_typed_storage_type));
   torch.set("UntypedStorage", python::cached_type(build_untyped_storage_type));

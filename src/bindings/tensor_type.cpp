@@ -3,6 +3,7 @@
 #include "bindings/dispatch.hpp"
 #include "bindings/ops/groups.hpp"
 #include "bindings/real_names.hpp"
+#include "bindings/storages.hpp"
 
 namespace stridescope::bindings {
 namespace {
@@ -23,6 +24,23 @@ Value replace_data(const Args& args) {
   }
   self.tensor = data->tensor;
   return {};
+}
+
+// `x.set_(source, ...)` is recorded as the view of `source` that `x` becomes.
+Value set_to_source(const Args& args) {
+  auto& self = args.self<TensorObject>();
+  auto [source, offset, size, stride] = args.without_first().bind<4>({"source", "storage_offset", "size", "stride"}, 0);
+  if (const std::optional<Tensor> elements = elements_of_storage(source, self.tensor.dtype())) source = wrap(*elements);
+  const TensorObject* from = as_tensor(source);
+  const bool has_layout = offset.is_given() && size.is_given();
+  const bool is_plain = from && from->tensor.dtype() == self.tensor.dtype() && !requires_grad(self) && !requires_grad(*from);
+  if (!is_plain || (has_layout ? from->tensor.offset() != 0 || !from->tensor.is_contiguous() : offset.is_given() || size.is_given())) {
+    unsupported("this form of set_");
+  }
+  Values arguments = {source};
+  if (has_layout) arguments = {source, offset, size, stride.is_given() ? stride : Value()};
+  self.tensor = as_tensor(dispatch(callable_named("torch", "_set"), arguments, "set_"))->tensor;
+  return self;
 }
 
 void define_autograd_members(python::Type& type) {
@@ -68,6 +86,7 @@ python::Type& build_tensor_type() {
   define_methods(type);
   define_operators(type);
   define_autograd_members(type);
+  type.def("set_", set_to_source);
   type.set("__hash__", *python::builtin_type(python::Builtin::Object).lookup("__hash__"));
   return type.def_new([](const Args& args) {
     if (&args.self<python::Type>() != &tensor_type()) unsupported("a subclass of torch.Tensor");

@@ -43,6 +43,11 @@ TEST_CASE("operands go by their variable, else by the text that made them") {
   CHECK(names_of(run.step(5).inputs) == Names{"parts[0]", "parts[1]"});
 }
 
+TEST_CASE("a receiver that no step made and no variable holds goes by its text") {
+  const Traced run("rows = {'first': next(iter(torch.eye(2)))}\nrows['first'].clone()\n");
+  CHECK(names_of(run.last().inputs) == Names{"rows['first']"});
+}
+
 TEST_CASE("a write shows its region before and after, and leaves earlier steps true") {
   const Traced run("x = torch.zeros(2, 3)\nx[1] = 5\nx[0] += 2\n");
   REQUIRE(run.ops() == Names{"zeros", "setitem", "getitem", "add_"});

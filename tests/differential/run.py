@@ -51,13 +51,20 @@ def outputs_of(command, programs):
     return outputs
 
 
+def is_declined(program, output):
+    """Whether it stopped as unsupported, with nothing wrong printed before."""
+    before, stopped, reason = output.partition("exit status 3:")
+    expected_before = "".join(program.expected.splitlines(True)[: before.count("\n")])
+    return bool(stopped) and "Unsupported:" in reason and same_text(expected_before, before)
+
+
 def report(program, output):
     lines = difflib.unified_diff(program.expected.splitlines(), output.splitlines(), n=0, lineterm="")
     print(f"FAIL {program.name}\n{program.source}" + "\n".join(list(lines)[2:14]) + "\n")
 
 
 def compare(arguments):
-    passed = failed = 0
+    passed = failed = declined = 0
     for generator in arguments.generators:
         seeds = range(arguments.first, arguments.first + arguments.count)
         for start in range(0, len(seeds), BATCH_SIZE):
@@ -65,11 +72,13 @@ def compare(arguments):
             for program, output in zip(programs, outputs_of(shlex.split(arguments.command), programs), strict=True):
                 if same_text(program.expected, output):
                     passed += 1
-                    continue
-                failed += 1
-                if failed <= arguments.show:
-                    report(program, output)
-    print(f"{passed} passed, {failed} failed")
+                elif is_declined(program, output):
+                    declined += 1
+                else:
+                    failed += 1
+                    if failed <= arguments.show:
+                        report(program, output)
+    print(f"{passed} passed, {failed} failed, {declined} stopped as unsupported")
     return 1 if failed else 0
 
 

@@ -1,6 +1,7 @@
 #include "tensor/creation.hpp"
 
 #include "bindings/ops/groups.hpp"
+#include "bindings/storages.hpp"
 #include "tensor/copy.hpp"
 #include "tensor/views.hpp"
 
@@ -67,6 +68,10 @@ Value legacy_alias(const Tensor& given, DType dtype) {
 Value run_legacy_new(Call& c) {
   const DType dtype = dtype_to_make(c);
   const Values given = python::collect(c.value("args"));
+  if (const std::optional<Tensor> stored = given.size() == 1 ? elements_of_storage(given[0], dtype) : std::nullopt) {
+    if (stored->dtype() != dtype) unsupported("a tensor over a storage of another dtype");
+    return wrap(*stored);
+  }
   if (const TensorObject* tensor = given.size() == 1 ? as_tensor(given[0]) : nullptr) {
     return legacy_alias(tensor->tensor, c.has("dtype") || c.has("input") ? dtype : tensor->tensor.dtype());
   }

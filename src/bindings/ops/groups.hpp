@@ -20,6 +20,7 @@ OpGroup reduction_ops();
 OpGroup linalg_ops();
 OpGroup sorting_ops();
 OpGroup product_ops();
+OpGroup composed_ops();
 OpGroup sequence_ops();
 
 // For an op that may return its input: the very same object then, as `is` can tell.

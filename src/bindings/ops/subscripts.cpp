@@ -2,6 +2,7 @@
 
 #include "bindings/autograd.hpp"
 #include "bindings/ops/groups.hpp"
+#include "tensor/copy.hpp"
 
 namespace stridescope::bindings {
 namespace {
@@ -128,6 +129,11 @@ Value run_set_item(Call& c) {
 
 Value run_index_put(Call& c) {
   const Tensors indices = c.tensors("indices");
+  if (!c.in_place) {
+    const Tensor result = clone(c.input());
+    set_item_(plan_index(result, {indices.begin(), indices.end()}), c.tensor("values"), c.flag("accumulate"));
+    return wrap(result);
+  }
   write_through(c, plan_index(c.input(), {indices.begin(), indices.end()}), c.tensor("values"), c.flag("accumulate"));
   return c.self();
 }
@@ -148,7 +154,7 @@ OpGroup subscript_ops() {
               {"__setitem__", trait::method, "Tensor input, key indices, object value", run_set_item},
               {"__delitem__", trait::method, "Tensor input, key indices",
                [](Call&) -> Value { raise(Exc::TypeError, "Tensor does not support deleting items"); }},
-              {"index_put_", trait::both, "Tensor input, key indices, Tensor values, bool accumulate=False",
+              {"index_put", trait::all_forms, "Tensor input, key indices, Tensor values, bool accumulate=False",
                run_index_put, "IndexPutBackward0"},
           }};
 }

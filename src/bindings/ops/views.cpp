@@ -1,6 +1,7 @@
 #include "tensor/views.hpp"
 
 #include "bindings/ops/groups.hpp"
+#include "tensor/error.hpp"
 
 namespace stridescope::bindings {
 namespace {
@@ -106,6 +107,19 @@ Value run_meshgrid(Call& c) {
   return wrap_tuple(axes);
 }
 
+// The layout that `set_` gives. PyTorch would grow a storage that is too small.
+Value run_set(Call& c) {
+  const Tensor& source = c.tensor("source");
+  if (!c.has("size")) return wrap(source);
+  const Sizes sizes = c.ints("size");
+  const Strides given = c.ints("stride");
+  try {
+    return wrap(as_strided(source, sizes, given.empty() ? Layout::contiguous(sizes).strides : given, c.integer("storage_offset")));
+  } catch (const Error&) {
+    unsupported("set_ with a layout that does not fit the storage");
+  }
+}
+
 template <int64_t Rank>
 Value run_at_least(Call& c) {
   const Tensor& input = c.input();
@@ -127,7 +141,7 @@ OpGroup view_ops() {
       {
           {"t", all_forms, "Tensor input", run_t, "TBackward0"},
           {"T", property, "Tensor input", [](Call& c) { return wrap(reverse_dims(c.input())); }, "PermuteBackward0"},
-          {"mT", property, "Tensor input", [](Call& c) { return self_or_wrap(c, matrix_transpose(c.input())); },
+          {"mT mH", property, "Tensor input", [](Call& c) { return self_or_wrap(c, matrix_transpose(c.input())); },
            transposed},
           {"transpose swapdims", all_forms, "Tensor input, int dim0, int dim1", run_transpose, transposed},
           {"swapaxes", all_forms, "Tensor input, int axis0, int axis1", run_transpose, transposed},
@@ -192,7 +206,8 @@ OpGroup view_ops() {
            run_tensor_split, "SliceBackward0"},
           {"resize_", method, "Tensor input, ints size, *, format memory_format=None",
            [](Call& c) { return wrap(resized(c.input(), c.ints("size"), c.format(MemoryFormat::Contiguous))); }},
-          {"resize_as_", method, "Tensor input, Model the_template",
+          {"_set", function, "Tensor source, int storage_offset=None, ints size=None, ints stride=None", run_set, not_differentiable},
+{"resize_as_", method, "Tensor input, Model the_template",
            [](Call& c) { return wrap(resized(c.input(), c.tensor("the_template").sizes())); }},
       }};
 }

@@ -65,6 +65,21 @@ def product(p, x, _dim):
     return p.pick(f"torch.{name}(x, y)", "x @ y", f"torch.einsum('{equation}', x, y)")
 
 
+def composition(p, x, dim):
+    return p.pick(
+        f"x.{p.pick('hsplit', 'vsplit', 'dsplit')}({p.pick(1, 2, [1])})",
+        f"x.{p.pick('nansum', 'nanmean')}({dim})",
+        f"torch.{p.pick('isin', 'cdist', 'block_diag')}(x, y)",
+        "torch.cartesian_prod(x.flatten(), y.flatten())",
+        f"torch.tensordot(x, x, {p.pick(0, x.dim(), ([dim], [dim]))})",
+        f"torch.addmm(x[0, 0], x, x.mT, beta={p.pick(0, 1, 2)})",
+        "torch.baddbmm(x[..., :1], x, x.mT, alpha=2)",
+        f"torch.unravel_index(x.long().abs(), {p.shape(2)})",
+        f"torch.{p.pick('tril', 'triu')}_indices({p.between(0, 3)}, {p.between(0, 3)}, {dim})",
+        f"torch.logspace({dim}, 2, {p.between(0, 4)})",
+    )
+
+
 def in_place(p):
     return p.pick("", "", "_")
 
@@ -109,6 +124,7 @@ CALLS = [
     reduction,
     reduction,
     product,
+    composition,
 ]
 
 
