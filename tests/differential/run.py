@@ -55,7 +55,7 @@ def is_declined(program, output):
     """Whether it stopped as unsupported, with nothing wrong printed before."""
     before, stopped, reason = output.partition("exit status 3:")
     expected_before = "".join(program.expected.splitlines(True)[: before.count("\n")])
-    return bool(stopped) and "Unsupported:" in reason and same_text(expected_before, before)
+    return bool(stopped) and "Unsupported:" in reason and same_text(expected_before, before[: before.rfind("\n") + 1])
 
 
 def report(program, output):

@@ -1,4 +1,5 @@
 // Elementwise ops on two or more operands.
+#include "bindings/autograd.hpp"
 #include "bindings/ops/groups.hpp"
 
 namespace stridescope::bindings {
@@ -12,6 +13,9 @@ Value apply_binary(const Call& c, BinaryOp op, std::string_view right = "other")
 
 template <BinaryOp Which>
 Value run_binary(Call& c) {
+  if (Which >= BinaryOp::Eq && Which <= BinaryOp::Ge && c.in_place && tracks_gradients(inputs_of(c))) {
+    unsupported("an in-place comparison of tensors that track gradients");
+  }
   return apply_binary(c, Which);
 }
 

@@ -82,6 +82,7 @@ Value run_tensordot(Call& c) {
   const Tensor left = as_matrix(0);
   const Tensor right = as_matrix(1);
   require_usual(c, summed_sizes[0] == summed_sizes[1]);
+  if (count_elements(result_sizes) == 1) c.grad_fn = "";  // PyTorch takes another route to one number.
   return wrap(reshape(mm(left, t(right)), result_sizes));
 }
 
@@ -98,7 +99,7 @@ Value run_isin(Call& c) {
   c.ignore("assume_unique");
   const Tensor& elements = c.tensor("elements");
   const Tensor wanted = c.term("test_elements").tensor;
-  require_usual(c, elements.dtype() != DType::Bool && wanted.dtype() != DType::Bool);
+  require_usual(c, elements.is_contiguous() && elements.dtype() != DType::Bool && wanted.dtype() != DType::Bool);
   const Tensor found = is_number(c.value("test_elements"))
                            ? binary(BinaryOp::Eq, elements, c.term("test_elements"))
                            : any(binary(BinaryOp::Eq, unsqueeze(elements, -1), reshape(wanted, {-1})), {-1});
@@ -185,7 +186,7 @@ OpGroup composed_ops() {
            composed<run_add_product>, "AddmmBackward0"},
           {"baddbmm", both, "Tensor input, Tensor batch1, Tensor batch2, *, Number beta=1, Number alpha=1, out",
            composed<run_add_product>, "BaddbmmBackward0"},
-          {"tensordot", function | trait::python_style, "Tensor a, Tensor b, key dims=2, out", composed<run_tensordot>},
+          {"tensordot", function | trait::python_style, "Tensor a, Tensor b, key dims=2, out", composed<run_tensordot>, "ViewBackward0"},
           {"cdist", function | trait::python_style, "Tensor x1, Tensor x2, float p=2.0, str compute_mode=None", composed<run_cdist>},
           {"isin", function, "Tensor elements, Operand test_elements, *, bool assume_unique=False, bool invert=False, out",
            composed<run_isin>},

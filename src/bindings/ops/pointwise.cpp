@@ -6,8 +6,12 @@
 namespace stridescope::bindings {
 namespace {
 
-Value apply_unary(const Call& c, UnaryOp op) {
+Value apply_unary(Call& c, UnaryOp op) {
   if (!c.in_place) return wrap(unary(op, c.input()));
+  // Only these have a grad_fn of their own in place.
+  if (op == UnaryOp::Asinh) c.grad_fn = "AsinhBackward1";
+  if (op == UnaryOp::Acosh) c.grad_fn = "AcoshBackward1";
+  if (op == UnaryOp::Atanh) c.grad_fn = "AtanhBackward1";
   unary_(op, c.input());
   return c.self();
 }
@@ -72,7 +76,7 @@ OpGroup pointwise_ops() {
               pointwise_row<UnaryOp::Log>("log", "LogBackward0"),
               pointwise_row<UnaryOp::Log2>("log2", "Log2Backward0"),
               pointwise_row<UnaryOp::Log10>("log10", "Log10Backward0"),
-              pointwise_row<UnaryOp::Log1p>("log1p", "Log1pBackward0"),
+              pointwise_row<UnaryOp::Log1p>("log1p", "Log1PBackward0"),
               pointwise_row<UnaryOp::Sin>("sin", "SinBackward0"),
               pointwise_row<UnaryOp::Cos>("cos", "CosBackward0"),
               pointwise_row<UnaryOp::Tan>("tan", "TanBackward0"),

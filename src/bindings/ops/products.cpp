@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "bindings/autograd.hpp"
 #include "bindings/ops/groups.hpp"
 #include "tensor/matmul.hpp"
 
@@ -16,16 +17,21 @@ std::string_view matmul_grad_fn(int64_t left_rank, int64_t right_rank) {
 }
 
 Value run_matmul(Call& c) {
+  const Tensor result = matmul(c.input(), c.tensor("other"));
   c.grad_fn = matmul_grad_fn(c.input().rank(), c.tensor("other").rank());
-  return wrap(matmul(c.input(), c.tensor("other")));
+  // A weight times a batch is worked out transposed, and then made contiguous.
+  if (c.grad_fn.empty() && requires_grad(c.object("input")) && result.numel() > 0 && result.size(-1) > 1 && result.size(-2) > 1) {
+    c.grad_fn = "CloneBackward0";
+  }
+  return wrap(result);
 }
 
 bool sums_an_axis(std::string_view equation) {
   const size_t arrow = equation.find("->");
-  if (arrow == std::string_view::npos) return false;
-  return std::any_of(equation.begin(), equation.begin() + static_cast<std::ptrdiff_t>(arrow), [&](char letter) {
-    return std::isalpha(static_cast<unsigned char>(letter)) != 0 &&
-           equation.find(letter, arrow) == std::string_view::npos;
+  return std::any_of(equation.begin(), equation.end(), [&](char letter) {
+    if (std::isalpha(static_cast<unsigned char>(letter)) == 0) return false;
+    // With no output given, the repeated letters are summed.
+    return arrow == std::string_view::npos ? equation.find(letter) != equation.rfind(letter) : equation.rfind(letter) < arrow;
   });
 }
 

@@ -103,7 +103,7 @@ Value run_diff(Call& c) {
 
 Value run_trace(Call& c) {
   const DType dtype = c.input().dtype();
-  if (dtype == DType::Bool || dtype == DType::Float16 || dtype == DType::BFloat16) {
+  if (dtype == DType::Bool) {
     raise(Exc::NotImplementedError, "\"trace\" not implemented for '{}'", scalar_type_name(dtype));
   }
   if (c.input().rank() != 2)

@@ -69,8 +69,8 @@ int64_t axes_taken_by(const Subscript& subscript) {
 }
 
 // The grad_fn of the last view op that the subscripts stand for; empty when they stand for none.
-// Within a tuple, PyTorch skips a slice that keeps everything.
-std::string_view last_view_op(const Tensor& input, const Subscripts& subscripts, bool is_tuple) {
+// Within a tuple, and in any write, PyTorch skips a slice that keeps everything.
+std::string_view last_view_op(const Tensor& input, const Subscripts& subscripts, bool skips_full_slices) {
   int64_t unmentioned = input.rank();
   for (const Subscript& subscript : subscripts) unmentioned -= axes_taken_by(subscript);
   std::string_view last;
@@ -79,7 +79,7 @@ std::string_view last_view_op(const Tensor& input, const Subscripts& subscripts,
     if (const auto* slice = std::get_if<Slice>(&subscript)) {
       const bool keeps_all = slice->start.value_or(0) == 0 && slice->step.value_or(1) == 1 &&
                              (dim >= input.rank() || slice->stop.value_or(INT64_MAX) >= input.sizes()[dim]);
-      if (!keeps_all || !is_tuple) last = "SliceBackward0";
+      if (!keeps_all || !skips_full_slices) last = "SliceBackward0";
     }
     if (selects_one(subscript)) last = "SelectBackward0";
     if (axes_taken_by(subscript) == 0 && !std::holds_alternative<EllipsisDots>(subscript)) last = "UnsqueezeBackward0";
@@ -114,7 +114,7 @@ Value run_set_item(Call& c) {
   const Term value = c.term("value");
   const Subscripts subscripts = subscripts_from(c.value("indices"));
   const IndexPlan plan = plan_index(c.input(), subscripts);
-  const bool is_through_view = !last_view_op(c.input(), subscripts, stands_for_several(c.value("indices"))).empty();
+  const bool is_through_view = !last_view_op(c.input(), subscripts, true).empty();
   check_writable(c.object("input"), inputs_of(c), is_through_view);
   write_through(c, plan, value, false);
   c.written->is_through_view = is_through_view;
