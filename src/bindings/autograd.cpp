@@ -43,7 +43,8 @@ bool is_leaf(const TensorObject& object) { return current_grad_fn(object).empty(
 std::string_view grad_fn_of(const TensorObject& object) {
   const std::string_view name = current_grad_fn(object);
   if (name == unknown_grad_fn) {
-    throw python::Unsupported("the name of this tensor's grad_fn is not known here; print it after .detach() to see its values");
+    throw python::Unsupported(
+        "the name of this tensor's grad_fn is not known here; print it after .detach() to see its values");
   }
   return name;
 }

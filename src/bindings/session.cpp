@@ -97,10 +97,12 @@ void define_session_functions(python::Module& torch) {
                           python::call(python::builtin_type(python::Builtin::Int), {seed}));
   });
   torch.def("initial_seed", [](const Args&) { return initial_seed_of(*session().default_generator); }, {0});
-  torch.def("set_default_device", [](const Args& args) {
-    if (!args[0].is_none()) accept_device(args[0]);
-    return Value();
-  }, {1});
+  torch.def("set_default_device",
+            [](const Args& args) {
+              if (!args[0].is_none()) accept_device(args[0]);
+              return Value();
+            },
+            {1});
   torch.def("set_printoptions", set_print_options);
   torch.def("set_default_dtype", choose_default_dtype, {1});
   torch.def("get_default_dtype", [](const Args&) { return dtype_value(default_dtype()); }, {0});

@@ -33,8 +33,10 @@ Value set_to_source(const Args& args) {
   if (const std::optional<Tensor> elements = elements_of_storage(source, self.tensor.dtype())) source = wrap(*elements);
   const TensorObject* from = as_tensor(source);
   const bool has_layout = offset.is_given() && size.is_given();
-  const bool is_plain = from && from->tensor.dtype() == self.tensor.dtype() && !requires_grad(self) && !requires_grad(*from);
-  if (!is_plain || (has_layout ? from->tensor.offset() != 0 || !from->tensor.is_contiguous() : offset.is_given() || size.is_given())) {
+  const bool is_plain =
+      from && from->tensor.dtype() == self.tensor.dtype() && !requires_grad(self) && !requires_grad(*from);
+  if (!is_plain || (has_layout ? from->tensor.offset() != 0 || !from->tensor.is_contiguous()
+                               : offset.is_given() || size.is_given())) {
     unsupported("this form of set_");
   }
   Values arguments = {source};

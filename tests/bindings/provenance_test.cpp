@@ -90,7 +90,9 @@ TEST_CASE("every moved element has the value of its origin") {
                            "x.index_copy(0, i[0, :3], y)",
                            "x.index_fill(1, i[0], -1)",
                            "x.sort(descending=True)",
-                           "v.sort()", "torch.cartesian_prod(v, y[0])", "torch.block_diag(x, v)",
+                           "v.sort()",
+                           "torch.cartesian_prod(v, y[0])",
+                           "torch.block_diag(x, v)",
                            "x.topk(2, 0)"}) {
     check_origins(call);
   }

@@ -40,7 +40,8 @@ Value run_split_along(Call& c) {
 }
 
 Value run_add_product(Call& c) {
-  const Tensor product = c.has("mat1") ? mm(c.tensor("mat1"), c.tensor("mat2")) : bmm(c.tensor("batch1"), c.tensor("batch2"));
+  const Tensor product =
+      c.has("mat1") ? mm(c.tensor("mat1"), c.tensor("mat2")) : bmm(c.tensor("batch1"), c.tensor("batch2"));
   require_usual(c, product.dtype() == c.input().dtype() && product.dtype() != DType::Bool);
   if (c.real("alpha") != 1) binary_(BinaryOp::Mul, product, c.scalar("alpha"));
   const Tensor added = expand(c.input(), product.sizes());
@@ -117,7 +118,8 @@ Value run_unravel_index(Call& c) {
   const Tensor& flat = c.tensor("indices");
   require_usual(c, flat.dtype() == DType::Int64 && !sizes.empty() &&
                        std::all_of(sizes.begin(), sizes.end(), [](int64_t size) { return size > 0; }));
-  const Tensor steps = binary(BinaryOp::FloorDivide, unsqueeze(flat, -1), from_int64s(Layout::contiguous(sizes).strides));
+  const Tensor steps =
+      binary(BinaryOp::FloorDivide, unsqueeze(flat, -1), from_int64s(Layout::contiguous(sizes).strides));
   return wrap_tuple(unbind(binary(BinaryOp::Remainder, steps, from_int64s(sizes)), -1));
 }
 
@@ -186,17 +188,24 @@ OpGroup composed_ops() {
            composed<run_add_product>, "AddmmBackward0"},
           {"baddbmm", both, "Tensor input, Tensor batch1, Tensor batch2, *, Number beta=1, Number alpha=1, out",
            composed<run_add_product>, "BaddbmmBackward0"},
-          {"tensordot", function | trait::python_style, "Tensor a, Tensor b, key dims=2, out", composed<run_tensordot>, "ViewBackward0"},
-          {"cdist", function | trait::python_style, "Tensor x1, Tensor x2, float p=2.0, str compute_mode=None", composed<run_cdist>},
-          {"isin", function, "Tensor elements, Operand test_elements, *, bool assume_unique=False, bool invert=False, out",
+          {"tensordot", function | trait::python_style, "Tensor a, Tensor b, key dims=2, out", composed<run_tensordot>,
+           "ViewBackward0"},
+          {"cdist", function | trait::python_style, "Tensor x1, Tensor x2, float p=2.0, str compute_mode=None",
+           composed<run_cdist>},
+          {"isin", function,
+           "Tensor elements, Operand test_elements, *, bool assume_unique=False, bool invert=False, out",
            composed<run_isin>},
           {"tril_indices", function, triangle, composed<run_triangle_indices<tril>>},
           {"triu_indices", function, triangle, composed<run_triangle_indices<triu>>},
           {"unravel_index", function | trait::python_style, "Tensor indices, dims shape", composed<run_unravel_index>},
-          {"cartesian_prod", function, "Tensors *tensors", composed<run_cartesian_product>, "StackBackward0", by_numbering},
-          {"block_diag", function, "Tensors *tensors", composed<run_block_diagonal>, "BlockDiagBackward0", by_numbering},
-          {"nansum nanmean", both, "Tensor input, dims dim=None, bool keepdim=False, *, dtype dtype=None, out", composed<run_nan_skipping>},
-          {"logspace", function, "Number start, Number end, int steps, float base=10.0, out, options", composed<run_log_space>},
+          {"cartesian_prod", function, "Tensors *tensors", composed<run_cartesian_product>, "StackBackward0",
+           by_numbering},
+          {"block_diag", function, "Tensors *tensors", composed<run_block_diagonal>, "BlockDiagBackward0",
+           by_numbering},
+          {"nansum nanmean", both, "Tensor input, dims dim=None, bool keepdim=False, *, dtype dtype=None, out",
+           composed<run_nan_skipping>},
+          {"logspace", function, "Number start, Number end, int steps, float base=10.0, out, options",
+           composed<run_log_space>},
       }};
 }
 

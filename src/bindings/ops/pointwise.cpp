@@ -101,7 +101,7 @@ OpGroup pointwise_ops() {
               {"round", all_forms, "Tensor input, out | Tensor input, *, int decimals, out", run_round,
                "RoundBackward0", broadcasts},
               {"relu_", trait::function, "Tensor input", run_unary<UnaryOp::Relu>, "ReluBackward0"},
-{"positive", both, "Tensor input", run_positive},
+              {"positive", both, "Tensor input", run_positive},
               {"nan_to_num", all_forms, "Tensor input, float nan=None, float posinf=None, float neginf=None, out",
                run_nan_to_num, "NanToNumBackward0", broadcasts},
               {"softmax", both, along, run_softmax_like<softmax>, "SoftmaxBackward0"},

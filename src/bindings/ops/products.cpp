@@ -20,7 +20,8 @@ Value run_matmul(Call& c) {
   const Tensor result = matmul(c.input(), c.tensor("other"));
   c.grad_fn = matmul_grad_fn(c.input().rank(), c.tensor("other").rank());
   // A weight times a batch is worked out transposed, and then made contiguous.
-  if (c.grad_fn.empty() && requires_grad(c.object("input")) && result.numel() > 0 && result.size(-1) > 1 && result.size(-2) > 1) {
+  if (c.grad_fn.empty() && requires_grad(c.object("input")) && result.numel() > 0 && result.size(-1) > 1 &&
+      result.size(-2) > 1) {
     c.grad_fn = "CloneBackward0";
   }
   return wrap(result);
@@ -31,7 +32,8 @@ bool sums_an_axis(std::string_view equation) {
   return std::any_of(equation.begin(), equation.end(), [&](char letter) {
     if (std::isalpha(static_cast<unsigned char>(letter)) == 0) return false;
     // With no output given, the repeated letters are summed.
-    return arrow == std::string_view::npos ? equation.find(letter) != equation.rfind(letter) : equation.rfind(letter) < arrow;
+    return arrow == std::string_view::npos ? equation.find(letter) != equation.rfind(letter)
+                                           : equation.rfind(letter) < arrow;
   });
 }
 

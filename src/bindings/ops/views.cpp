@@ -114,7 +114,8 @@ Value run_set(Call& c) {
   const Sizes sizes = c.ints("size");
   const Strides given = c.ints("stride");
   try {
-    return wrap(as_strided(source, sizes, given.empty() ? Layout::contiguous(sizes).strides : given, c.integer("storage_offset")));
+    return wrap(as_strided(source, sizes, given.empty() ? Layout::contiguous(sizes).strides : given,
+                           c.integer("storage_offset")));
   } catch (const Error&) {
     unsupported("set_ with a layout that does not fit the storage");
   }
@@ -206,8 +207,9 @@ OpGroup view_ops() {
            run_tensor_split, "SliceBackward0"},
           {"resize_", method, "Tensor input, ints size, *, format memory_format=None",
            [](Call& c) { return wrap(resized(c.input(), c.ints("size"), c.format(MemoryFormat::Contiguous))); }},
-          {"_set", function, "Tensor source, int storage_offset=None, ints size=None, ints stride=None", run_set, not_differentiable},
-{"resize_as_", method, "Tensor input, Model the_template",
+          {"_set", function, "Tensor source, int storage_offset=None, ints size=None, ints stride=None", run_set,
+           not_differentiable},
+          {"resize_as_", method, "Tensor input, Model the_template",
            [](Call& c) { return wrap(resized(c.input(), c.tensor("the_template").sizes())); }},
       }};
 }
