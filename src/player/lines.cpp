@@ -59,8 +59,10 @@ Difference difference(std::string_view before, std::string_view after) {
   const size_t shorter = std::min(before.size(), after.size());
   size_t head = 0;
   while (head < shorter && before[head] == after[head]) ++head;
+  while (head > 0 && head < shorter && continues_character(before[head])) --head;
   size_t tail = 0;
   while (head + tail < shorter && before[before.size() - 1 - tail] == after[after.size() - 1 - tail]) ++tail;
+  while (tail > 0 && continues_character(before[before.size() - tail])) --tail;
   return {.begin = head, .removed = before.size() - head - tail, .added = after.size() - head - tail};
 }
 

@@ -16,7 +16,9 @@ std::string_view trimmed(std::string_view text);
 
 bool is_name_character(char character);
 
-// Two texts differ only in that `removed` bytes from `begin` became `added` bytes.
+inline bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80; }
+
+// Two texts differ only in that `removed` bytes from `begin` became `added` bytes. No character is split.
 struct Difference {
   size_t begin = 0, removed = 0, added = 0;
 };

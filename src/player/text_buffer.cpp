@@ -9,8 +9,6 @@ namespace {
 
 constexpr std::string_view one_indent = "    ";
 
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80; }
-
 }  // namespace
 
 size_t TextBuffer::character_before(size_t place) const {
@@ -133,9 +131,7 @@ void TextBuffer::take_back(std::vector<Edit>& to, std::vector<Edit>& from) {
   from.pop_back();
   text_.replace(last.begin, last.added.size(), last.removed);
   ++revision_;
-  // An edit from `replace_all` may end inside a character.
-  const size_t end = last.begin + last.removed.size();
-  move_to(end == 0 ? 0 : character_after(end - 1), false);
+  move_to(last.begin + last.removed.size(), false);
   std::swap(last.removed, last.added);
   to.push_back(std::move(last));
 }

@@ -21,19 +21,32 @@ void lay_out_tabs(ScreenLayout& layout, const SideNeeds& needs) {
   if (needs.tab == Tab::Output) layout.output = rest;
 }
 
-// Offers come and go as the user types, so they take their room from the output and the editor stays still.
+// As many whole rows as `room` has space for, or nothing if too few would show.
+float tensors_section_height(size_t rows, float room) {
+  constexpr float frame = section_heading_height + 8;
+  const auto wanted = static_cast<float>(rows);
+  const float shown = std::min(wanted, std::floor((room - frame) / tensor_row_height));
+  return rows == 0 || shown < std::min(wanted, 3.0F) ? 0 : frame + shown * tensor_row_height;
+}
+
+// The code comes first. Offers come and go as the user types, so they take their room from the output.
 void lay_out_sections(ScreenLayout& layout, const SideNeeds& needs) {
   scene::Box rest = layout.side;
-  const auto section = [&](float content_height, float largest_share) {
-    const float wanted = content_height > 0 ? content_height + section_heading_height : 0;
-    return cut_bottom(rest, std::round(std::min(wanted, layout.side.height * largest_share)));
-  };
+  const float height = rest.height;
   const bool has_controls = needs.controls_height > 0;
-  layout.output = cut_bottom(rest, std::round(std::max(rest.height * (has_controls ? 0.19F : 0.28F), 136.0F)));
-  layout.offers = cut_bottom(layout.output, std::min(needs.offers_height, layout.output.height - 80));
-  layout.tensors = section(needs.tensors_height, has_controls ? 0.17F : 0.21F);
-  layout.controls = section(needs.controls_height, 0.27F);
+  scene::Box bottom = cut_bottom(rest, std::round(std::max(height * (has_controls ? 0.2F : 0.25F), 150.0F)));
+  layout.offers = cut_bottom(bottom, std::min(needs.offers_height, bottom.height - 80));
+
+  const float controls = has_controls ? std::min(needs.controls_height + section_heading_height, height * 0.3F) : 0;
+  const float code = std::min(static_cast<float>(needs.code_lines + 1) * layout.code_size * 1.5F, height * 0.54F);
+  const float room = std::min(rest.height - controls - code, height * 0.24F);
+  layout.tensors = cut_bottom(rest, tensors_section_height(needs.tensor_rows, room));
+  layout.controls = cut_bottom(rest, std::round(controls));
   layout.editor = rest;
+
+  const bool must_share = needs.tensor_rows > 0 && layout.tensors.height == 0;
+  if (must_share) layout.switcher = cut_top(bottom, section_heading_height);
+  (must_share && needs.tab == Tab::Tensors ? layout.tensors : layout.output) = bottom;
 }
 
 float side_width(float screen_width, std::optional<float> dragged) {

@@ -1,5 +1,8 @@
 #include "ui/screen.hpp"
 
+#include <algorithm>
+
+#include "player/tensor_table.hpp"
 #include "ui/caption.hpp"
 #include "ui/controls_panel.hpp"
 #include "ui/tensors_panel.hpp"
@@ -11,7 +14,9 @@ ScreenLayout Screen::current_layout() {
   const scene::Size size = {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y};
   if (side_.tab == Tab::Controls && player_.controls().empty()) side_.tab = Tab::Code;
   side_.controls_height = controls_height(player_.controls(), lay_out(size, side_).side.width);
-  side_.tensors_height = tensors_height(player_.playhead());
+  side_.code_lines = static_cast<size_t>(std::count(player_.source().begin(), player_.source().end(), '\n')) + 1;
+  // The most of any step, so that the panels keep their sizes while the program plays.
+  side_.tensor_rows = player::most_live_tensors(player_.playhead().timeline().steps());
   side_.offers_height = OffersPanel::height(player_);
   return lay_out(size, side_);
 }
@@ -58,11 +63,15 @@ void Screen::draw_side(const ScreenLayout& layout, Host& host) {
   if (has_tabs) draw_tabs(layout.tabs);
   if (is_shown(layout.editor)) host.show_editor(widgets_, clear_of_divider(layout.editor), layout.code_size);
   if (is_shown(layout.controls)) draw_controls(widgets_, body_of(layout.controls, "TRY IT"), player_);
+  const bool has_switcher = is_shown(layout.switcher);
+  if (has_switcher) draw_switcher(layout.switcher);
   if (is_shown(layout.tensors)) {
-    if (!has_tabs) widgets_.rule_above(layout.tensors);
+    if (!has_tabs && !has_switcher) widgets_.rule_above(layout.tensors);
     draw_tensors(widgets_, layout.tensors, player_.playhead());
   }
-  if (is_shown(layout.output)) host.show_output(widgets_, clear_of_divider(body_of(layout.output, "OUTPUT")));
+  if (is_shown(layout.output)) {
+    host.show_output(widgets_, clear_of_divider(has_switcher ? layout.output : body_of(layout.output, "OUTPUT")));
+  }
   offers_.draw(widgets_, layout.offers, player_, host);
   if (layout.is_stacked) {
     widgets_.rule_above(layout.side);
@@ -85,6 +94,23 @@ void Screen::draw_tabs(const Box& box) {
     if (tab == Tab::Output && player_.latest().stop) color = theme.danger;
     widgets_.painter().centered_text(place, label, button_font, color);
     if (tab == side_.tab) widgets_.painter().fill(inset(cut_bottom(place, 2), 12, 0), color);
+  }
+}
+
+void Screen::draw_switcher(const Box& box) {
+  const scene::Theme& theme = widgets_.theme();
+  widgets_.rule_above(box);
+  Box rest = inset(box, 10, 0);
+  for (const Tab tab : {Tab::Output, Tab::Tensors}) {
+    const std::string heading = tab == Tab::Output ? "OUTPUT" : "TENSORS";
+    const Box place = cut_left(rest, text::width_of(heading, heading_font) + 20);
+    const Press state = widgets_.press("tab " + heading, place);
+    if (state.was_clicked) side_.tab = tab;
+    const bool is_current = (side_.tab == Tab::Tensors) == (tab == Tab::Tensors);
+    if (is_current) widgets_.painter().fill({place.x + 10, place.y, place.width - 20, 2}, theme.accent);
+    const Color color = is_current || state.is_hovered ? theme.accent : theme.muted;
+    const bool hides_error = tab == Tab::Output && !is_current && player_.latest().stop;
+    widgets_.painter().centered_text(place.moved({0, 2}), heading, heading_font, hides_error ? theme.danger : color);
   }
 }
 

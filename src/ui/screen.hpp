@@ -24,6 +24,7 @@ class Screen {
   ScreenLayout current_layout();
   void draw_side(const ScreenLayout& layout, Host& host);
   void draw_tabs(const Box& box);
+  void draw_switcher(const Box& box);
   void draw_divider(const Box& side);
 
   Widgets widgets_;

@@ -11,7 +11,6 @@
 namespace stridescope::ui {
 namespace {
 
-constexpr float tensor_row_height = 21;
 constexpr Font tensor_font = {Face::Mono, 12.5F};
 constexpr Font tensor_name_font = {Face::MonoBold, 12.5F};
 constexpr std::array column_headings = {"TENSORS", "SHAPE", "STRIDES", "STORAGE"};
@@ -22,12 +21,12 @@ float rows_height(size_t count) { return static_cast<float>(count) * tensor_row_
 
 std::string storage_text(const player::TensorRow& row) { return row.sharers.empty() ? "own" : "with " + row.sharers; }
 
-// Even columns while everything fits; otherwise each gets a share by its need.
+// Each column gets a share by its need, starting from that of its heading.
 Columns column_widths(const std::vector<player::TensorRow>& rows, float width) {
   constexpr float gap = 10;
-  Columns widths = {width * 0.2F, width * 0.22F, width * 0.22F, width * 0.22F};
+  Columns widths = {66, 56, 66, 62};
   for (const player::TensorRow& row : rows) {
-    const Columns needed = {std::min(text::width_of(row.name, tensor_name_font), 130.0F),
+    const Columns needed = {std::min(text::width_of(row.name, tensor_name_font), 170.0F),
                             text::width_of(row.shape, tensor_font), text::width_of(row.strides, tensor_font),
                             std::min(text::width_of(storage_text(row), small_font), 110.0F)};
     for (size_t column = 0; column < widths.size(); ++column) {
@@ -57,11 +56,6 @@ void draw_tensor_row(Widgets& widgets, Box box, const player::TensorRow& row, co
 }
 
 }  // namespace
-
-float tensors_height(const player::Playhead& playhead) {
-  const size_t most = player::most_live_tensors(playhead.timeline().steps());
-  return most == 0 ? 0 : rows_height(most);
-}
 
 void draw_tensors(Widgets& widgets, const Box& box, const player::Playhead& playhead) {
   const auto rows = playhead.is_empty() ? std::vector<player::TensorRow>() : player::tensor_table(playhead.step());

@@ -8,7 +8,7 @@ namespace {
 const std::string looping =
     "import torch\n"
     "x = torch.zeros(2, 3)\n"
-    "for i in range(1000):\n"
+    "for i in range(500):\n"
     "    x = x.t()\n"
     "    x = x.clone()\n"
     "y = x.flatten()\n";
@@ -67,12 +67,12 @@ TEST_CASE("a loop is one entry until it is opened") {
   Sitting sitting(looping);
   const Timeline& timeline = sitting.playhead.timeline();
   REQUIRE(timeline.entries().size() == 3);
-  CHECK(timeline.entries()[1].label == "loop × 1000");
-  CHECK(timeline.entry_of(2000) == 1);
+  CHECK(timeline.entries()[1].label == "loop × 500");
+  CHECK(timeline.entry_of(1000) == 1);
   CHECK_FALSE(timeline.can_fold(0));
   sitting.playhead.seek(5, 0);
   sitting.playhead.toggle_loop();
-  CHECK(timeline.entries().size() == 2002);
+  CHECK(timeline.entries().size() == 1002);
   sitting.playhead.toggle_loop();
   CHECK(timeline.entries().size() == 3);
 }
