@@ -26,7 +26,7 @@ void draw_cell_text(Canvas& canvas, const CellLook& look, const Box& box, Color 
   for (const std::string& line : lines) letters = std::max(letters, static_cast<int>(line.size()));
   float size = font_size_for(box, letters, look.form.lines);
   if (size < smallest_font && !look.terse_text.empty()) {
-    const bool is_vector = lines.size() > 1;
+    const bool is_vector = look.form.lines > 1;
     lines = {is_vector ? look.terse_text + "…" : look.terse_text};
     size = font_size_for(
         box, std::max(look.form.letters - 1, static_cast<int>(look.terse_text.size())) + (is_vector ? 1 : 0), 1);

@@ -13,8 +13,18 @@ bool has_matching_cells(const Step& step) {
          step.inputs[0].tensor.dtype() == step.outputs[0].tensor.dtype();
 }
 
-std::unique_ptr<Storyboard> storyboard_of(const Step& step) {
+std::unique_ptr<Storyboard> comparison_storyboard(const Step& step) {
+  const auto* recurring = std::get_if<Recurring>(&step.action);
+  return recurring != nullptr && recurring->padded_states ? padded_comparison(step, *recurring) : nullptr;
+}
+
+std::unique_ptr<Storyboard> storyboard_of(const Step& step, bool compares = false) {
+  if (auto comparison = compares ? comparison_storyboard(step) : nullptr) return comparison;
   const Action& action = step.action;
+  if (const auto* recurring = std::get_if<Recurring>(&action); recurring && recurring->plan.row_count > 0)
+    return recurrent_storyboard(step, *recurring);
+  if (const auto* jagging = std::get_if<Jagging>(&action); jagging && jagging->plan.row_count > 0)
+    return jagged_storyboard(step, *jagging);
   if (const auto* failing = std::get_if<Failing>(&action)) return failure_storyboard(step, *failing);
   if (const auto* packing = std::get_if<Packing>(&action)) return pack_storyboard(step, *packing);
   if (const auto* padding = std::get_if<Padding>(&action)) return pad_storyboard(step, *padding);
@@ -76,13 +86,18 @@ void draw_tooltip(Canvas& canvas, const Cell& cell, const std::string& words) {
 
 std::vector<Beat> beats_of(const Step& step) { return storyboard_of(step)->beats(); }
 
+std::optional<Beat> comparison_of(const Step& step) {
+  const auto storyboard = comparison_storyboard(step);
+  return storyboard ? std::optional(storyboard->beats()[0]) : std::nullopt;
+}
+
 size_t beat_at(float at, size_t beat_count) {
   if (!(at > 0) || beat_count == 0) return 0;
   return std::min(beat_count - 1, static_cast<size_t>(std::min(at, 1.F) * static_cast<float>(beat_count)));
 }
 
 DisplayList draw_step(const Step& step, float at, const View& view) {
-  const auto storyboard = storyboard_of(step);
+  const auto storyboard = storyboard_of(step, view.compares);
   const size_t beat_count = storyboard->beats().size();
   const size_t beat = beat_at(at, beat_count);
   const float time = between(at * static_cast<float>(beat_count) - static_cast<float>(beat), 0, 1);
@@ -98,8 +113,8 @@ DisplayList draw_step(const Step& step, float at, const View& view) {
   return canvas.finish();
 }
 
-std::string explain_cell(const Step& step, Key key) {
-  const auto storyboard = storyboard_of(step);
+std::string explain_cell(const Step& step, Key key, bool compares) {
+  const auto storyboard = storyboard_of(step, compares);
   return storyboard->identity_of(key) ? storyboard->explain(key) : "";
 }
 

@@ -20,6 +20,9 @@ struct Beat {
 // Never empty.
 std::vector<Beat> beats_of(const Step& step);
 
+// Some steps have a second, still picture. Its label names the control that shows it.
+std::optional<Beat> comparison_of(const Step& step);
+
 // The beat that `at`, from 0 to 1, falls in.
 size_t beat_at(float at, size_t beat_count);
 
@@ -34,6 +37,7 @@ struct View {
   Camera camera;
   std::optional<Key> focus;  // Lit wherever it appears, and explained.
   Theme theme;
+  bool compares = false;  // Draws the step's comparison instead, if it has one.
 };
 
 // A pure function: the same arguments give the same frame. The caption is not part of it.
@@ -46,6 +50,6 @@ std::optional<Key> cell_at(const DisplayList& list, Point point);
 std::optional<Key> neighbour_of(const DisplayList& list, Key from, Point direction);
 
 // Such as "y[1, 2] → 0 + 1×1 + 2×3 = 7": the text that `draw_step` shows beside the focused cell.
-std::string explain_cell(const Step& step, Key key);
+std::string explain_cell(const Step& step, Key key, bool compares = false);
 
 }  // namespace stridescope::scene

@@ -33,6 +33,9 @@ std::unique_ptr<Storyboard> write_storyboard(const Step& step, const Writing& wr
 std::unique_ptr<Storyboard> result_storyboard(const Step& step);
 std::unique_ptr<Storyboard> pack_storyboard(const Step& step, const Packing& packing);
 std::unique_ptr<Storyboard> pad_storyboard(const Step& step, const Padding& padding);
+std::unique_ptr<Storyboard> recurrent_storyboard(const Step& step, const Recurring& recurring);
+std::unique_ptr<Storyboard> padded_comparison(const Step& step, const Recurring& recurring);
+std::unique_ptr<Storyboard> jagged_storyboard(const Step& step, const Jagging& jagging);
 std::unique_ptr<Storyboard> failure_storyboard(const Step& step, const Failing& failing);
 // Null when the step has no padded batch to draw.
 std::unique_ptr<Storyboard> unsorted_storyboard(const Step& step, const UnsortedLengths& unsorted);
