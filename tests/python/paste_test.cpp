@@ -44,6 +44,10 @@ TEST_CASE("prose in any language is skipped, and reported") {
   CHECK(has_note(outcome, "(lines 1, 3, 5-7, 9-10)"));
 }
 
+TEST_CASE("a heading that parses as a call is prose, unless the paste defines that name") {
+  CHECK(transcript_of("Here is some text to skip.\n列表 = []\n列表.append(1)\n小结(part2)\nprint(列表)") == "[1]\n");
+}
+
 TEST_CASE("pasted output is skipped, whether or not it parses") {
   CHECK(transcript_of("print(1)\ntensor([[1, -2.]])\n(tensor(1), array([nan], dtype=float32))\nprint(2)") == "1\n2\n");
   CHECK(transcript_of(

@@ -43,10 +43,12 @@ Value instance_dictionary(const Args& args) {
 }
 
 Value replace_instance_dictionary(const Args& args) {
-  const Value members = call(builtin_type(Builtin::Dict), {args[1]});
-  const Value own = instance_dictionary(args);
-  call_method(own, "clear");
-  return call_method(own, "update", {members});
+  if (!type_of(args[0]).instances_have_dict) raise_missing_attribute(args[0], "__dict__");
+  if (args[0].is(Kind::Type) || args[0].is(Kind::Module)) raise(Exc::AttributeError, "readonly attribute");
+  if (!args[1].is(Kind::Dict))
+    raise(Exc::TypeError, "__dict__ must be set to a dictionary, not a '{}'", type_name(args[1]));
+  Heap::adopt_attributes(args[0].object(), *args[1].as<Dict>());
+  return {};
 }
 
 int64_t identity_hash(const Value& value) { return value.is_object() ? value.object().identity() >> 4 : hash(value); }

@@ -2,9 +2,10 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "python/builtins/builtins.hpp"
+#include "python/builtins/strings.hpp"
 #include "python/model/formatting.hpp"
 #include "python/model/numbers.hpp"
+#include "python/unicode.hpp"
 
 namespace stridescope::python {
 namespace {
@@ -94,8 +95,11 @@ void install_shared_number_methods(Type& type) {
 // Digits of other scripts are valid in Python.
 const std::string& numeric_text(const Value& text) {
   if (const auto* bytes = text.as<Bytes>()) return bytes->data;
-  if (to_text(text).find("\xEF\xBC") != std::string::npos) unsupported("converting full-width digits to a number");
-  charge(text.as<Str>()->length());
+  for (const char32_t code : code_points_of(text)) {
+    const bool may_be_digit = (code >= 0x660 && code < 0x2000) || (code >= 0xFF10 && code <= 0xFF19);
+    if (may_be_digit || (code >= 0x80 && is_space(code)))
+      unsupported("converting digits or spaces outside ASCII to a number");
+  }
   return to_text(text);
 }
 

@@ -6,6 +6,8 @@ TYPE_CHECKING = False
 def _shown(item):
     if isinstance(item, type):
         return item.__qualname__ if item.__module__ == "builtins" else f"{item.__module__}.{item.__qualname__}"
+    if isinstance(item, list):
+        return f"[{', '.join(map(_shown, item))}]"
     return "..." if item is ... else repr(item)
 
 

@@ -37,6 +37,11 @@ void Heap::close() {
   while (newest_) delete newest_;  // NOLINT(clang-analyzer-cplusplus.NewDelete): the destructor unlinks it.
 }
 
+void Heap::adopt_attributes(Object& object, Dict& dict) {
+  dict.retain();
+  if (Dict* old = std::exchange(object.attributes_, &dict)) Object::release(old);
+}
+
 bool Heap::would_exceed(int64_t limit, int64_t extra_bytes) {
   if (weighed_bytes_ + unweighed_bytes_ + extra_bytes <= limit) return false;
   if (unweighed_bytes_ + extra_bytes < limit / 8) return false;  // Weighing takes time; a little overshoot is cheaper.

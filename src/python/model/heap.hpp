@@ -11,6 +11,8 @@ class Heap {
   void remove(Object& object);
   void destroy(Object* object);
   void close();
+  // Makes `dict` itself the object's `__dict__`.
+  static void adopt_attributes(Object& object, Dict& dict);
 
   // Notes an allocation. Frees are not noted: the heap is weighed again when the estimate gets too high.
   void count(int64_t bytes) { unweighed_bytes_ += bytes; }

@@ -100,7 +100,7 @@ void Set::clear() {
   used_ = filled_ = 0;
 }
 
-void Set::swap(Set& other) {
+void Set::swap(Set& other) noexcept {
   std::swap(table_, other.table_);
   std::swap(used_, other.used_);
   std::swap(filled_, other.filled_);

@@ -19,7 +19,7 @@ class Set final : public Object {
   // Absent when empty.
   Value pop();
   void clear();
-  void swap(Set& other);
+  void swap(Set& other) noexcept;
 
   // The first key at or after `position`, which moves past it; absent at the end.
   Value next_key(size_t& position) const;

@@ -46,6 +46,14 @@ std::vector<Word> words_of(std::string_view text) {
   return words;
 }
 
+// ASCII only, since prose can run on from a keyword without a space.
+std::string_view first_word(std::string_view text) {
+  text = trimmed(text);
+  size_t end = 0;
+  while (end < text.size() && (digit_value(text[end]) < 36 || text[end] == '_')) ++end;
+  return text.substr(0, end);
+}
+
 bool is_capitalised(std::string_view word) { return !word.empty() && word[0] >= 'A' && word[0] <= 'Z'; }
 
 // The offset of an `=` outside brackets that is not part of a comparison, or npos.
@@ -99,17 +107,17 @@ bool is_printed_value(std::string_view text) {
 
 }  // namespace
 
-std::string_view first_word(std::string_view text) {
-  text = trimmed(text);
+std::string_view leading_name(std::string_view outline) {
+  const std::string_view text = trimmed(outline);
   size_t end = 0;
-  while (end < text.size() && (digit_value(text[end]) < 36 || text[end] == '_')) ++end;
+  for (size_t after = 0; end < text.size() && is_name_character(decode_utf8(text, after));) end = after;
   return text.substr(0, end);
 }
 
 std::string_view defined_name(std::string_view outline) {
   const std::string_view word = first_word(outline);
-  if (word == "def" || word == "class") return first_word(trimmed(outline).substr(word.size()));
-  return starts_with_assignment(outline) ? word : "";
+  if (word == "def" || word == "class") return leading_name(trimmed(outline).substr(word.size()));
+  return starts_with_assignment(outline) ? leading_name(outline) : "";
 }
 
 bool is_printed_name(std::string_view name) {

@@ -8,7 +8,7 @@ namespace stridescope::python {
 // The names that begin printed values, such as `tensor`, which a program does not normally define.
 bool is_printed_name(std::string_view name);
 
-std::string_view first_word(std::string_view text);
+std::string_view leading_name(std::string_view outline);
 // The name that a `def`, a `class` or an assignment starts with; else empty.
 std::string_view defined_name(std::string_view outline);
 

@@ -238,8 +238,11 @@ class Cleaner {
     }
     const std::string_view first_line = std::string_view(outline).substr(0, outline.find('\n'));
     const bool in_body = in_block_ && outline.find_first_not_of(" \t") > margin_.size() && !follows_text_;
-    const bool is_code = statement.is_valid && (is_surely_code(outline) || uses_defined_name(outline)) &&
-                         !(follows_text_ && is_only_foreign_words(outline));
+    // A formula in words, such as "size = count", can be a valid assignment.
+    const std::string_view right_side = trimmed(std::string_view(outline).substr(outline.find('=') + 1));
+    const bool is_formula = follows_text_ && is_only_foreign_words(outline) && is_only_foreign_words(right_side) &&
+                            !defined_names_.contains(leading_name(right_side));
+    const bool is_code = statement.is_valid && (is_surely_code(outline) || uses_defined_name(outline)) && !is_formula;
     if (is_code || (in_body && !(looks_like_prose(first_line) && !statement.is_valid))) return keep(statement);
 
     const bool is_output = !statement.scan.is_open() && looks_like_output(outline);
@@ -249,8 +252,9 @@ class Cleaner {
     }
     const bool expects_text =
         (has_fence_pairs_ && !in_fence_) || (in_transcript_ && !notebook_cell_is_open_ && !script_is_open_);
-    const bool is_heading = is_only_foreign_words(outline) || (is_inert(outline) && !notebook_cell_is_open_ &&
-                                                               (has_seen_prose_ || is_word_only(outline)));
+    const bool is_heading =
+        is_only_foreign_words(outline) || (has_seen_prose_ && is_only_foreign_words(leading_name(outline))) ||
+        (is_inert(outline) && !notebook_cell_is_open_ && (has_seen_prose_ || is_word_only(outline)));
     const bool is_text = statement.is_valid ? is_heading : looks_like_prose(first_line);
     if (is_text || (expects_text && !is_surely_code(first_line)))
       return skip(Cleanup::Prose, statement.is_valid ? statement.end : at_ + 1);
@@ -259,7 +263,7 @@ class Cleaner {
 
   // `x.add_(1)` or `Trainer(3)` may well have an effect, once the paste has defined that name.
   bool uses_defined_name(std::string_view outline) const {
-    return !is_inert(outline) && defined_names_.contains(first_word(outline));
+    return !is_inert(outline) && defined_names_.contains(leading_name(outline));
   }
 
   void remember_definition(std::string_view outline) {

@@ -78,7 +78,8 @@ Span Parser::span_from(size_t first_token) const {
 }
 
 std::string Parser::text_from(size_t first_token) const {
-  return {tokens_[first_token].text.data(), peek().text.data()};
+  const char* start = tokens_[first_token].text.data();
+  return {start, static_cast<size_t>(peek().text.data() - start)};
 }
 
 void Parser::adopt(Node* made, Form form, size_t first_token) {

@@ -91,3 +91,14 @@ for attempt in [lambda: float(1, 2), lambda: format(5, ",b"), lambda: {1}.symmet
         print(attempt())
     except Exception as error:
         print(type(error).__name__, error)
+
+
+class AttributeDict(dict):
+    def __init__(self, **options):
+        super().__init__(**options)
+        self.__dict__ = self
+
+
+options = AttributeDict(lr=1)
+options["epochs"], options.seed = 2, 3
+print(options.epochs, options)
