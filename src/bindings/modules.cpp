@@ -1,6 +1,7 @@
 #include "bindings/modules.hpp"
 
 #include "bindings/dispatch.hpp"
+#include "bindings/nest/nest_modules.hpp"
 #include "bindings/ops/groups.hpp"
 #include "bindings/real_names.hpp"
 #include "bindings/session.hpp"
@@ -90,6 +91,7 @@ python::Host library_host() {
           python::ConventionalImport{std::string(convention.module), is_alias ? "" : std::string(name)});
     }
   }
+  add_nest_modules(host);
   return host;
 }
 

@@ -160,6 +160,30 @@ std::string Recorder::name_of_holder(const Found& input) const {
   return text.ends_with(input.path) ? text.substr(0, text.size() - input.path.size()) : std::string(input.parameter);
 }
 
+std::string Recorder::argument_text(std::string_view op, int64_t position) const {
+  const std::string_view code = text_of(python::current_site().focus);
+  if (!code.starts_with(std::string(op) + "(")) return "";
+  std::string text;
+  int depth = 0;
+  for (const char character : code.substr(op.size() + 1)) {
+    depth += static_cast<int>(std::string_view("([{").find(character) != std::string_view::npos);
+    depth -= static_cast<int>(std::string_view(")]}").find(character) != std::string_view::npos);
+    if (depth < 0) break;
+    if (depth == 0 && character == '*') return "";
+    if (depth == 0 && character == ',') {
+      --position;
+    } else if (position == 0 && (!text.empty() || std::isspace(static_cast<unsigned char>(character)) == 0)) {
+      text += character;
+    }
+  }
+  const bool is_plain = text.find_first_of("=:") == std::string::npos && fits_as_name(text);
+  return is_plain && is_name_character(text[0]) ? text : "";
+}
+
+void Recorder::await_name_of(const Value& result) {
+  awaited_result_ = result.is_object() ? result.object().identity() : 0;
+}
+
 // Inside a chain only the call itself lights up, but a receiver that is a plain name lights up with it.
 void Recorder::place(Step& step) const {
   const python::Site site = python::current_site();
@@ -208,6 +232,11 @@ void Recorder::on_statement(python::Span /*statement*/) {
 void Recorder::on_assign(std::string_view name, const Value& value) {
   const bool is_attribute = name.find('.') != std::string_view::npos;
   if (!value.is_object() || (first_unnamed_step_ == trace_.steps.size() && !is_attribute)) return;
+  if (first_unnamed_step_ < trace_.steps.size() && value.object().identity() == awaited_result_) {
+    if (auto* nesting = std::get_if<Nesting>(&trace_.steps.back().action)) nesting->result_name = name;
+    if (auto* filing = std::get_if<Filing>(&trace_.steps.back().action)) filing->value_name = name;
+    awaited_result_ = 0;
+  }
   for (const Found& found : tensors_in(value, most_steps)) {
     Naming& naming = found.object->naming;
     const bool is_fresh = naming.step >= first_unnamed_step_ && naming.step < trace_.steps.size();

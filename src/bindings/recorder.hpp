@@ -36,6 +36,11 @@ class Recorder final : public python::Observer {
   std::string name_of(const Found& input) const;
   std::string name_of_holder(const Found& input) const;
 
+  // The code of a positional argument, if the call now running is spelt `op(...)` and it is short. Otherwise empty.
+  std::string argument_text(std::string_view op, int64_t position) const;
+  // The last step takes the name that `result` is next assigned to.
+  void await_name_of(const Value& result);
+
   void on_statement(python::Span statement) override;
   void on_assign(std::string_view name, const Value& value) override;
   void on_loop_enter(python::Span loop) override;
@@ -57,6 +62,7 @@ class Recorder final : public python::Observer {
   Trace& trace_;
   std::optional<Step> late_failure_;  // The latest failure past the caps, in case it ends the program.
   size_t first_unnamed_step_ = 0;     // Assignments name only the outputs of the statement that they are in.
+  int64_t awaited_result_ = 0;        // The identity of an object.
   std::shared_ptr<const std::vector<Operand>> live_;
 
   std::map<int64_t, int64_t> kept_versions_;  // The latest version kept of each storage.

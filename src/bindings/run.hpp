@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "archive/source.hpp"
 #include "trace/trace.hpp"
 
 namespace stridescope::bindings {
@@ -12,9 +13,13 @@ enum class Effort : uint8_t {
   Long,    // A few seconds: "Run longer" and the command line.
 };
 
+// Gives the file that a program names, or nothing if there is none. Throws an Error for one that it may not read.
+using FileFinder = std::function<std::optional<archive::Source>(const std::string& path)>;
+
 struct RunOptions {
   Effort effort = Effort::Typing;
   bool records_steps = true;
+  FileFinder find_file;  // Without one, a program reads only what it has written.
 };
 
 // Cleans up a paste, runs it and records its steps. Never throws, and the same source always gives the same trace.

@@ -69,6 +69,18 @@ void StepScope::finish(const Call* call, const Value& result) {
   recorder_->add(std::move(step_), outputs, subject_);
 }
 
+void StepScope::finish_as(const std::function<Action()>& describe, const Value& result,
+                          const std::vector<Found>& outputs) {
+  if (!recorder_) return;
+  if (!is_kept_) {
+    recorder_->count_unrecorded();
+    return;
+  }
+  step_.action = describe();
+  recorder_->add(std::move(step_), outputs, subject_);
+  recorder_->await_name_of(result);
+}
+
 void StepScope::describe_write(const Call& call) {
   const WrittenPart& written = *call.written;
   Operand& before = step_.inputs.at(0);

@@ -20,6 +20,9 @@ class StepScope {
   void begin(const std::vector<Found>& inputs);
   // `call` is null for a call of library code.
   void finish(const Call* call, const Value& result);
+  // For a step that is about `result` as a whole, whether or not it holds tensors.
+  void finish_as(const std::function<Action()>& describe, const Value& result, const std::vector<Found>& outputs = {});
+  bool is_step() const { return recorder_ != nullptr; }
   void fail(Failing failure);
 
  private:

@@ -19,7 +19,8 @@ const char* level_name(NoteLevel level) {
 }
 
 const char* kind_name(const Action& action) {
-  constexpr std::array names = {"create", "view", "copy", "write", "compute", "pack", "pad", "recur", "jagged", "fail"};
+  constexpr std::array names = {"create", "view",   "copy", "write", "compute", "pack", "pad",
+                                "recur",  "jagged", "fail", "nest",  "compare", "file"};
   static_assert(names.size() == std::variant_size_v<Action>);
   return names.at(action.index());
 }

@@ -37,6 +37,8 @@ std::unique_ptr<Storyboard> recurrent_storyboard(const Step& step, const Recurri
 std::unique_ptr<Storyboard> padded_comparison(const Step& step, const Recurring& recurring);
 std::unique_ptr<Storyboard> jagged_storyboard(const Step& step, const Jagging& jagging);
 std::unique_ptr<Storyboard> failure_storyboard(const Step& step, const Failing& failing);
+std::unique_ptr<Storyboard> nest_storyboard(const Step& step, const Nesting& nesting);
+std::unique_ptr<Storyboard> comparison_storyboard(const Step& step, const NestComparison& nests);
 // Null when the step has no padded batch to draw.
 std::unique_ptr<Storyboard> unsorted_storyboard(const Step& step, const UnsortedLengths& unsorted);
 

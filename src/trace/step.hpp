@@ -9,6 +9,8 @@
 #include "sequence/plans.hpp"
 #include "tensor/error.hpp"
 #include "tensor/tensor.hpp"
+#include "trace/filing.hpp"
+#include "trace/nesting.hpp"
 #include "trace/provenance.hpp"
 
 namespace stridescope {
@@ -89,11 +91,12 @@ struct Failing {
   std::string type;  // Such as "RuntimeError".
   std::string message;
   Cause cause;
-  bool caught = false;  // The program went on, through `except` or because it is a transcript.
+  bool caught = false;                  // The program went on, through `except` or because it is a transcript.
+  std::optional<NestComparison> nests;  // When it raised because two nests differ.
 };
 
-using Action =
-    std::variant<Creation, Viewing, Copying, Writing, Computing, Packing, Padding, Recurring, Jagging, Failing>;
+using Action = std::variant<Creation, Viewing, Copying, Writing, Computing, Packing, Padding, Recurring, Jagging,
+                            Failing, Nesting, NestComparison, Filing>;
 
 // The outermost loop that a step ran in.
 struct LoopPlace {

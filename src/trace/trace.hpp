@@ -42,6 +42,7 @@ struct Trace {
   std::string printed;
   std::vector<Note> notes;
   std::optional<Stop> stop;
+  std::vector<WrittenFile> files;
   int64_t unrecorded_steps = 0;  // Calls that ran after the cap on steps or bytes was reached.
 };
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "bindings/values.hpp"
+#include "trace/nesting.hpp"
+
+namespace stridescope::bindings {
+
+// Runs none of the program's own code, so that recording never changes what a program does.
+LeafText leaf_text(const Value& leaf);
+
+// `node` is a Node of trees.py. `replacements` has one value per leaf, or is empty. `mark` is a route of children.
+// Only as much is recorded as a picture can show.
+Outline outline_of(const Value& node, const Values& replacements, const std::optional<Sizes>& mark);
+
+}  // namespace stridescope::bindings

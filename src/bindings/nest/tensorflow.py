@@ -1,0 +1,141 @@
+"""Enough of TensorFlow 1 to describe the inputs of a graph. Nothing is ever computed."""
+
+import _trees
+
+
+def _refuse_graph(*args, **kwargs):
+    _trees.refuse_graph()
+
+
+Session = InteractiveSession = global_variables_initializer = variable_scope = get_variable_scope = _refuse_graph
+
+
+class DType:
+    __module__ = "tensorflow.python.framework.dtypes"
+    __real_names__ = "as_numpy_dtype base_dtype is_bool is_floating is_integer max min size"
+
+    def __init__(self, name):
+        self.name = name
+
+    def __repr__(self):
+        return "tf." + self.name
+
+    def __str__(self):
+        return f"<dtype: {self.name!r}>"
+
+
+_DTYPES = {name: DType(name) for name in "bool float16 float32 float64 int8 int16 int32 int64 string uint8".split()}
+bool, float16, float32, float64, int8, int16, int32, int64, string, uint8 = _DTYPES.values()
+
+
+class TensorShape:
+    __real_names__ = "concatenate dims is_compatible_with is_fully_defined merge_with num_elements __add__ __radd__"
+
+    def __init__(self, dims):
+        if isinstance(dims, (int, TensorShape)):
+            dims = [dims] if isinstance(dims, int) else dims._dims
+        self._dims = None if dims is None else [self._checked(size) for size in dims]
+        self.rank = self.ndims = None if dims is None else len(self._dims)
+
+    @staticmethod
+    def _checked(size):
+        if size is not None and not hasattr(size, "__index__"):
+            raise TypeError(
+                "Dimension value must be integer or None or have an __index__ method, "
+                f"got value '{size!r}' with type '{type(size)!r}'"
+            )
+        if size is not None and size < 0:
+            raise ValueError(f"Dimension {size} must be >= 0")
+        return size if size is None else int(size)
+
+    def as_list(self):
+        if self._dims is None:
+            raise ValueError("as_list() is not defined on an unknown TensorShape.")
+        return list(self._dims)
+
+    def __len__(self):
+        if self._dims is None:
+            raise ValueError("Cannot take the length of shape with unknown rank.")
+        return self.rank
+
+    def __iter__(self):
+        if self._dims is None:
+            raise ValueError("Cannot iterate over a shape with unknown rank.")
+        return iter(self._dims)
+
+    def __getitem__(self, key):
+        found = None if self._dims is None else self._dims[key]
+        return TensorShape(found) if isinstance(key, slice) else found
+
+    def __eq__(self, other):
+        return isinstance(other, (list, tuple, TensorShape)) and self._dims == TensorShape(other)._dims
+
+    def __hash__(self):
+        return hash(str(self))
+
+    def __repr__(self):
+        return f"TensorShape({self._dims})"
+
+    def __str__(self):
+        return "<unknown>" if self._dims is None else str(tuple(self._dims))
+
+
+class Tensor:
+    __real_names__ = "consumers device graph numpy op ref set_shape value_index"
+
+    def __init__(self, name, shape, dtype):
+        self.name, self.shape, self.dtype = name + ":0", shape, dtype
+        self._leaf_text = f"{name}\n{shape}", repr(self)
+
+    def get_shape(self):
+        return self.shape
+
+    def __repr__(self):
+        return f"<tf.Tensor '{self.name}' shape={self.shape} dtype={self.dtype.name}>"
+
+    def __str__(self):
+        shape = "" if self.shape.rank is None else f", shape={self.shape}"
+        return f'Tensor("{self.name}"{shape}, dtype={self.dtype.name})'
+
+    eval = __getitem__ = __iter__ = __neg__ = __abs__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse_graph
+
+
+for _name in "add sub mul truediv floordiv mod pow matmul".split():
+    setattr(Tensor, f"__{_name}__", _refuse_graph)
+    setattr(Tensor, f"__r{_name}__", _refuse_graph)
+
+_taken_names = {}
+
+
+def _unique(name):
+    """Names in a graph differ by more than their case."""
+    uses = _taken_names.get(name.lower(), 0)
+    _taken_names[name.lower()] = uses + 1
+    if uses == 0:
+        return name
+    while f"{name}_{uses}".lower() in _taken_names:
+        uses += 1
+    _taken_names[f"{name}_{uses}".lower()] = 1
+    return f"{name}_{uses}"
+
+
+def placeholder(dtype, shape=None, name=None):
+    known = dtype if isinstance(dtype, DType) else _DTYPES.get("float32" if dtype == "float" else dtype)
+    if known is None:
+        __unsupported__(f"a placeholder of dtype {dtype!r}")
+    try:
+        shape = TensorShape(shape)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"Error converting shape {shape!r} (arg name: shape) to a TensorShape: {error}.") from None
+    return Tensor(_unique(name or "Placeholder"), shape, known)
+
+
+def reset_default_graph():
+    _taken_names.clear()
+
+
+def disable_eager_execution():
+    """Placeholders need no switch here."""
+
+
+disable_v2_behavior = disable_eager_execution

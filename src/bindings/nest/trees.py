@@ -1,0 +1,67 @@
+"""A nest read once into nodes, which both the library and the picture then use."""
+
+
+class Node:
+    """`children` is None for a leaf. They come in visiting order, and `positions` says where each is written."""
+
+    def __init__(self, value, children=None, keys=None, positions=None, has_fields=False):
+        self.value = value
+        self.children = children
+        self.keys = keys
+        self.positions = positions
+        self.has_fields = has_fields
+        self.leaf_count = 1 if children is None else sum([child.leaf_count for child in children])
+
+    def leaves(self):
+        found = []
+        self._collect(found)
+        return found
+
+    def _collect(self, found):
+        if self.children is None:
+            found.append(self.value)
+        else:
+            for child in self.children:
+                child._collect(found)
+
+    def paths(self, step, path=()):
+        """The way to each leaf, where `step(node, index)` names the way to a child."""
+        if self.children is None:
+            return [path]
+        return [found for at, child in enumerate(self.children) for found in child.paths(step, (*path, step(self, at)))]
+
+    def route_to_leaf(self, number):
+        for at, child in enumerate(self.children or ()):
+            if number < child.leaf_count:
+                return [at, *child.route_to_leaf(number)]
+            number -= child.leaf_count
+        return []
+
+
+class Difference(Exception):
+    """Carries `error` up to the root, and gathers the routes to the two nodes that differ."""
+
+    def __init__(self, kind, error):
+        self.kind = kind
+        self.error = error
+        self.routes = [], []
+
+    def below(self, first, second):
+        self.routes[0].insert(0, first)
+        self.routes[1].insert(0, second)
+        return self
+
+
+def is_named_tuple(value):
+    return isinstance(value, tuple) and hasattr(value, "_fields")
+
+
+def count_error(error, op, tree, flat, tree_argument, flat_argument):
+    """Shows a flat list that does not fit `tree`, marking the first leaf or item that has no partner."""
+    items = Node(flat, [Node(item) for item in flat])
+    if items.leaf_count < tree.leaf_count:
+        routes = tree.route_to_leaf(items.leaf_count), None
+    else:
+        routes = None, [tree.leaf_count]
+    show_comparison(op, (tree, tree_argument, routes[0]), (items, flat_argument, routes[1]), "count", error)
+    return error
