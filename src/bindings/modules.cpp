@@ -2,6 +2,7 @@
 
 #include "bindings/dispatch.hpp"
 #include "bindings/nest/nest_modules.hpp"
+#include "bindings/nn/nn.hpp"
 #include "bindings/ops/groups.hpp"
 #include "bindings/real_names.hpp"
 #include "bindings/session.hpp"
@@ -11,13 +12,6 @@
 namespace stridescope::bindings {
 namespace {
 
-// A module has the functions of its op groups, then what `build` adds, then what its Python source defines.
-struct LibraryModule {
-  std::string_view name;
-  std::string_view source_path;  // Below src/bindings.
-  void (*build)(python::Module& module) = nullptr;
-};
-
 void build_torch(python::Module& torch) {
   torch.set("Tensor", tensor_type());
   define_value_types(torch);
@@ -25,9 +19,8 @@ void build_torch(python::Module& torch) {
   define_storage_types(torch);
   define_session_functions(torch);
   define_step_functions(torch);
+  borrow_names(torch);
 }
-
-void add_parameter_class(python::Module& module) { module.set("Parameter", parameter_type()); }
 
 constexpr LibraryModule library_modules[] = {
     {"torch", "torch/torch.py", build_torch},
@@ -40,8 +33,6 @@ constexpr LibraryModule library_modules[] = {
     {"torch.linalg"},
     {"torch.random", "torch/random.py"},
     {"torch.testing", "torch/testing.py"},
-    {"torch.nn", "", add_parameter_class},
-    {"torch.nn.parameter", "", add_parameter_class},
     {"torch.nn.utils"},
     {"torch.nn.utils.rnn", "torch/rnn.py", define_packed_sequence_base},
 };
@@ -83,6 +74,7 @@ python::ModuleDefinition definition_of(const LibraryModule& library) {
 python::Host library_host() {
   python::Host host;
   for (const LibraryModule& library : library_modules) host.modules.emplace(library.name, definition_of(library));
+  for (const LibraryModule& library : nn_modules()) host.modules.emplace(library.name, definition_of(library));
   for (const Convention& convention : conventions) {
     for (const std::string_view name : split_text(convention.names, " ")) {
       const bool is_alias = name.ends_with('=');

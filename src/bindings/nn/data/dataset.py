@@ -1,0 +1,82 @@
+import torch
+
+
+class Dataset:
+    def __class_getitem__(cls, item):
+        return cls
+
+    def __getitem__(self, index):
+        raise NotImplementedError("Subclasses of Dataset should implement __getitem__.")
+
+    def __add__(self, other):
+        return ConcatDataset([self, other])
+
+
+class IterableDataset(Dataset):
+    def __add__(self, other):
+        __unsupported__("ChainDataset")
+
+
+class TensorDataset(Dataset):
+    def __init__(self, *tensors):
+        if len({tensor.size(0) for tensor in tensors}) > 1:
+            raise AssertionError("Size mismatch between tensors")
+        self.tensors = tensors
+
+    def __len__(self):
+        return self.tensors[0].size(0)
+
+    def __getitem__(self, index):
+        return tuple([tensor[index] for tensor in self.tensors])
+
+
+class ConcatDataset(Dataset):
+    def __init__(self, datasets):
+        self.datasets = list(datasets)
+        if not self.datasets:
+            raise AssertionError("datasets should not be an empty iterable")
+        lengths = [len(part) for part in self.datasets]
+        self.cumulative_sizes = [sum(lengths[: count + 1]) for count in range(len(lengths))]
+
+    def __len__(self):
+        return self.cumulative_sizes[-1]
+
+    def __getitem__(self, idx):
+        if idx < -len(self):
+            raise ValueError("absolute value of index should not exceed dataset length")
+        position = idx + len(self) if idx < 0 else idx
+        for part, end in zip(self.datasets, self.cumulative_sizes):
+            if position < end:
+                return part[position - end + len(part)]
+        raise IndexError("list index out of range")
+
+
+class Subset(Dataset):
+    def __init__(self, dataset, indices):
+        self.dataset, self.indices = dataset, indices
+
+    def __len__(self):
+        return len(self.indices)
+
+    def __getitem__(self, idx):
+        return self.dataset[[self.indices[each] for each in idx] if isinstance(idx, list) else self.indices[idx]]
+
+
+def _whole_shares(fractions, total):
+    """Rounds down, then deals out what is left, starting with the first."""
+    for position, fraction in enumerate(fractions):
+        if not 0 <= fraction <= 1:
+            raise ValueError(f"Fraction at index {position} is not between 0 and 1")
+    counts = [int(total * fraction) for fraction in fractions]
+    for extra in range(total - sum(counts)):
+        counts[extra % len(counts)] += 1
+    return counts
+
+
+def random_split(dataset, lengths, generator=None):
+    if 1 - 1e-9 <= sum(lengths) <= 1:
+        lengths = _whole_shares(lengths, len(dataset))
+    if sum(lengths) != len(dataset):
+        raise ValueError("Sum of input lengths does not equal the length of the input dataset!")
+    order = torch.randperm(sum(lengths), generator=generator)
+    return [Subset(dataset, part.tolist()) for part in order.split(list(lengths))]

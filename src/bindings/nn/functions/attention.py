@@ -1,0 +1,68 @@
+import torch
+from torch.nn._support import check_tensors, element_type_in_errors, label, one_step
+
+
+def additive_mask(allowed, dtype):
+    return torch.zeros(allowed.shape, dtype=dtype).masked_fill(~allowed, -torch.inf)
+
+
+def attention_weights(query, key, offsets, scale, dropout, spares_empty_rows=True):
+    """A row that may look nowhere gets zeros when it is spared, and NaN otherwise."""
+    scores = query @ key.transpose(-2, -1) * (query.size(-1) ** -0.5 if scale is None else scale)
+    if offsets is not None:
+        scores += offsets
+    weights = scores.softmax(-1)
+    if spares_empty_rows:
+        weights = weights.masked_fill((scores == -torch.inf).all(-1, keepdim=True), 0)
+    return torch.dropout(weights, dropout, True)
+
+
+def _check_dtypes(query, key, value, mask):
+    q, k, v = map(element_type_in_errors, (query, key, value))
+    if not q == k == v:
+        raise RuntimeError(
+            "Expected query, key, and value to have the same dtype, but got "
+            f"query.dtype: {q} key.dtype: {k} and value.dtype: {v} instead."
+        )
+    if min(query.dim(), key.dim(), value.dim()) < 2:
+        raise RuntimeError(
+            "Expected query, key, and value to all be  at least 2 dimensional, but got "
+            f"query.dim: {query.dim()} key.dim: {key.dim()} and value.dim: {value.dim()} instead."
+        )
+    if mask is not None and mask.dtype not in (torch.bool, torch.float32, query.dtype):
+        raise RuntimeError(
+            "Expected attn_mask dtype to be bool or float or to match query dtype, but got "
+            f"attn_mask.dtype: {element_type_in_errors(mask)} and  query.dtype: {q} instead."
+        )
+
+
+def _is_flash(query, key, value, mask, dropout, is_grouped):
+    """Whether PyTorch takes its fused kernel, which shows in the result's strides and grad_fn."""
+    inputs = (query, key, value)
+    if dropout or any([t.dim() != query.dim() or t.stride(-1) != 1 or t.numel() == 0 for t in inputs]):
+        return False
+    if query.dim() not in (3, 4) or key.shape != value.shape or query.shape[:-3] != key.shape[:-3]:
+        return False
+    if not is_grouped and key.size(-3) not in (1, query.size(-3)):
+        return False
+    return mask is None or (not mask.requires_grad and (query.dim() == 3 or mask.dim() in (2, 4)))
+
+
+@one_step
+def scaled_dot_product_attention(query, key, value, attn_mask=None, dropout_p=0.0, is_causal=False, *, scale=None, enable_gqa=False):
+    check_tensors("scaled_dot_product_attention", query=query, key=key, value=value)
+    _check_dtypes(query, key, value, attn_mask)
+    is_flash = _is_flash(query, key, value, attn_mask, dropout_p, enable_gqa)
+    if is_causal:
+        if attn_mask is not None:
+            raise RuntimeError("_scaled_dot_product_attention: Explicit attn_mask should not be set when is_causal=True")
+        attn_mask = torch.ones(query.size(-2), key.size(-2), dtype=torch.bool).tril()
+    if attn_mask is not None and attn_mask.dtype == torch.bool:
+        attn_mask = additive_mask(attn_mask, query.dtype)
+    if enable_gqa:
+        key, value = [t.repeat_interleave(query.size(-3) // t.size(-3), -3) for t in (key, value)]
+    output = attention_weights(query, key, attn_mask, scale, dropout_p) @ value
+    if not is_flash:
+        return output
+    name = "ScaledDotProductFlashAttentionForCpuBackward0" if query.dim() == 4 else "SqueezeBackward1"
+    return label(torch.empty_like(query).copy_(output), name)

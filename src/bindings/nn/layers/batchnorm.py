@@ -1,0 +1,68 @@
+import torch
+from torch.nn import functional as F
+from torch.nn._support import as_one_step
+from torch.nn.modules.normalization import _Scaled
+
+
+class _NormBase(_Scaled):
+    """Normalizes by channel. `_ranks` are those that an input may have."""
+
+    def __init__(self, num_features, eps=1e-05, momentum=0.1, affine=True, track_running_stats=True, device=None, dtype=None, *, bias=True):
+        super().__init__()
+        vars(self).update(num_features=num_features, eps=eps, momentum=momentum, affine=affine)
+        self.track_running_stats = track_running_stats
+        for name in ("running_mean", "running_var"):
+            self.register_buffer(name, torch.empty(num_features, dtype=dtype) if track_running_stats else None)
+        self.register_buffer("num_batches_tracked", torch.tensor(0) if track_running_stats else None)
+        self._add_parameters(num_features, device, dtype, weight=affine, bias=affine and bias)
+
+    def reset_running_stats(self):
+        if self.track_running_stats:
+            self.running_mean.zero_()
+            self.running_var.fill_(1)
+            self.num_batches_tracked.zero_()
+
+    def reset_parameters(self):
+        self.reset_running_stats()
+        super().reset_parameters()
+
+    def _check_input_dim(self, input):
+        if input.dim() not in self._ranks:
+            wanted = " or ".join([f"{rank}D" for rank in self._ranks])
+            raise ValueError(f"expected {wanted} input (got {input.dim()}D input)")
+
+    def extra_repr(self):
+        return (
+            f"{self.num_features}, eps={self.eps}, momentum={self.momentum}, affine={self.affine}, "
+            f"bias={self.bias is not None}, track_running_stats={self.track_running_stats}"
+        )
+
+
+class _BatchNorm(_NormBase):
+    def forward(self, input):
+        return as_one_step("batch_norm", self._normalize, input)
+
+    def _normalize(self, input):
+        self._check_input_dim(input)
+        running = (self.running_mean, self.running_var)
+        if self.training and not self.track_running_stats:
+            running = (None, None)
+        momentum = self.momentum
+        if self.training and running[0] is not None:
+            count = self.num_batches_tracked.add_(1).item()
+            # Without a momentum every batch so far counts the same.
+            momentum = 1 / count if momentum is None else momentum
+        uses_batch = self.training or running[0] is None
+        return F.batch_norm(input, *running, self.weight, self.bias, uses_batch, momentum or 0.0, self.eps)
+
+
+class BatchNorm1d(_BatchNorm):
+    _ranks = (2, 3)
+
+
+class BatchNorm2d(_BatchNorm):
+    _ranks = (4,)
+
+
+class BatchNorm3d(_BatchNorm):
+    _ranks = (5,)

@@ -1,0 +1,30 @@
+from torch.nn import Module
+from torch.nn._support import as_steps, shows
+
+
+class Flatten(Module):
+    def __init__(self, start_dim=1, end_dim=-1):
+        super().__init__()
+        vars(self).update(start_dim=start_dim, end_dim=end_dim)
+
+    def forward(self, input):
+        return as_steps(input.flatten, self.start_dim, self.end_dim)
+
+    extra_repr = shows("start_dim end_dim")
+
+
+class Unflatten(Module):
+    def __init__(self, dim, unflattened_size):
+        super().__init__()
+        if not isinstance(unflattened_size, (tuple, list)):
+            raise TypeError(f"unflattened_size must be a tuple of ints, but found type {type(unflattened_size).__name__}")
+        for position, size in enumerate(unflattened_size):
+            if not isinstance(size, int):
+                found = f"element of type {type(size).__name__} at pos {position}"
+                raise TypeError(f"unflattened_size must be tuple of ints, but found {found}")
+        vars(self).update(dim=dim, unflattened_size=unflattened_size)
+
+    def forward(self, input):
+        return as_steps(input.unflatten, self.dim, self.unflattened_size)
+
+    extra_repr = shows("dim unflattened_size")

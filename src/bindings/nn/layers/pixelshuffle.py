@@ -1,0 +1,25 @@
+import torch
+from torch.nn import Module
+from torch.nn._support import as_steps, shows
+
+
+class PixelShuffle(Module):
+    def __init__(self, upscale_factor):
+        super().__init__()
+        self.upscale_factor = upscale_factor
+
+    def forward(self, input):
+        return as_steps(torch.pixel_shuffle, input, self.upscale_factor)
+
+    extra_repr = shows("upscale_factor")
+
+
+class PixelUnshuffle(Module):
+    def __init__(self, downscale_factor):
+        super().__init__()
+        self.downscale_factor = downscale_factor
+
+    def forward(self, input):
+        return as_steps(torch.pixel_unshuffle, input, self.downscale_factor)
+
+    extra_repr = shows("downscale_factor")

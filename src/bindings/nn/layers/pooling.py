@@ -1,0 +1,59 @@
+from torch.nn import Module
+from torch.nn import functional as F
+from torch.nn._support import as_steps, for_each_rank, per_axis, shows
+
+
+class _MaxPoolNd(Module):
+    def __init__(self, kernel_size, stride=None, padding=0, dilation=1, return_indices=False, ceil_mode=False):
+        super().__init__()
+        vars(self).update(kernel_size=kernel_size, stride=kernel_size if stride is None else stride, padding=padding)
+        vars(self).update(dilation=dilation, return_indices=return_indices, ceil_mode=ceil_mode)
+
+    def forward(self, input):
+        window = (self.kernel_size, self.stride, self.padding, self.dilation, self.ceil_mode)
+        return as_steps(getattr(F, f"max_pool{self._rank}d"), input, *window, self.return_indices)
+
+    extra_repr = shows("kernel_size stride padding dilation ceil_mode")
+
+
+class _AvgPoolNd(Module):
+    def __init__(self, kernel_size, stride=None, padding=0, ceil_mode=False, count_include_pad=True, divisor_override=None):
+        super().__init__()
+        window = dict(kernel_size=kernel_size, stride=kernel_size if stride is None else stride, padding=padding)
+        vars(self).update({name: per_axis(value, 1) for name, value in window.items()} if self._rank == 1 else window)
+        vars(self).update(ceil_mode=ceil_mode, count_include_pad=count_include_pad, divisor_override=divisor_override)
+
+    def forward(self, input):
+        window = (self.kernel_size, self.stride, self.padding, self.ceil_mode, self.count_include_pad)
+        divisor = () if self.divisor_override is None else (self.divisor_override,)
+        return as_steps(getattr(F, f"avg_pool{self._rank}d"), input, *window, *divisor)
+
+    extra_repr = shows("kernel_size stride padding")
+
+
+class _AdaptiveMaxPoolNd(Module):
+    def __init__(self, output_size, return_indices=False):
+        super().__init__()
+        vars(self).update(output_size=output_size, return_indices=return_indices)
+
+    def forward(self, input):
+        return as_steps(getattr(F, f"adaptive_max_pool{self._rank}d"), input, self.output_size, self.return_indices)
+
+    extra_repr = shows("output_size")
+
+
+class _AdaptiveAvgPoolNd(Module):
+    def __init__(self, output_size):
+        super().__init__()
+        self.output_size = output_size
+
+    def forward(self, input):
+        return as_steps(getattr(F, f"adaptive_avg_pool{self._rank}d"), input, self.output_size)
+
+    extra_repr = shows("output_size")
+
+
+MaxPool1d, MaxPool2d, MaxPool3d = for_each_rank("MaxPool", _MaxPoolNd)
+AvgPool1d, AvgPool2d, AvgPool3d = for_each_rank("AvgPool", _AvgPoolNd)
+AdaptiveMaxPool1d, AdaptiveMaxPool2d, AdaptiveMaxPool3d = for_each_rank("AdaptiveMaxPool", _AdaptiveMaxPoolNd)
+AdaptiveAvgPool1d, AdaptiveAvgPool2d, AdaptiveAvgPool3d = for_each_rank("AdaptiveAvgPool", _AdaptiveAvgPoolNd)

@@ -1,0 +1,292 @@
+"""Recurrent layers and cells. Inside, a state is a list: [hidden], or [hidden, cell] for an LSTM."""
+
+import torch
+from torch.nn import Module
+from torch.nn import functional as F
+from torch.nn._support import as_one_step, changed_settings, draw_uniformly, label, new_parameter
+from torch.nn.modules.rnn import _run_cell, _run_network
+from torch.nn.utils.rnn import PackedSequence
+
+_GATES = {"RNN_TANH": 1, "RNN_RELU": 1, "GRU": 3, "LSTM": 4}
+_WEIGHTS = ("weight_ih", "weight_hh", "bias_ih", "bias_hh", "weight_hr")
+
+
+def _check_type(name, value, wanted):
+    if not isinstance(value, wanted):
+        raise TypeError(f"{name} should be of type {wanted.__name__}, got: {type(value).__name__}")
+
+
+def _refuse_projection(options):
+    if "proj_size" in options:
+        raise ValueError("proj_size argument is only supported for LSTM, not RNN or GRU")
+
+
+def _reordered(state, order):
+    return state if order is None else [part.index_select(1, order) for part in state]
+
+
+def _as_returned(state):
+    return state[0] if len(state) == 1 else tuple(state)
+
+
+class RNNBase(Module):
+    __real_names__ = (
+        "check_forward_args check_hidden_size check_input get_expected_cell_size get_expected_hidden_size "
+        "permute_hidden _flat_weights _flat_weights_names"
+    )
+
+    def __init__(self, mode, input_size, hidden_size, num_layers=1, bias=True, batch_first=False, dropout=0.0, bidirectional=False, proj_size=0, device=None, dtype=None):
+        super().__init__()
+        vars(self).update(mode=mode, input_size=input_size, hidden_size=hidden_size, num_layers=num_layers, bias=bias)
+        vars(self).update(batch_first=batch_first, dropout=float(dropout), bidirectional=bidirectional)
+        self.proj_size = proj_size
+        self._check_settings(dropout)
+        directions = ["", "_reverse"] if bidirectional else [""]
+        self._suffixes = [f"_l{layer}{direction}" for layer in range(num_layers) for direction in directions]
+        rows, width = _GATES[mode] * hidden_size, proj_size or hidden_size
+        for number, suffix in enumerate(self._suffixes):
+            columns = input_size if number < len(directions) else width * len(directions)
+            shapes = [(rows, columns), (rows, width), bias and rows, bias and rows, proj_size and (width, hidden_size)]
+            for name, sizes in zip(_WEIGHTS, shapes):
+                if sizes:
+                    self.register_parameter(name + suffix, new_parameter(sizes, device, dtype))
+        self.reset_parameters()
+
+    def _check_settings(self, dropout):
+        if type(dropout) in (bool, str) or not 0 <= dropout <= 1:
+            raise ValueError(
+                "dropout should be a number in range [0, 1] representing the probability of an element being zeroed"
+            )
+        if dropout > 0 and self.num_layers == 1:
+            __note__("Dropout acts between recurrent layers, so with num_layers=1 it does nothing.")
+        for name in ("bias", "batch_first"):
+            _check_type(name, getattr(self, name), bool)
+        for name in ("input_size", "hidden_size", "num_layers"):
+            if name != "num_layers":
+                _check_type(name, getattr(self, name), int)
+            if getattr(self, name) <= 0:
+                raise ValueError(f"{name} must be greater than zero")
+        if self.proj_size < 0:
+            raise ValueError("proj_size should be a positive integer or zero to disable projections")
+        if self.proj_size >= self.hidden_size:
+            raise ValueError("proj_size has to be smaller than hidden_size")
+
+    def reset_parameters(self):
+        draw_uniformly(self.parameters(), self.hidden_size)
+
+    def flatten_parameters(self):
+        """It matters only on a GPU."""
+
+    @property
+    def _all_weights(self):
+        return [[name + end for name in _WEIGHTS if hasattr(self, name + end)] for end in self._suffixes]
+
+    @property
+    def all_weights(self):
+        return [[getattr(self, name) for name in names] for names in self._all_weights]
+
+    def extra_repr(self):
+        usual = dict(proj_size=0, num_layers=1, bias=True, batch_first=False, dropout=0, bidirectional=False)
+        return f"{self.input_size}, {self.hidden_size}{changed_settings(self, **usual)}"
+
+    def forward(self, input, hx=None):
+        run = self._run_packed if isinstance(input, PackedSequence) else self._run_dense
+        return as_one_step(self._kind.lower(), run, input, hx)
+
+    # States and checks.
+
+    def _state_sizes(self, batch_size):
+        widths = [self.proj_size or self.hidden_size, self.hidden_size] if self.mode == "LSTM" else [self.hidden_size]
+        return [(len(self._suffixes), batch_size, width) for width in widths]
+
+    def _given_state(self, hx):
+        return [hx[0], hx[1]] if self.mode == "LSTM" else [hx]
+
+    def _zero_state(self, input, batch_size):
+        return [input.new_zeros(sizes) for sizes in self._state_sizes(batch_size)]
+
+    def _check_state_rank(self, state, rank):
+        ranks = [part.dim() for part in state]
+        if set(ranks) != {rank}:
+            start = f"For {'batched' if rank == 3 else 'unbatched'} {rank}-D input, hx"
+            if len(state) == 1:
+                raise RuntimeError(f"{start} should also be {rank}-D but got {ranks[0]}-D tensor")
+            raise RuntimeError(f"{start} and cx should also be {rank}-D but got ({ranks[0]}-D, {ranks[1]}-D) tensors")
+
+    def _check_call(self, input, rank, state, batch_size):
+        given, wanted = input.dtype, self.weight_ih_l0.dtype
+        if given != wanted:
+            raise ValueError(
+                f"RNN input dtype ({given}) does not match weight dtype ({wanted}). "
+                f"Convert input: input.to({wanted}), or convert model: model.to({given})"
+            )
+        if input.dim() != rank:
+            raise RuntimeError(f"input must have {rank} dimensions, got {input.dim()}")
+        if input.size(-1) != self.input_size:
+            raise RuntimeError(f"input.size(-1) must be equal to input_size. Expected {self.input_size}, got {input.size(-1)}")
+        for number, (part, sizes) in enumerate(zip(state, self._state_sizes(batch_size))):
+            if part.size() != sizes:
+                name = f"hidden[{number}]" if len(state) == 2 else "hidden"
+                raise RuntimeError(f"Expected {name} size {sizes}, got {list(part.size())}")
+
+    # Running.
+
+    def _uses_one_dnn(self, input):
+        """PyTorch then runs a whole layer in one kernel, whose name shows in the grad_fn."""
+        return self.mode == "LSTM" and input.dtype == torch.float32 and not self.proj_size and input.numel() > 0
+
+    def _run(self, input, state, batch_sizes=None):
+        """A dense input is time-major here."""
+        weights = [[getattr(self, name + suffix, None) for name in _WEIGHTS] for suffix in self._suffixes]
+        dropout = self.dropout if self.training else 0.0
+        output, *state = _run_network(self.mode, weights, input, state, batch_sizes, self.bidirectional, dropout)
+        if self.bidirectional or batch_sizes is not None:
+            label(output, "CatBackward0")
+        else:
+            label(output, "MkldnnRnnLayerBackward0" if self._uses_one_dnn(input) else "StackBackward0")
+        return output, [label(part, "StackBackward0") for part in state]
+
+    def _run_dense(self, input, hx):
+        rank = input.dim()
+        if rank not in (2, 3):
+            found = f"{rank}D tensor" if self._kind == "RNN" else f"{rank}D"
+            raise ValueError(f"{self._kind}: Expected input to be 2D or 3D, got {found} instead")
+        batch_axis = 0 if self.batch_first else 1
+        batch = input if rank == 3 else input.unsqueeze(batch_axis)
+        state = self._zero_state(batch, batch.size(batch_axis))
+        if hx is not None:
+            state = self._given_state(hx)
+            self._check_state_rank(state, rank)
+            state = state if rank == 3 else [part.unsqueeze(1) for part in state]
+        self._check_call(batch, 3, state, batch.size(batch_axis))
+        if self.mode == "LSTM" and hx is not None and rank == 3:
+            state = list(hx)
+        output, state = self._run(batch.transpose(0, 1) if self.batch_first else batch, state)
+        if self.batch_first:
+            output = output.transpose(0, 1) if self.mode == "LSTM" else label(output.transpose(0, 1), "TransposeBackward1")
+        if rank == 2:
+            output, state = output.squeeze(batch_axis), [part.squeeze(1) for part in state]
+        return output, _as_returned(state)
+
+    def _run_packed(self, packed, hx):
+        data, batch_sizes, sorted_indices, unsorted_indices = packed
+        batch_size = int(batch_sizes[0])
+        state = self._zero_state(data, batch_size) if hx is None else _reordered(self._given_state(hx), sorted_indices)
+        if self._uses_one_dnn(data) and batch_sizes[-1] == batch_size:
+            data = data.view(len(batch_sizes), batch_size, data.size(-1))
+            self._check_packed(data.flatten(0, 1), state, batch_size)
+            output, state = self._run(data, state)
+            output = output.view(-1, output.size(2))
+        else:
+            self._check_packed(data, state, batch_size)
+            output, state = self._run(data, state, batch_sizes)
+        output = PackedSequence(output, batch_sizes, sorted_indices, unsorted_indices)
+        return output, _as_returned(_reordered(state, unsorted_indices))
+
+    def _check_packed(self, data, state, batch_size):
+        self._check_call(data, 2, state, batch_size)
+
+
+class RNN(RNNBase):
+    _kind = "RNN"
+
+    def __init__(self, input_size, hidden_size, num_layers=1, nonlinearity="tanh", *args, **kwargs):
+        _refuse_projection(kwargs)
+        if nonlinearity not in ("tanh", "relu"):
+            raise ValueError(f"Unknown nonlinearity '{nonlinearity}'. Select from 'tanh' or 'relu'.")
+        self.nonlinearity = nonlinearity
+        super().__init__("RNN_" + nonlinearity.upper(), input_size, hidden_size, num_layers, *args, **kwargs)
+
+
+class GRU(RNNBase):
+    _kind = "GRU"
+
+    def __init__(self, *args, **kwargs):
+        _refuse_projection(kwargs)
+        super().__init__("GRU", *args, **kwargs)
+
+
+class LSTM(RNNBase):
+    _kind = "LSTM"
+
+    def __init__(self, *args, **kwargs):
+        super().__init__("LSTM", *args, **kwargs)
+
+    def _check_packed(self, data, state, batch_size):
+        """PyTorch checks nothing here, so a mistake surfaces in the first op that it upsets."""
+        if data.dim() != 2:
+            F.linear(data, self.weight_ih_l0)
+        sizes = self._state_sizes(batch_size)
+        if [part.shape for part in state] == sizes:
+            return
+        if len(state[0]) != sizes[0][0] and not self.bidirectional:
+            raise RuntimeError("Expected more hidden states in stacked_rnn")
+        F.linear(state[0][0], self.weight_hh_l0).add_(F.linear(data[:batch_size], self.weight_ih_l0))
+        __unsupported__(f"an LSTM on packed input whose initial states are not of the sizes {sizes[0]} and {sizes[1]}")
+
+
+class RNNCellBase(Module):
+    def __init__(self, input_size, hidden_size, bias, num_chunks, device=None, dtype=None):
+        super().__init__()
+        vars(self).update(input_size=input_size, hidden_size=hidden_size, bias=bias)
+        rows = num_chunks * hidden_size
+        self.weight_ih = new_parameter((rows, input_size), device, dtype)
+        self.weight_hh = new_parameter((rows, hidden_size), device, dtype)
+        for name in ("bias_ih", "bias_hh"):
+            self.register_parameter(name, new_parameter(rows, device, dtype) if bias else None)
+        self.reset_parameters()
+
+    reset_parameters = RNNBase.reset_parameters
+
+    def extra_repr(self):
+        return f"{self.input_size}, {self.hidden_size}{changed_settings(self, bias=True)}"
+
+    def _step(self, kind, mode, labels, input, hx):
+        """`labels` are the grad_fns of the new state."""
+
+        def advance(input, hx):
+            state = [] if hx is None else list(hx) if mode == "LSTM" else [hx]
+            names = [f"hx[{number}]" if mode == "LSTM" else "hidden" for number in range(len(state))]
+            for name, tensor in zip(["input", *names], [input, *state]):
+                if tensor.dim() not in (1, 2):
+                    raise ValueError(f"{kind}Cell: Expected {name} to be 1D or 2D, got {tensor.dim()}D instead")
+            is_single = input.dim() == 1
+            if is_single:
+                input, state = input[None], [part[None] for part in state]
+            state = state or [input.new_zeros(len(input), self.hidden_size) for _ in labels]
+            state = _run_cell(mode, [[self.weight_ih, self.weight_hh, self.bias_ih, self.bias_hh]], input, state)
+            state = [label(part, name) for part, name in zip(state, labels)]
+            return _as_returned([part.squeeze(0) for part in state] if is_single else state)
+
+        return as_one_step(kind.lower() + "_cell", advance, input, hx)
+
+
+class RNNCell(RNNCellBase):
+    def __init__(self, input_size, hidden_size, bias=True, nonlinearity="tanh", device=None, dtype=None):
+        super().__init__(input_size, hidden_size, bias, 1, device, dtype)
+        self.nonlinearity = nonlinearity
+
+    def forward(self, input, hx=None):
+        name = self.nonlinearity
+        if name not in ("tanh", "relu"):
+            raise RuntimeError(f"Unknown nonlinearity: {name}")
+        return self._step("RNN", "RNN_" + name.upper(), [name.title() + "Backward0"], input, hx)
+
+    def extra_repr(self):
+        return super().extra_repr() + changed_settings(self, nonlinearity="tanh")
+
+
+class GRUCell(RNNCellBase):
+    def __init__(self, input_size, hidden_size, bias=True, device=None, dtype=None):
+        super().__init__(input_size, hidden_size, bias, 3, device, dtype)
+
+    def forward(self, input, hx=None):
+        return self._step("GRU", "GRU", ["AddBackward0"], input, hx)
+
+
+class LSTMCell(RNNCellBase):
+    def __init__(self, input_size, hidden_size, bias=True, device=None, dtype=None):
+        super().__init__(input_size, hidden_size, bias, 4, device, dtype)
+
+    def forward(self, input, hx=None):
+        return self._step("LSTM", "LSTM", ["MulBackward0", "AddBackward0"], input, hx)

@@ -1,0 +1,168 @@
+// Which module defines what. A program pays only for parsing the layers that it uses.
+#include <algorithm>
+#include <set>
+
+#include "bindings/autograd.hpp"
+#include "bindings/nn/nn.hpp"
+#include "bindings/session.hpp"
+
+namespace stridescope::bindings {
+namespace {
+
+// `borrower` offers these names of `lender`.
+struct Loan {
+  std::string_view borrower;
+  LibraryModule lender;  // Without a source when it is defined elsewhere.
+  std::string_view names;
+};
+
+constexpr Loan loans[] = {
+    {"torch.nn", {"torch.nn.modules.module", "nn/layers/module.py"}, "Module"},
+    {"torch.nn",
+     {"torch.nn.modules.container", "nn/layers/container.py"},
+     "Sequential ModuleList ModuleDict ParameterList ParameterDict"},
+    {"torch.nn", {"torch.nn.modules.linear", "nn/layers/linear.py"}, "Identity Linear"},
+    {"torch.nn", {"torch.nn.modules.flatten", "nn/layers/flatten.py"}, "Flatten Unflatten"},
+    {"torch.nn", {"torch.nn.modules.sparse", "nn/layers/sparse.py"}, "Embedding"},
+    {"torch.nn", {"torch.nn.modules.dropout", "nn/layers/dropout.py"}, "Dropout Dropout1d Dropout2d"},
+    {"torch.nn",
+     {"torch.nn.modules.activation", "nn/layers/activation.py"},
+     "ReLU ReLU6 LeakyReLU PReLU ELU SELU GELU SiLU Mish Sigmoid LogSigmoid Tanh Softplus Softsign Hardtanh Hardswish "
+     "Hardsigmoid GLU Softmax LogSoftmax"},
+    {"torch.nn", {"torch.nn.modules._attention", "nn/layers/attention.py"}, "MultiheadAttention"},
+    {"torch.nn", {"torch.nn.modules.normalization", "nn/layers/normalization.py"}, "LayerNorm RMSNorm GroupNorm"},
+    {"torch.nn", {"torch.nn.modules.batchnorm", "nn/layers/batchnorm.py"}, "BatchNorm1d BatchNorm2d BatchNorm3d"},
+    {"torch.nn",
+     {"torch.nn.modules.instancenorm", "nn/layers/instancenorm.py"},
+     "InstanceNorm1d InstanceNorm2d InstanceNorm3d"},
+    {"torch.nn",
+     {"torch.nn.modules.conv", "nn/layers/conv.py"},
+     "Conv1d Conv2d Conv3d ConvTranspose1d ConvTranspose2d ConvTranspose3d"},
+    {"torch.nn",
+     {"torch.nn.modules.pooling", "nn/layers/pooling.py"},
+     "MaxPool1d MaxPool2d MaxPool3d AvgPool1d AvgPool2d AvgPool3d AdaptiveMaxPool1d AdaptiveMaxPool2d "
+     "AdaptiveMaxPool3d AdaptiveAvgPool1d AdaptiveAvgPool2d AdaptiveAvgPool3d"},
+    {"torch.nn", {"torch.nn.modules.fold", "nn/layers/fold.py"}, "Fold Unfold"},
+    {"torch.nn", {"torch.nn.modules.pixelshuffle", "nn/layers/pixelshuffle.py"}, "PixelShuffle PixelUnshuffle"},
+    {"torch.nn",
+     {"torch.nn.modules.padding", "nn/layers/padding.py"},
+     "ConstantPad1d ConstantPad2d ConstantPad3d ZeroPad1d ZeroPad2d ZeroPad3d ReflectionPad1d ReflectionPad2d "
+     "ReflectionPad3d ReplicationPad1d ReplicationPad2d ReplicationPad3d CircularPad1d CircularPad2d CircularPad3d"},
+    {"torch.nn", {"torch.nn.modules.upsampling", "nn/layers/upsampling.py"}, "Upsample"},
+    {"torch.nn", {"torch.nn.modules.distance", "nn/layers/distance.py"}, "CosineSimilarity"},
+    {"torch.nn",
+     {"torch.nn.modules.loss", "nn/layers/loss.py"},
+     "MSELoss L1Loss SmoothL1Loss HuberLoss KLDivLoss BCELoss BCEWithLogitsLoss NLLLoss CrossEntropyLoss"},
+    {"torch.nn",
+     {"torch.nn.modules.rnn", "nn/layers/rnn.py"},
+     "RNNBase RNN GRU LSTM RNNCellBase RNNCell GRUCell LSTMCell"},
+    {"torch.nn.functional", {"torch.nn._attention", "nn/functions/attention.py"}, "scaled_dot_product_attention"},
+    {"torch.nn.functional", {"torch.nn._class_losses", "nn/functions/class_losses.py"}, "nll_loss cross_entropy"},
+    {"torch.nn.functional",
+     {"torch.nn._composed", "nn/functions/composed.py"},
+     "embedding softmax log_softmax softmin softsign prelu normalize cosine_similarity pairwise_distance rms_norm "
+     "instance_norm"},
+    {"torch.nn.functional",
+     {"torch.nn._element_losses", "nn/functions/element_losses.py"},
+     "mse_loss l1_loss smooth_l1_loss huber_loss kl_div binary_cross_entropy binary_cross_entropy_with_logits"},
+    {"torch.nn.functional", {"torch.nn._resizing", "nn/functions/resizing.py"}, "interpolate"},
+    {"torch.nn.functional", {"torch"}, "pixel_shuffle pixel_unshuffle"},
+    {"torch",
+     {"torch.nn.functional"},
+     "conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d cosine_similarity"},
+    {"torch.utils.data",
+     {"torch.utils.data.dataset", "nn/data/dataset.py"},
+     "Dataset IterableDataset TensorDataset ConcatDataset Subset random_split"},
+    {"torch.utils.data",
+     {"torch.utils.data.sampler", "nn/data/sampler.py"},
+     "Sampler SequentialSampler RandomSampler SubsetRandomSampler WeightedRandomSampler BatchSampler"},
+    {"torch.utils.data", {"torch.utils.data._collate", "nn/data/collate.py"}, "default_collate default_convert"},
+    {"torch.utils.data", {"torch.utils.data.dataloader", "nn/data/dataloader.py"}, "DataLoader"},
+};
+
+struct LastingLabels {
+  std::set<std::string> names;
+};
+
+// label(tensor, name): for a result made of several ops here, and by one kernel in PyTorch. So it is no view either.
+Value relabel(const Args& args) {
+  auto& result = args.self<TensorObject>();
+  if (!is_leaf(result)) result.labels = {.requires_grad = true, .grad_fn = lasting_label(python::to_text(args[1]))};
+  return result;
+}
+
+// swap_generator(generator): exchanges its state with the default generator's.
+Value swap_generator(const Args& args) {
+  std::swap(args.self<GeneratorObject>().generator, session().default_generator->generator);
+  return {};
+}
+
+void build_nn_support(python::Module& module) {
+  module.def("label", relabel, {2});
+  module.def(
+      "suggested_format",
+      [](const Args& args) { return format_value(args.self<TensorObject>().tensor.layout().suggested_format()); }, {1});
+  module.def("swap_generator", swap_generator, {1});
+  module.def("dtype_in_errors",
+             [](const Args& args) { return Value(scalar_type_name(args.self<TensorObject>().tensor.dtype())); }, {1});
+  module.def("element_type_in_errors",
+             [](const Args& args) { return Value(cpp_type_name(args.self<TensorObject>().tensor.dtype())); }, {1});
+}
+
+void add_parameter_class(python::Module& module) { module.set("Parameter", parameter_type()); }
+
+void build_nn(python::Module& module) {
+  add_parameter_class(module);
+  borrow_names(module);
+}
+
+void build_nn_layers(python::Module& module) {
+  module.supply = [](std::string_view name) {
+    const bool is_class = name[0] >= 'A' && name[0] <= 'Z';
+    return is_class ? python::import_module("torch.nn").find(name) : Value::absent();
+  };
+}
+
+}  // namespace
+
+std::string_view lasting_label(std::string name) {
+  return *python::run_state<LastingLabels>().names.insert(std::move(name)).first;
+}
+
+void borrow_names(python::Module& module) {
+  std::string borrowed;
+  for (const Loan& loan : loans) {
+    if (loan.borrower == module.name) borrowed += fmt::format("{} ", loan.names);
+  }
+  module.set("_borrowed_names", borrowed);
+  module.supply = [&module](std::string_view name) {
+    for (const Loan& loan : loans) {
+      if (loan.borrower == module.name && python::names_in(loan.names)(name))
+        return python::import_module(loan.lender.name).find(name);
+    }
+    return Value::absent();
+  };
+}
+
+std::span<const LibraryModule> nn_modules() {
+  static const std::vector<LibraryModule> modules = [] {
+    std::vector<LibraryModule> all = {
+        {"torch.nn", "", build_nn},
+        {"torch.nn._state", "nn/state.py"},
+        {"torch.nn._support", "nn/support.py", build_nn_support},
+        {"torch.nn.functional", "", borrow_names},
+        {"torch.nn.init", "nn/init.py"},
+        {"torch.nn.modules", "", build_nn_layers},
+        {"torch.nn.parameter", "", add_parameter_class},
+        {"torch.utils"},
+        {"torch.utils.data", "", borrow_names},
+    };
+    for (const Loan& loan : loans) {
+      if (!loan.lender.source_path.empty()) all.push_back(loan.lender);
+    }
+    return all;
+  }();
+  return modules;
+}
+
+}  // namespace stridescope::bindings

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "bindings/call.hpp"
+#include "bindings/modules.hpp"
+
+// torch.nn and torch.utils.data. What needs a kernel or a plan is a row of the op table; the rest is Python on top.
+namespace stridescope::bindings {
+
+OpGroup activation_ops();
+OpGroup layer_ops();
+OpGroup lookup_ops();
+OpGroup window_ops();
+OpGroup recurrent_ops();
+
+std::span<const LibraryModule> nn_modules();
+
+// Lets `module` hand out names that other modules define, each of which is loaded only when it is first asked for.
+void borrow_names(python::Module& module);
+
+// A copy of a grad_fn's name that lasts for the run, as labels need.
+std::string_view lasting_label(std::string name);
+
+// Dropout while training, with the default generator.
+Tensor dropped_out(const Tensor& input, double chance);
+
+}  // namespace stridescope::bindings
