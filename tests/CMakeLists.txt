@@ -32,6 +32,15 @@ stridescope_tests(scene bindings)
 stridescope_tests(player)
 stridescope_tests(ui)
 
+add_executable(fuzz_archive EXCLUDE_FROM_ALL archive/fuzz/fuzz_archive.cpp)
+target_include_directories(fuzz_archive PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(fuzz_archive PRIVATE stridescope_archive)
+if(STRIDESCOPE_FUZZ)
+  target_compile_options(stridescope_archive PRIVATE -O1 -fsanitize=fuzzer-no-link)
+  target_compile_options(stridescope_zlib PRIVATE -g -fsanitize=address,fuzzer-no-link)
+  target_link_options(fuzz_archive PRIVATE -fsanitize=fuzzer)
+endif()
+
 find_program(PYTHON python3 REQUIRED HINTS ${STRIDESCOPE_CACHE}/tools/bin)
 
 # One test for each folder of programs whose output was recorded from PyTorch.
@@ -43,9 +52,9 @@ foreach(folder IN LISTS recordings)
            COMMAND ${PYTHON} -B tests/conformance/check.py -v "'$<TARGET_FILE:stridescope>' run" tests/${folder})
 endforeach()
 
-add_test(NAME command_line COMMAND ${PYTHON} -B -m unittest test_command_line
-         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-set_tests_properties(command_line PROPERTIES ENVIRONMENT STRIDESCOPE_CLI=$<TARGET_FILE:stridescope>)
+add_test(NAME command_line COMMAND ${PYTHON} -B -m unittest WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+set_tests_properties(command_line PROPERTIES ENVIRONMENT
+  "STRIDESCOPE_CLI=$<TARGET_FILE:stridescope>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
 
 file(GLOB setup_tests CONFIGURE_DEPENDS setup/test_*.py)
 foreach(file IN LISTS setup_tests)

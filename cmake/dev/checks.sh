@@ -120,6 +120,7 @@ lint_javascript() {
 
 lint_tidy() {
   local builds=(--build build/native)
+  linted_files=$(grep -v '^tests/interop/' <<<"$linted_files" || true) # These need libtorch's headers.
   if select_files '^src/app/web/.*\.[ch]pp$'; then
     configure web
     builds+=(--build build/web)

@@ -115,7 +115,7 @@ obtain_for_preset() {
   local common=(python cmake ninja ccache fmt json fonttools) native=(compiler cli11 doctest glfw opengl)
   case $1 in
     native) need "${common[@]}" "${native[@]}" ;;
-    sanitize) need "${common[@]}" "${native[@]}" sanitizers ;;
+    sanitize | fuzz) need "${common[@]}" "${native[@]}" sanitizers ;;
     web)
       need "${common[@]}"
       obtain_emscripten

@@ -4,20 +4,14 @@
 #include <cstdio>
 #include <string>
 
+#include "app/cli/console.hpp"
+#include "app/cli/file_commands.hpp"
 #include "bindings/run.hpp"
 #include "player/files.hpp"
 #include "player/report.hpp"
 
 namespace stridescope {
 namespace {
-
-enum ExitStatus : uint8_t { Done = 0, Failed = 1, WrongUsage = 2, Refused = 3 };
-
-void write(std::FILE* stream, std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stream) != text.size() || std::fflush(stream) != 0) {
-    throw std::system_error(errno, std::generic_category(), "Cannot write the output");
-  }
-}
 
 bool was_refused(const Trace& trace) {
   return trace.stop && (trace.stop->kind == StopKind::Unsupported || trace.stop->kind == StopKind::Limit);
@@ -51,6 +45,17 @@ ExitStatus run_command_line(int count, char** arguments) {
     command->add_option("FILE", path, "A Python file or a notebook; - is the standard input")->required();
   }
 
+  bool as_json = false;
+  CLI::App* inspect = program.add_subcommand("inspect", "List the tensors and other values in a tensor file");
+  inspect->add_option("FILE", path, "A PyTorch, libtorch, safetensors, npy or npz file")->required();
+  inspect->add_flag("--json", as_json, "Print JSON, with the values of tensors of up to 10,000 elements");
+
+  std::string converted, kind;
+  CLI::App* convert = program.add_subcommand("convert", "Write a tensor file in another format");
+  convert->add_option("IN", path, "A tensor file")->required();
+  convert->add_option("OUT", converted, "Its ending chooses the format: .pt, .safetensors, .npy or .npz")->required();
+  convert->add_option("--as", kind, "Write what InputArchive reads, not torch.load")->check(CLI::IsMember({"libtorch"}));
+
   try {
     program.parse(count, arguments);
   } catch (const CLI::ParseError& error) {
@@ -60,6 +65,8 @@ ExitStatus run_command_line(int count, char** arguments) {
     write(stderr, program.help());
     return WrongUsage;
   }
+  if (inspect->parsed()) return inspect_file(path, as_json);
+  if (convert->parsed()) return convert_file(path, converted, !kind.empty());
   return run_file(path, trace->parsed());
 }
 
