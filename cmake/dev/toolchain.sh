@@ -130,11 +130,11 @@ obtain_for_preset() {
 obtain_for() { exclusively obtain_for_preset "$1"; }
 
 configure() {
-  local options=(--preset "$1" --log-level=WARNING)
+  local named options=(--preset "$1" --log-level=WARNING)
   obtain_for "$1"
-  if [[ -n ${STRIDESCOPE_IMGUI_DIR:-} ]]; then
-    options+=("-DSTRIDESCOPE_IMGUI_DIR=$(cd "$caller_folder" && realpath "$STRIDESCOPE_IMGUI_DIR")")
-  fi
+  for named in STRIDESCOPE_IMGUI_DIR STRIDESCOPE_ZLIB_DIR; do
+    if [[ -n ${!named:-} ]]; then options+=("-D$named=$(cd "$caller_folder" && realpath "${!named}")"); fi
+  done
   # A build folder remembers where things were. If one has moved since, starting afresh finds it again.
   if [[ -f build/$1/CMakeCache.txt ]] && cmake "${options[@]}" &>/dev/null; then return 0; fi
   say "Configuring build/$1"

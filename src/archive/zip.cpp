@@ -143,6 +143,17 @@ Source checksummed(Source source, uLong expected, const std::string& name, const
           }};
 }
 
+// minizip is content with the zip64 end record, and would miss a cut in the ordinary one that follows it.
+bool has_end_record(const Source& file) {
+  constexpr int64_t record_size = 22, longest_comment = 0xFFFF;
+  const auto ends_within = [&](int64_t count) {
+    count = std::min(count, file.size);
+    const size_t place = read_bytes(file, file.size - count, count).rfind("PK\5\6");
+    return place != std::string::npos && static_cast<int64_t>(place) + record_size <= count;
+  };
+  return ends_within(record_size) || ends_within(record_size + longest_comment);
+}
+
 class ZipReader {
  public:
   ZipReader(const Source& file, Warn warn)
@@ -152,7 +163,8 @@ class ZipReader {
     zlib_filefunc64_def callbacks = callbacks_for(stream_);
     const std::unique_ptr<void, int (*)(unzFile)> zip(unzOpen2_64("", &callbacks), unzClose);
     if (stream_.failure) std::rethrow_exception(stream_.failure);
-    if (!zip) fail("the file is truncated or corrupt: it starts as a zip archive, but no directory ends it");
+    if (!zip || !has_end_record(file_))
+      fail("the file is truncated or corrupt: it starts as a zip archive, but no directory ends it");
 
     unz_global_info64 whole{};
     unzGetGlobalInfo64(zip.get(), &whole);

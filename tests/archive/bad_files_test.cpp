@@ -23,8 +23,9 @@ std::string archive_of(const std::string& instructions) {
 
 // `layout` is the instructions for an offset, sizes and strides.
 std::string tensor_archive(const std::string& layout, char key = '0', char count = 4) {
-  return archive_of(fmt::format(
-      "ctorch._utils\n_rebuild_tensor_v2\n((U\7storagectorch\nByteStorage\nU\1{}U\3cpuK{}tQ{}\x89NtR", key, count, layout));
+  return archive_of(
+      fmt::format("ctorch._utils\n_rebuild_tensor_v2\n((U\7storagectorch\nByteStorage\nU\1{}U\3cpuK{}tQ{}\x89NtR", key,
+                  count, layout));
 }
 
 std::string with_length(std::string prefix, int width, const std::string& header, const std::string& data) {
@@ -67,7 +68,7 @@ TEST_CASE("a file of another kind is named") {
 TEST_CASE("a file that is cut anywhere is called truncated") {
   for (const char* name : sample_files) {
     const std::string bytes = fixture(name);
-    for (size_t size = 1; size < bytes.size() - 2; size += 13) check_bad(bytes.substr(0, size), "truncated");
+    for (int64_t size = std::ssize(bytes) - 1; size > 0; size -= 13) check_bad(bytes.substr(0, size), "truncated");
   }
 }
 

@@ -68,7 +68,8 @@ TEST_CASE("listing reads little, and byte ranges point at the elements") {
 
 TEST_CASE("a few elements far apart are read without the storage between them") {
   const Tensor large = numbered({1 << 18});
-  const Listing listing = list(memory_source(write_bytes(Nest::of(large.with_layout({{2, 2}, {1, 200'000}, 7})), {}).bytes));
+  const Listing listing =
+      list(memory_source(write_bytes(Nest::of(large.with_layout({{2, 2}, {1, 200'000}, 7})), {}).bytes));
   const BudgetScope scope({.memory_bytes = 1000});
   const Nest dense = load_bytes(write_bytes(listing.root, {.format = Format::Npy, .stored = &listing}).bytes);
   CHECK(to_int64s(std::get<Tensor>(dense.leaf)) == Sizes{7, 200'007, 8, 200'008});

@@ -31,7 +31,8 @@ class RandomTrees {
   }
 
   std::string name() {
-    constexpr std::array names = {"", "weight", "a.b", "class", "a\"b", "a\\b", "a/b", "a\nb", "смещение", "重み🙂"};
+    constexpr std::array names = {"",     "weight", "a.b",  "class",    "a\"b",
+                                  "a\\b", "a/b",    "a\nb", "смещение", "重み🙂"};
     return names[below(names.size())];
   }
 
@@ -46,15 +47,24 @@ class RandomTrees {
 
   Nest tree(int depth) {
     switch (below(depth > 0 ? 10 : 7)) {
-      case 0: return {};
-      case 1: return Nest::of(below(2) == 0);
-      case 2: return Nest::of(static_cast<int64_t>(random_()) >> below(64));
-      case 3: return Nest::of(static_cast<double>(below(1000) - 500) / 7);
-      case 4: return Nest::of(name());
-      case 7: return Nest::list(dict([&] { return tree(depth - 1); }).children);
-      case 8: return Nest::tuple(dict([&] { return tree(depth - 1); }).children);
-      case 9: return dict([&] { return tree(depth - 1); });
-      default: return Nest::of(tensor());
+      case 0:
+        return {};
+      case 1:
+        return Nest::of(below(2) == 0);
+      case 2:
+        return Nest::of(static_cast<int64_t>(random_()) >> below(64));
+      case 3:
+        return Nest::of(static_cast<double>(below(1000) - 500) / 7);
+      case 4:
+        return Nest::of(name());
+      case 7:
+        return Nest::list(dict([&] { return tree(depth - 1); }).children);
+      case 8:
+        return Nest::tuple(dict([&] { return tree(depth - 1); }).children);
+      case 9:
+        return dict([&] { return tree(depth - 1); });
+      default:
+        return Nest::of(tensor());
     }
   }
 
@@ -92,9 +102,9 @@ std::string description(const Nest& root, Kept kept) {
     }
     text += fmt::format("{} {} {}", dtype_name(tensor->dtype()), list_text(tensor->sizes()), element_bytes(*tensor));
     if (!kept.layouts) return;
-    text += fmt::format(" {} +{} in {} of {}", list_text(tensor->strides()), tensor->offset(),
-                        storages.emplace(tensor->storage().id(), storages.size()).first->second,
-                        tensor->storage_numel());
+    text +=
+        fmt::format(" {} +{} in {} of {}", list_text(tensor->strides()), tensor->offset(),
+                    storages.emplace(tensor->storage().id(), storages.size()).first->second, tensor->storage_numel());
   });
   return text;
 }
@@ -145,8 +155,10 @@ TEST_CASE("a safetensors file is written byte for byte as its library writes it"
 
 TEST_CASE("a repeated name gets a number where a format needs names to differ") {
   const Written written = write_bytes(load_bytes(fixture("py_pairs.pt")), {.format = Format::Npz});
-  CHECK(literal(Nest::tuple(load_bytes(written.bytes).keys)) == R"(("weight", "смещение", "weight_2", "", "重み🙂"))");
-  CHECK(written.changes == Changes{R"(A name cannot be repeated in this format, so the later ones get a number: "weight_2".)"});
+  CHECK(literal(Nest::tuple(load_bytes(written.bytes).keys)) ==
+        R"(("weight", "смещение", "weight_2", "", "重み🙂"))");
+  CHECK(written.changes ==
+        Changes{R"(A name cannot be repeated in this format, so the later ones get a number: "weight_2".)"});
 }
 
 TEST_CASE("a reversed array is saved as its values") {

@@ -54,7 +54,8 @@ ExitStatus run_command_line(int count, char** arguments) {
   CLI::App* convert = program.add_subcommand("convert", "Write a tensor file in another format");
   convert->add_option("IN", path, "A tensor file")->required();
   convert->add_option("OUT", converted, "Its ending chooses the format: .pt, .safetensors, .npy or .npz")->required();
-  convert->add_option("--as", kind, "Write what InputArchive reads, not torch.load")->check(CLI::IsMember({"libtorch"}));
+  convert->add_option("--as", kind, "Write what InputArchive reads, not torch.load")
+      ->check(CLI::IsMember({"libtorch"}));
 
   try {
     program.parse(count, arguments);
