@@ -176,7 +176,7 @@ PackResult pack_sequence(const Tensors& sequences, bool enforce_sorted) {
   return pack_padded_sequence(pad_sequence(sequences).padded, from_int64s(lengths), false, enforce_sorted);
 }
 
-UnpackResult pad_packed_sequence(const PackedSequence& packed, bool batch_first, double padding_value,
+UnpackResult pad_packed_sequence(const PackedSequence& packed, bool batch_first, const Scalar& padding_value,
                                  std::optional<int64_t> total_length) {
   const int64_t longest = packed.batch_sizes.size(0);
   const int64_t time_steps = total_length.value_or(longest);

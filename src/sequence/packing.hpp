@@ -34,8 +34,8 @@ PackResult pack_padded_sequence(const Tensor& input, const Tensor& lengths, bool
                                 bool enforce_sorted = true);
 PackResult pack_sequence(const Tensors& sequences, bool enforce_sorted = true);
 
-UnpackResult pad_packed_sequence(const PackedSequence& packed, bool batch_first = false, double padding_value = 0,
-                                 std::optional<int64_t> total_length = {});
+UnpackResult pad_packed_sequence(const PackedSequence& packed, bool batch_first = false,
+                                 const Scalar& padding_value = 0.0, std::optional<int64_t> total_length = {});
 UnpackResult unpack_sequence(const PackedSequence& packed);
 
 // The `unsorted_indices` that belong to `sorted_indices`.

@@ -7,6 +7,7 @@
 #include "tensor/checks.hpp"
 #include "tensor/copy.hpp"
 #include "tensor/creation.hpp"
+#include "tensor/indexing.hpp"
 #include "tensor/views.hpp"
 
 namespace stridescope {
@@ -47,7 +48,7 @@ UnpadResult unpad_sequence(const Tensor& padded, const Tensor& lengths, bool bat
     const double limit = std::ceil(limits[result.sequences.size()]);
     const int64_t length = limit > 0 ? std::min(to_int64(std::min(limit, 0x1p62)), row.size(0)) : 0;
     result.plan.lengths.push_back(length);
-    result.sequences.push_back(clone(narrow(row, 0, 0, length), MemoryFormat::Contiguous));
+    result.sequences.push_back(get_item(row, {arange(length)}));
   }
   return result;
 }

@@ -124,6 +124,14 @@ BinaryRule binary_rule(BinaryOp op) {
 }
 // clang-format on
 
+Formula checked_formula(BinaryOp op, DType dtype) {
+  const BinaryRule rule = binary_rule(op);
+  const bool has_formula = is_floating(dtype) ? rule.formula.real != nullptr : rule.formula.whole != nullptr;
+  if (!rule.kernel.empty() && (!has_formula || (dtype == DType::Bool && !rule.takes_bools)))
+    fail_for_dtype(rule.kernel, dtype);
+  return rule.formula;
+}
+
 bool gives_bools(BinaryOp op) { return op >= BinaryOp::Eq; }
 
 // The dtype that both operands are converted to.
@@ -212,14 +220,9 @@ Tensor binary(BinaryOp op, const Term& left, const Term& right) {
   if (op == BinaryOp::Pow && right.is_number) return power_of_tensor(left.tensor, item(right.tensor), dtype);
   broadcast_sizes(left.tensor.sizes(), right.tensor.sizes());
 
-  const BinaryRule rule = binary_rule(op);
-  const bool has_formula = is_floating(dtype) ? rule.formula.real != nullptr : rule.formula.whole != nullptr;
-  if (!rule.kernel.empty() && (!has_formula || (dtype == DType::Bool && !rule.takes_bools)))
-    fail_for_dtype(rule.kernel, dtype);
-
-  const Tensor result =
-      map_elements(rule.formula, {to(left.tensor, dtype), to(right.tensor, right_operand_dtype(op, right, dtype))},
-                   gives_bools(op) ? DType::Bool : dtype);
+  const Tensor result = map_elements(checked_formula(op, dtype),
+                                     {to(left.tensor, dtype), to(right.tensor, right_operand_dtype(op, right, dtype))},
+                                     gives_bools(op) ? DType::Bool : dtype);
   if (op == BinaryOp::TruncDivide && is_floating(dtype)) unary_(UnaryOp::Trunc, result);
   return op == BinaryOp::Pow && left.is_number ? clone(result, MemoryFormat::Contiguous) : result;
 }
@@ -230,8 +233,11 @@ void binary_(BinaryOp op, const Tensor& left, const Term& right) {
   check_no_partial_overlap(left, right.tensor);
   check_output_sizes(left.sizes(), broadcast_sizes(left.sizes(), right.tensor.sizes()));
   if (op == BinaryOp::Pow && right.is_number) check_exponent(left, item(right.tensor));
-  if (!gives_bools(op)) check_castable(common_dtype(op, left, right), left.dtype());
-  copy_elements(left, binary(op, left, right));
+  const DType dtype = common_dtype(op, left, right);
+  if (!gives_bools(op)) check_castable(dtype, left.dtype());
+  const bool is_composite = op == BinaryOp::TruncDivide || (op == BinaryOp::Pow && right.is_number);
+  if (dtype != left.dtype() || is_composite) return copy_elements(left, binary(op, left, right));
+  map_in_place(checked_formula(op, dtype), left, to(right.tensor, right_operand_dtype(op, right, dtype)));
 }
 
 Tensor add_scaled(BinaryOp op, const Term& left, const Term& right, const Scalar& alpha) {

@@ -53,10 +53,10 @@ ValuesAndIndices find_extremes(std::string_view op, const Tensor& input, const D
         "argument.",
         op);
   }
-  const Lines lines(input, dims);
   // amax and amin quote the axis as it was given; the others wrap it first.
   require_elements(op, input,
                    op == "amax" || op == "amin" || dims.empty() ? dims : Dims{wrap_dim(dims[0], input.rank())});
+  const Lines lines(input, dims);
   const Index positions = is_floating(input.dtype()) ? extreme_positions<double>(lines, extreme)
                                                      : extreme_positions<int64_t>(lines, extreme);
   const Tensor values = empty(lines.reduced_sizes(keepdim), input.dtype());

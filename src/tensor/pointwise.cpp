@@ -63,6 +63,35 @@ void apply_formula(Number (*formula)(Operands<Number>), const Tensor& result, co
   }
 }
 
+template <typename Number>
+void apply_in_place(Number (*formula)(Operands<Number>), const Tensor& destination, const Tensor& other) {
+  const Layout wide = broadcast_layout(other.layout(), destination.sizes());
+  std::byte* storage = destination.storage().mutable_data();
+  const bool aliased = destination.shares_storage_with(other);
+  const int64_t register_pair = 64 / item_size(destination.dtype());
+  std::array<Number, buffer_length> own{};
+  std::array<Number, buffer_length> others{};
+  for (Walk walk({&destination.layout(), &wide}, WalkOrder::Memory); walk.next();) {
+    const Run to = walk.run(0);
+    const Run from = walk.run(1);
+    // PyTorch reads two vector registers ahead where it can, with a broadcast operand read once, and then goes singly.
+    const int64_t vectorised =
+        to.step == 1 && (from.step == 0 || from.step == 1) ? to.count / register_pair * register_pair : 0;
+    for (int64_t done = 0, count = 0; done < to.count; done += count) {
+      const int64_t aliased_count = done < vectorised ? register_pair : 1;
+      count = aliased ? aliased_count : std::min(buffer_length, to.count - done);
+      const Run piece{to.address + done * to.step, to.step, count};
+      load_run(storage, destination.dtype(), piece, own.data());
+      if (from.step != 0 || done == 0 || done >= vectorised) {
+        load_run(other.storage().data(), other.dtype(), {from.address + done * from.step, from.step, count},
+                 others.data());
+      }
+      for (int64_t i = 0; i < count; ++i) own[i] = formula({own[i], others[i], 0});
+      store_run(storage, destination.dtype(), piece, own.data());
+    }
+  }
+}
+
 Tensor map_into(Tensor result, const Formula& formula, const Tensors& operands) {
   charge_elements(result.numel());
   if (std::any_of(operands.begin(), operands.end(),
@@ -99,6 +128,15 @@ Tensor map_elements(const Formula& formula, const Tensors& operands, DType resul
   std::vector<const Layout*> layouts;
   for (const Tensor& operand : operands) layouts.push_back(&operand.layout());
   return map_into(empty_with_layout(pointwise_layout(layouts), result_dtype), formula, operands);
+}
+
+void map_in_place(const Formula& formula, const Tensor& destination, const Tensor& other) {
+  charge_elements(destination.numel());
+  if (is_floating(destination.dtype())) {
+    apply_in_place(formula.real, destination, other);
+  } else {
+    apply_in_place(formula.whole, destination, other);
+  }
 }
 
 Tensor map_with_constants(const Formula& formula, const Tensor& input, const std::vector<Scalar>& constants) {

@@ -13,9 +13,14 @@ TEST_CASE("packing sorts the batch, then reads it one time step at a time") {
   CHECK(summary(result.packed.batch_sizes) == "int64 [3] [1] +0: 3 2 1");
   CHECK(summary(result.packed.sorted_indices.value()) == "int64 [3] [1] +0: 1 2 0");
   CHECK(summary(result.packed.unsorted_indices.value()) == "int64 [3] [1] +0: 2 0 1");
-  CHECK(summary(pad_packed_sequence(result.packed, true, -1).padded) ==
+  CHECK(summary(pad_packed_sequence(result.packed, true, int64_t{-1}).padded) ==
         "int64 [3, 3, 2] [6, 2, 1] +0: 0 1 -1 -1 -1 -1 6 7 8 9 10 11 12 13 14 15 -1 -1");
   CHECK(summary(unpack_sequence(result.packed).sequences[2]) == "int64 [2, 2] [2, 1] +0: 12 13 14 15");
+}
+
+TEST_CASE("a whole padding value wraps around in uint8") {
+  CHECK(summary(pad_packed_sequence({numbered({3}, DType::UInt8), from_int64s({2, 1})}, false, int64_t{-1}).padded) ==
+        "uint8 [2, 2] [2, 1] +0: 0 1 2 255");
 }
 
 TEST_CASE("ties are unstable from 17 sequences") {
@@ -43,7 +48,7 @@ TEST_CASE("the plan says where every row is, in both directions") {
 }
 
 TEST_CASE("a batch that needed no sorting unpacks as a transposed view") {
-  CHECK(summary(pad_packed_sequence(pack_sequence({numbered({2}), numbered({1})}).packed, true, 0, 3).padded) ==
+  CHECK(summary(pad_packed_sequence(pack_sequence({numbered({2}), numbered({1})}).packed, true, 0.0, 3).padded) ==
         "int64 [2, 3] [1, 2] +0: 0 1 0 0 0 0");
 }
 

@@ -17,6 +17,10 @@ TEST_CASE("matmul broadcasts batches and promotes vectors") {
         }) == "RuntimeError: mat1 and mat2 shapes cannot be multiplied (2x3 and 2x3)");
 }
 
+TEST_CASE("a product of one term keeps the sign of zero") {
+  CHECK(summary(mm(from_doubles({-1, 1}, {2, 1}), zeros({1, 2}))) == "float32 [2, 2] [2, 1] +0: -0 -0 0 0");
+}
+
 TEST_CASE("a product larger than one panel") {
   const Tensor a = numbered({2, 150});
   const Tensor b = numbered({150, 140});

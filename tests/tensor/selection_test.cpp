@@ -44,6 +44,7 @@ TEST_CASE("gather and scatter") {
   CHECK(summary(gather(x, 1, index)) == "int64 [2, 2] [2, 1] +0: 2 2 3 4");
   CHECK(refusal([&] { gather(x, 0, index); }) == "RuntimeError: index 2 is out of bounds for dimension 0 with size 2");
   CHECK(summary(nonzero(index)) == "int64 [3, 2] [1, 3] +0: 0 0 0 1 1 1");
+  CHECK(summary(nonzero(zeros({1, 2}))) == "int64 [0, 2] [1, 0] +0:");
   CHECK(summary(one_hot(index)) == "int64 [2, 2, 3] [6, 3, 1] +0: 0 0 1 0 0 1 1 0 0 0 1 0");
   scatter_(x, 1, index, index, Combine::Add);
   CHECK(summary(x) == "int64 [2, 3] [3, 1] +0: 0 1 6 3 5 5");

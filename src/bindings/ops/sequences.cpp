@@ -84,7 +84,7 @@ Value run_pad_packed(Call& c) {
   checked(c.value("padding_value"), kernel, {"padding_value", ParameterType::Number}, 4);
   if (c.has("total_length")) checked(c.value("total_length"), kernel, {"total_length", ParameterType::Int}, 5);
   const UnpackResult result =
-      pad_packed_sequence(packed, batch_first, c.real("padding_value"), c.optional_integer("total_length"));
+      pad_packed_sequence(packed, batch_first, c.scalar("padding_value"), c.optional_integer("total_length"));
   if (batch_first) c.grad_fn = "TransposeBackward0";
   if (packed.unsorted_indices) c.grad_fn = "IndexSelectBackward0";
   describe_unpacking(c, packed, result, false);
