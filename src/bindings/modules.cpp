@@ -3,6 +3,7 @@
 #include "bindings/dispatch.hpp"
 #include "bindings/nest/nest_modules.hpp"
 #include "bindings/nn/nn.hpp"
+#include "bindings/numpy/native.hpp"
 #include "bindings/ops/groups.hpp"
 #include "bindings/real_names.hpp"
 #include "bindings/session.hpp"
@@ -23,6 +24,31 @@ void build_torch(python::Module& torch) {
 }
 
 constexpr LibraryModule library_modules[] = {
+    {"numpy", "numpy/numpy.py"},
+    {"numpy._native", "", define_numpy_natives},
+    {"numpy._arrays", "numpy/arrays.py"},
+    {"numpy._creation", "numpy/creation.py"},
+    {"numpy._dtypes", "numpy/dtypes.py"},
+    {"numpy._indexing", "numpy/indexing.py"},
+    {"numpy._joining", "numpy/joining.py"},
+    {"numpy._layouts", "numpy/layouts.py"},
+    {"numpy._positions", "numpy/positions.py"},
+    {"numpy._printing", "numpy/printing.py"},
+    {"numpy._products", "numpy/products.py"},
+    {"numpy._reductions", "numpy/reductions.py"},
+    {"numpy._shapes", "numpy/shapes.py"},
+    {"numpy._sorting", "numpy/sorting.py"},
+    {"numpy._ufuncs", "numpy/ufuncs.py"},
+    {"numpy.exceptions", "numpy/exceptions.py"},
+    {"numpy.lib"},
+    {"numpy.lib.stride_tricks", "numpy/stride_tricks.py"},
+    {"numpy.linalg", "numpy/linalg.py"},
+    {"numpy.random", "numpy/random.py"},
+    {"numpy.testing", "numpy/testing.py"},
+    {"einops", "einops/einops.py"},
+    {"einops._patterns", "einops/patterns.py"},
+    {"einops.layers"},
+    {"einops.layers.torch", "einops/layers.py"},
     {"torch", "torch/torch.py", build_torch},
     {"torch._type_info", "torch/type_info.py"},
     {"torch.autograd", "torch/autograd.py", define_variable_type},

@@ -29,6 +29,16 @@ void check_origins(const std::string& call) {
   }
 }
 
+TEST_CASE("every moved element of an array has the value of its origin") {
+  for (const char* call :
+       {"a.copy('F')", "a.astype(float)", "a.reshape(2, 6)", "a.reshape(6, 2, order='F')", "a.flatten()",
+        "np.array([a, b])", "a[[2, 0], 1:]", "a[a > 4]", "a[1, 2]", "np.concatenate([a, b], 1)", "np.stack([a, b], -1)",
+        "np.tile(a, 2)", "a.repeat([1, 2, 0], 0)", "np.roll(a, 5)", "np.pad(a, 1, constant_values=-7)",
+        "np.pad(a, 2, 'reflect')", "np.tril(a)", "np.take(a, [3, 1], 1)", "np.delete(a, 1, 0)"}) {
+    check_origins(std::string("a, b = x.numpy()[::-1], y.numpy()\n") + call);
+  }
+}
+
 TEST_CASE("every moved element has the value of its origin") {
   for (const char* call : {"x.contiguous()",
                            "x.clone()",

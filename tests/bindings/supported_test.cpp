@@ -68,6 +68,13 @@ std::string torch_section() {
          paragraph("Tensor.", other_members);
 }
 
+// Most are in the base class that arrays share with scalars.
+std::set<std::string> array_members() {
+  std::set<std::string> names = public_names("numpy", "numpy.ndarray");
+  names.merge(public_names("numpy", "numpy.ndarray.__mro__[1]"));
+  return names;
+}
+
 std::string supported_page() {
   std::string text = std::string(introduction) + torch_section() + "\n## Other modules\n";
   const python::Host host = library_host();
@@ -75,7 +82,7 @@ std::string supported_page() {
     const std::string& name = entry.first;
     if (name == "torch" || name.find("._") != std::string::npos) continue;
     text += paragraph(name + ".", public_names(name, name));
-    if (name == "numpy") text += paragraph("numpy.ndarray.", public_names(name, "numpy.ndarray"));
+    if (name == "numpy") text += paragraph("numpy.ndarray.", array_members());
   }
   return text;
 }

@@ -48,7 +48,7 @@ Value run_as_tensor(Call& c) {
 
 Value run_from_numpy(Call& c) {
   const auto* array = c.value("ndarray").as<TensorObject>();
-  if (!array || !array->is_array) {
+  if (!array || array->type().message_name != "numpy.ndarray") {
     raise(Exc::TypeError, "expected np.ndarray (got {})", python::type_name(c.value("ndarray")));
   }
   check_readable_as_tensor(*array);

@@ -1,0 +1,3 @@
+"""The exceptions of NumPy."""
+
+from numpy._layouts import AxisError

@@ -1,0 +1,30 @@
+"""NumPy. Each module imported here adds its names to this one."""
+
+from math import e, inf, nan, pi
+
+import numpy._arrays, numpy._creation, numpy._shapes, numpy._indexing, numpy._positions
+import numpy._ufuncs, numpy._reductions, numpy._joining, numpy._products, numpy._sorting, numpy._printing
+
+del numpy
+__version__ = "2.5.4"
+newaxis = None
+
+
+def __getattr__(name):
+    """Older tutorials use aliases that NumPy has removed."""
+    advice = {
+        "float": "If you specifically wanted the numpy scalar type, use `np.float64` here.",
+        "int": "When replacing `np.int`, you may wish to use e.g. `np.int64` or `np.int32` to specify the precision. If "
+        "you wish to review your current use, check the release note link for additional information.",
+    }
+    if name in advice:
+        raise AttributeError(
+            f"module 'numpy' has no attribute '{name}'.\n`np.{name}` was a deprecated alias for the builtin `{name}`. To "
+            f"avoid this error in existing code, use `{name}` by itself. Doing this will not modify any behavior and is "
+            f"safe. {advice[name]}\nThe aliases was originally deprecated in NumPy 1.20; for more details and guidance see "
+            "the original release note at:\n    https://numpy.org/devdocs/release/1.20.0-notes.html#deprecations"
+        )
+    if name in ("Inf", "NaN", "float_"):
+        successor = "float64" if name == "float_" else name.lower()
+        raise AttributeError(f"`np.{name}` was removed in the NumPy 2.0 release. Use `np.{successor}` instead.")
+    raise AttributeError(f"module 'numpy' has no attribute '{name}'")

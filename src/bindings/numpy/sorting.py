@@ -1,0 +1,64 @@
+"""Sorting, and what is built on it."""
+
+import torch
+from numpy._arrays import asarray, publish
+from numpy._indexing import check_writeable
+from numpy._layouts import copied, from_kernel, to_axis
+from numpy._native import computes, store, tensor_of, unsupported
+from numpy._positions import along, flat_or_along
+
+
+@publish(computes, "sort", True, False)
+def sort_in_place(a, axis=-1, kind=None, *, stable=None):
+    check_writeable(a, "sort array")
+    store(a, torch.sort(tensor_of(a), dim=to_axis(axis, a.ndim), stable=True).values)
+
+
+@publish(computes, "sort")
+def sort(a, axis=-1, kind=None, *, stable=None):
+    a, axis = (asarray(a).flatten(), 0) if axis is None else (copied(asarray(a)), axis)
+    sort_in_place(a, axis)
+    return a
+
+
+@publish(computes, "argsort", method=True)
+def argsort(a, axis=-1, kind=None, *, stable=None):
+    a, axis = flat_or_along(a, axis)
+    values, order = torch.sort(tensor_of(a), dim=axis, stable=True)
+    values = values.movedim(axis, 0)
+    if not stable and kind not in ("stable", "mergesort") and ((values[1:] == values[:-1]) | (values[:-1] != values[:-1])).any():
+        unsupported("NumPy's argsort of equal values without kind='stable', whose order depends on the processor,")
+    return from_kernel(order)
+
+
+@publish(computes, "unique")
+def unique(ar, return_index=False, return_inverse=False, return_counts=False):
+    a = asarray(ar)
+    if (a != a).any():
+        unsupported("np.unique with NaN")
+    values, inverse, counts = map(from_kernel, torch.unique(tensor_of(a), return_inverse=True, return_counts=True))
+    first = argsort(inverse, None, "stable")[counts.cumsum() - counts] if return_index else None
+    extras = [x for x, wanted in ((first, return_index), (inverse, return_inverse), (counts, return_counts)) if wanted]
+    return (values, *extras) if extras else values
+
+
+@publish(computes, "bincount")
+def bincount(x, *, minlength=0):
+    x = asarray(x)
+    if x.ndim != 1 or x.dtype.kind == "f" or (x < 0).any():
+        unsupported("np.bincount of anything but a vector of natural numbers")
+    return from_kernel(torch.bincount(tensor_of(x, torch.int64), minlength=minlength))
+
+
+@publish(computes, "isin")
+def isin(element, test_elements):
+    return asarray((asarray(element)[..., None] == asarray(test_elements).ravel()).any(-1)).copy()
+
+
+@publish(computes, "median")
+def median(a, axis=None):
+    a, axis = flat_or_along(asarray(a), axis)
+    if a.size == 0 or (a != a).any():
+        unsupported("np.median of no elements or of NaN")
+    size = a._sizes[axis]
+    return sort(a, axis)[along(axis, slice((size - 1) // 2, size // 2 + 1))].mean(axis)
