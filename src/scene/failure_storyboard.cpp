@@ -232,7 +232,7 @@ class MessageStoryboard : public BoardStoryboard {
 }  // namespace
 
 std::unique_ptr<Storyboard> failure_storyboard(const Step& step, const Failing& failing) {
-  if (failing.nests) return comparison_storyboard(step, *failing.nests);
+  if (failing.nests) return two_nests_storyboard(step, *failing.nests);
   if (step.inputs.empty()) return std::make_unique<MessageStoryboard>(step, failing);
   const Tensor& input = step.inputs[0].tensor;
   // A cause may concern a tensor inside the call rather than its first input.

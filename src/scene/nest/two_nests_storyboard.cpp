@@ -22,9 +22,9 @@ bool lacks_partner(const Outline& child, const Outline& other, Difference differ
 }
 
 // Two trees, walked together up to their first difference.
-class ComparisonStoryboard : public Storyboard {
+class TwoNestsStoryboard : public Storyboard {
  public:
-  ComparisonStoryboard(const Step& step, const NestComparison& nests)
+  TwoNestsStoryboard(const Step& step, const NestComparison& nests)
       : op_(step.op),
         failing_(std::get_if<Failing>(&step.action)),
         difference_(nests.difference),
@@ -195,8 +195,8 @@ class ComparisonStoryboard : public Storyboard {
 
 }  // namespace
 
-std::unique_ptr<Storyboard> comparison_storyboard(const Step& step, const NestComparison& nests) {
-  return std::make_unique<ComparisonStoryboard>(step, nests);
+std::unique_ptr<Storyboard> two_nests_storyboard(const Step& step, const NestComparison& nests) {
+  return std::make_unique<TwoNestsStoryboard>(step, nests);
 }
 
 }  // namespace stridescope::scene
