@@ -95,7 +95,7 @@ RawTensor widened(const RawTensor& tensor) {
   char* next = writable_bytes(wide).data();
   for_each_piece(dense_bytes(tensor), [&](std::string_view piece) {
     for (; !piece.empty(); piece.remove_prefix(static_cast<size_t>(size)), next += 2 * size) {
-      std::copy_n(piece.data(), size, next + (is_float ? size : 0));
+      std::copy_n(piece.begin(), size, next + (is_float ? size : 0));
     }
   });
   return {&element_type(is_float ? "float32" : fmt::format("int{}", 16 * size)),
@@ -107,7 +107,7 @@ std::optional<std::vector<Scalar>> read_scalars(const RawTensor& tensor) {
   if (type.name == "uint16" || type.name == "uint32") return read_scalars(widened(tensor));
   if (!type.dtype && type.name != "uint64") return {};
   const DType dtype = type.dtype.value_or(DType::Int64);
-  const std::vector<Scalar> values =
+  std::vector<Scalar> values =
       to_scalars({read_storage(dense_bytes(tensor), dtype), Layout::contiguous({tensor.layout.numel()}), dtype});
   const auto has_wrapped = [](const Scalar& value) { return to_int64(value) < 0; };
   if (!type.dtype && std::any_of(values.begin(), values.end(), has_wrapped)) return {};

@@ -21,7 +21,7 @@ int64_t size_of(const ZipStream& stream) {
 
 int64_t clamped(ZPOS64_T value) { return static_cast<int64_t>(std::min<ZPOS64_T>(value, int64_max)); }
 
-// Runs a read or a write of `count` bytes, and tells minizip how many were done.
+// Runs a read or a write of `count` bytes, and returns how many were done.
 template <typename Action>
 uLong transfer(ZipStream& stream, int64_t count, const Action& action) {
   try {
@@ -49,7 +49,8 @@ zlib_filefunc64_def callbacks_for(ZipStream& whole) {
           [](voidpf opaque, voidpf, const void* bytes, uLong count) {
             ZipStream& stream = stream_at(opaque);
             const std::string_view text(static_cast<const char*>(bytes), count);
-            return transfer(stream, clamped(count), [&] { stream.output->write(stream.position, text); });
+            transfer(stream, clamped(count), [&] { stream.output->write(stream.position, text); });
+            return count;  // minizip leaks when a header cannot be written, so the failure is kept from it.
           },
       .ztell64_file = [](voidpf opaque, voidpf) { return static_cast<ZPOS64_T>(stream_at(opaque).position); },
       .zseek64_file =

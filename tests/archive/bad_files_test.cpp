@@ -101,6 +101,14 @@ TEST_CASE("depth, repetition and inflation are bounded") {
   check_refusal(bomb, ErrorKind::Limit, R"(the record "a/data.pkl" inflates too far)");
 }
 
+TEST_CASE("a write that fails at any point is reported") {
+  const Nest root = load_bytes(fixture("py_views.pt"));
+  for (int64_t room = 0; room < 1000; room += 37) {
+    const BudgetScope scope({.memory_bytes = room});
+    CHECK(error_from([&] { write_bytes(root, {}); }).kind == ErrorKind::Limit);
+  }
+}
+
 TEST_CASE("a list that holds itself is cut there") {
   CHECK(literal(load_bytes(archive_of("]q\1h\1a"))) == "(<a reference to a container around it>)");
 }
@@ -146,14 +154,14 @@ TEST_CASE("an npy header must describe its data") {
 }
 
 TEST_CASE("a file with random damage is read or refused, and never crashes") {
-  std::mt19937 random(5);
   int refused = 0;
   for (const char* name : sample_files) {
-    for (int round = 0; round < 60; ++round) {
+    for (unsigned seed = 0; seed < 60; ++seed) {
+      std::mt19937 random(seed);
       std::string bytes = fixture(name);
       const size_t place = random() % bytes.size();
       bytes[place] = static_cast<char>(random());
-      refused += exercise(bytes, written_formats[round % 5]).empty() ? 0 : 1;
+      refused += exercise(bytes, written_formats[seed % 5]).empty() ? 0 : 1;
     }
   }
   CHECK(refused > 0);
