@@ -50,6 +50,7 @@ Listing list_by_kind(const Source& file, const Warn& warn) {
   if (start.starts_with("PK\3\4") || start.starts_with("PK\5\6")) return list_zip(read_zip(file, warn));
   if (start.starts_with("\x93NUMPY")) return list_npy(file);
   if (start.find(legacy_magic) < 12) return list_legacy(file);  // From protocol 4 on, a frame comes before it.
+  if (start.starts_with("L119547037146038801333356L")) fail(ErrorKind::Unsupported, "a pickle of protocol 0 or 1");
   const auto is_text = [](char byte) { return byte >= '\t' && byte <= '~'; };
   if (start.size() > 8 && start[8] == '{' && !std::all_of(start.begin(), start.begin() + 8, is_text)) {
     return list_safetensors(file);

@@ -7,7 +7,15 @@
 namespace stridescope::archive {
 namespace {
 
+// Such a tensor is listed as the parts that PyTorch makes it from, which would mislead in another file.
+void refuse_special_tensor(const NodePath& path, const Nest& node) {
+  if (!node.type_name.starts_with("torch._utils._rebuild")) return;
+  fail(ErrorKind::Unsupported, "{} is a sparse, quantized or other special tensor, made by {}",
+       path.empty() ? "the value" : in_quotes(dotted(path)), node.type_name);
+}
+
 Changes write_to(Sink& sink, const Nest& root, const WriteOptions& options) {
+  walk(root, refuse_special_tensor);
   Saving saving(options);
   switch (options.format) {
     case Format::Torch:

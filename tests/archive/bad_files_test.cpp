@@ -62,6 +62,7 @@ TEST_CASE("a file of another kind is named") {
   check_bad(R"({"name":{"rate": 0.125}})", "JSON");
   check_bad("import torch\nprint(1)\n", "not a tensor file");
   check_bad("\x80\x02}q\1U\5countK\1s.....", "plain pickle");
+  check_refusal("L119547037146038801333356L\n.", ErrorKind::Unsupported, "protocol 0 or 1");
   check_bad(zip_of({{"model.pt", "x"}}), R"(no data.pkl and no .npy member, and starts with "model.pt")");
 }
 
@@ -107,6 +108,12 @@ TEST_CASE("a write that fails at any point is reported") {
     const BudgetScope scope({.memory_bytes = room});
     CHECK(error_from([&] { write_bytes(root, {}); }).kind == ErrorKind::Limit);
   }
+}
+
+TEST_CASE("a sparse tensor is listed by name, and not written as its parts") {
+  const Nest sparse = load_bytes(archive_of("ctorch._utils\n_rebuild_sparse_tensor\nN\x85R"));
+  CHECK(sparse.type_name == "torch._utils._rebuild_sparse_tensor");
+  CHECK(error_from([&] { write_bytes(sparse, {}); }).kind == ErrorKind::Unsupported);
 }
 
 TEST_CASE("a list that holds itself is cut there") {
