@@ -105,6 +105,8 @@ struct LoopPlace {
   int line = 0;
 };
 
+struct Diagnosis;
+
 // One call.
 struct Step {
   std::string op;  // The called name, such as "view"; "getitem", "setitem", "add" and so on for operators.
@@ -117,6 +119,8 @@ struct Step {
   std::optional<LoopPlace> loop;
   std::string function;     // The user's function that made the call; empty at top level.
   size_t printed_size = 0;  // How much of the output had been printed when the step began.
+  // Why the call failed, or why its result is not what was meant. See trace/diagnosis.hpp.
+  std::shared_ptr<const Diagnosis> diagnosis;
 };
 
 }  // namespace stridescope

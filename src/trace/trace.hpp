@@ -32,6 +32,7 @@ struct Stop {
   SourceSpan span;
   std::string undefined_name;   // Set for a NameError.
   bool may_run_longer = false;  // A larger budget could get further.
+  std::vector<Fix> fixes;
 
   std::string text() const { return message.empty() ? type : type + ": " + message; }
 };
