@@ -54,6 +54,10 @@ TEST_CASE("what NumPy has and we lack is unsupported") {
   }
 }
 
+TEST_CASE("the largest array that prints in full fits the budget for typing") {
+  CHECK(Traced("print(np.arange(1000).reshape(10, 100) / 7)").stop_text() == "");
+}
+
 TEST_CASE("unseeded arrays earn a note") {
   const std::string imports = "import numpy as np\n";
   CHECK(Traced(imports + "np.random.rand(2)").trace.notes.size() == 1);

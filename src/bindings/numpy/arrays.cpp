@@ -6,6 +6,7 @@
 #include "bindings/numpy/native.hpp"
 #include "bindings/real_names.hpp"
 #include "bindings/session.hpp"
+#include "tensor/budget.hpp"
 #include "tensor/checks.hpp"
 #include "tensor/copy.hpp"
 #include "tensor/creation.hpp"
@@ -59,13 +60,14 @@ Value strided_view(const Args& args) {
 // (sizes, element type, axes from slowest to fastest). An array without elements has strides of 0.
 Value allocate_array(const Args& args) {
   Layout layout{integers_in(args[0])};
+  check_memory(layout.numel(), 1);
   check_sizes(layout.sizes);
   layout.strides.resize(layout.sizes.size());
   const Dims order = integers_in(args[2]);
   int64_t stride = layout.numel() == 0 ? 0 : 1;
-  for (auto axis = order.rbegin(); axis != order.rend(); ++axis) {
-    layout.strides.at(*axis) = stride;
-    stride *= layout.sizes.at(*axis);
+  for (size_t place = order.size(); place-- > 0;) {
+    layout.strides.at(order[place]) = stride;
+    stride *= layout.sizes.at(order[place]);
   }
   return wrap_array(empty_with_layout(std::move(layout), as_dtype(args[1]).value_or(DType::Float64)));
 }
@@ -124,13 +126,15 @@ Value adopt_class(const Args& args) {
   type.module = "numpy";
   type.message_name = "numpy." + type.name;
   type.instances_have_dict = false;
+  type.set("__slots__", python::make_tuple({}));
   if (type.name == "ndarray") python::run_state<ArrayClass>().ndarray = &type;
   if (type.name == "float64") type.mro.insert(type.mro.end() - 1, &python::builtin_type(python::Builtin::Float));
   return type;
 }
 
+// The base of ndarray and of the scalars' classes, which messages call by the name that people know.
 python::Type& build_strided_type() {
-  python::Type& type = python::make_type("numpy.Strided");
+  python::Type& type = python::make_type("numpy.ndarray");
   // Scalars lack the in-place operators, among others.
   type.real_names = [is_real = real_names_of("numpy.ndarray")](std::string_view name) {
     return is_real(name) && (!name.starts_with("__") || name.starts_with("__array"));

@@ -1,5 +1,7 @@
 """The ndarray class, what it shares with scalars, and how a function becomes part of NumPy."""
 
+import math
+
 import numpy
 import numpy._native as native
 import torch
@@ -148,6 +150,9 @@ def new_scalar(cls, value=0):
 generic.__new__ = staticmethod(new_scalar)
 integer.__index__ = Strided.tolist
 integer.__round__ = floating.__round__ = lambda a, digits=None: round(a.tolist()) if digits is None else a.round(digits)
+floating.__floor__ = lambda a: math.floor(a.tolist())
+floating.__ceil__ = lambda a: math.ceil(a.tolist())
+FLOAT64.type.__trunc__ = Strided.__int__
 floating.is_integer = lambda a: a.tolist().is_integer()
 
 

@@ -58,6 +58,7 @@ Value call_body(const Call& c) {
   if (c.has("rest")) positional.insert(positional.begin(), c.self());
   const std::vector<python::Dict::Entry> options = c.value("options").as<python::Dict>()->items();
   std::vector<python::Keyword> keywords;
+  keywords.reserve(options.size());
   for (const python::Dict::Entry& option : options) keywords.push_back({python::to_text(option.key), option.value});
   try {
     return python::call(function.body, {positional, keywords});

@@ -10,6 +10,7 @@ print(round(half), round(half, 2), int(half), float(n), math.sqrt(n), math.ceil(
 print(repr(half + 1), repr(1 + half), repr(2.0 * half), repr(1.0 < half), half == 0.5, 0.5 == half, half.is_integer(), n in a, 7 in a)
 print(repr(np.float32(1) + 1.5), repr(np.int8(100) + np.int8(100)), repr(np.int32(1) + np.float32(1)), repr(n / 2), repr(n // 0))
 print(n.shape, n.ndim, n.dtype, repr(n.astype(float)), repr(np.prod((2, 3))), repr(np.ceil(7 / 2)), repr(np.sqrt(4)))
+print(math.floor(half), math.trunc(half))
 n += 1
 print(n, a, a == None, np.float32([1, 2]), np.array([n, 2.5]), np.array([a, a * 2]), np.array([a, [4, 5, 6]]))
 print(np.arange(0, 1, 0.25), np.arange(5, 0, -2), np.arange(3.0), np.linspace(0, 10, 4, dtype=int), np.eye(2, 3, 1))
