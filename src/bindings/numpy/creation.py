@@ -9,7 +9,7 @@ from numpy._arrays import asarray, ndarray, publish
 from numpy._dtypes import FLOAT64, INT64, generic, to_dtype
 from numpy._indexing import assign, check_writeable
 from numpy._layouts import allocate, copied, from_kernel, named_order, to_shape, unwrapped
-from numpy._native import computes, copies, creates, reinterpreted, store, strided, unsupported
+from numpy._native import computes, copies, creates, note, reinterpreted, store, strided, unsupported
 
 
 @publish(copies, "array")
@@ -70,18 +70,27 @@ def view(a, dtype=None, type=None):
         unsupported(f"viewing this array as {dtype}")
 
 
-@publish(creates, "zeros empty")
+@publish(creates, "zeros")
 def zeros(shape, dtype=None, order="C"):
     dtype, shape = to_dtype(dtype), to_shape(shape)
     return allocate(shape, dtype, named_order(order, len(shape)))
 
 
-@publish(creates, "zeros_like empty_like")
+@publish(creates, "zeros_like")
 def zeros_like(a, dtype=None, order="K", *, shape=None):
     a = asarray(a)
     shape = a._sizes if shape is None else to_shape(shape)
     order = "C" if order == "K" and len(shape) != a.ndim else order
     return allocate(shape, to_dtype(dtype, a.dtype), named_order(order, len(shape), a))
+
+
+def uninitialized(a):
+    note("Uninitialized memory is shown as zeros here; in NumPy it can hold anything.")
+    return a
+
+
+publish(creates, "empty")(lambda *args, **kwargs: uninitialized(zeros(*args, **kwargs)))
+publish(creates, "empty_like")(lambda *args, **kwargs: uninitialized(zeros_like(*args, **kwargs)))
 
 
 def filled(a, value):
