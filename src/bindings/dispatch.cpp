@@ -7,7 +7,7 @@ namespace stridescope::bindings {
 namespace {
 
 // Binding arguments and making objects costs about as much as this many syntax nodes.
-constexpr int64_t fuel_per_call = 40;
+constexpr int64_t fuel_per_call = 80;
 
 Exc exception_for(ErrorKind kind) {
   switch (kind) {

@@ -11,9 +11,10 @@ namespace {
 // One unit of fuel is a syntax node, which takes about as long as a kernel does for this many elements.
 constexpr int64_t elements_per_fuel = 8;
 
+// At about 35 ns a node in the browser, these last 0.3 s and 5 s.
 python::Limits limits_for(Effort effort) {
-  constexpr int64_t typing_fuel = 12'000'000;
-  constexpr int64_t long_fuel = 200'000'000;
+  constexpr int64_t typing_fuel = 8'000'000;
+  constexpr int64_t long_fuel = 140'000'000;
   return {.fuel = effort == Effort::Typing ? typing_fuel : long_fuel};
 }
 

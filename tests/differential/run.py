@@ -83,9 +83,14 @@ def compare(arguments):
 
 
 def record(arguments):
-    """Write sample/ in the form of the conformance cases, so that it is checked without PyTorch."""
+    """Write sample/ in the form of the conformance cases, so that it is checked without PyTorch.
+
+    Programs that stop as unsupported are left out, since they would end the batch.
+    """
     for generator in arguments.generators:
         programs = generated(generator, range(arguments.first, arguments.first + arguments.count))
+        outputs = outputs_of(shlex.split(arguments.command), programs)
+        programs = [p for p, output in zip(programs, outputs, strict=True) if not is_declined(p, output)]
         case = HERE / "sample" / f"{generator}.py"
         case.write_text(joined_source(programs), "utf-8")
         case.with_suffix(".out").write_text("".join(f"{MARK}{p.name}\n{p.expected}" for p in programs), "utf-8")
@@ -94,9 +99,8 @@ def record(arguments):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    mode = parser.add_mutually_exclusive_group(required=True)
-    mode.add_argument("--command", help="such as 'build/native/stridescope run'")
-    mode.add_argument("--record", action="store_true", help="write the programs and PyTorch's output to sample/")
+    parser.add_argument("--command", required=True, help="such as 'build/native/stridescope run'")
+    parser.add_argument("--record", action="store_true", help="write the programs and PyTorch's output to sample/")
     parser.add_argument("--generators", nargs="+", choices=GENERATORS, default=GENERATORS)
     parser.add_argument("--count", type=int, default=100, help="programs per generator")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
