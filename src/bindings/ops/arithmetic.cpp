@@ -62,7 +62,13 @@ Value run_clamp(Call& c) {
     const std::string_view one_sided = c.has("min") ? "ClampMinBackward1" : "ClampMaxBackward1";
     c.grad_fn = c.callable->op->names == "clamp clip" ? "ClampBackward0" : one_sided;
   }
-  return wrap(clamp(c.input(), bound("min"), bound("max")));
+  const Tensor result = clamp(c.input(), bound("min"), bound("max"));
+  const bool has_number = is_number(c.value("min")) || is_number(c.value("max"));
+  if (c.in_place && has_number && result.dtype() != c.input().dtype()) {
+    raise(Exc::RuntimeError, "result type {} can't be cast to the desired output type {}",
+          scalar_type_name(result.dtype()), cpp_type_name(c.input().dtype()));
+  }
+  return wrap(result);
 }
 
 // A number divided by a tensor is the tensor's reciprocal times that number.
