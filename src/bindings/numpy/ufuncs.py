@@ -246,8 +246,9 @@ def where(condition, *choices):
     if len(choices) != 2:
         raise ValueError("either both or neither of x and y should be given")
     operands = operands_of(choices)
-    arrays = [asarray(condition), *[asarray(x) for x in operands]]
-    rank, element = len(broadcast_shape(arrays)), common_dtype(operands)._element
+    dtype = common_dtype(operands)
+    arrays = [asarray(condition), *[x if isinstance(x, ndarray) else asarray(x, dtype) for x in operands]]
+    rank, element = len(broadcast_shape(arrays)), dtype._element
     tensors = [tensor_of(a, kind) for a, kind in zip(arrays, (torch.bool, element, element))]
     return from_kernel(torch.where(*tensors), iteration_order(arrays, rank))
 

@@ -51,6 +51,7 @@ for mistake in (
     lambda: np.zeros(-1),
     lambda: np.array([[1], [1, 2]]),
     lambda: np.array([300], np.uint8),
+    lambda: np.where(a > 2, a.astype(np.uint8), -1),
     lambda: len(a.sum()),
     lambda: a.shape(),
     lambda: np.random.rand((2, 3)),
