@@ -181,6 +181,7 @@ void define_value_types(python::Module& torch) {
     torch.set(format_names.at(code), format_value(static_cast<MemoryFormat>(code)));
   }
   torch.set("strided", strided_value());
+  torch.set("jagged", constant(python::cached_type(build_layout_type), "jagged", 1));
   torch.set("dtype", dtype_type()).set("device", device_type()).set("Size", size_type());
   torch.set("memory_format", python::cached_type(build_format_type));
   torch.set("layout", python::cached_type(build_layout_type));

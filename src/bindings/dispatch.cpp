@@ -1,6 +1,7 @@
 #include "bindings/dispatch.hpp"
 
 #include "bindings/autograd.hpp"
+#include "bindings/nn/nn.hpp"
 #include "bindings/step_scope.hpp"
 
 namespace stridescope::bindings {
@@ -104,6 +105,7 @@ Value run_as_one_step(const Args& args) {
 }  // namespace
 
 Value dispatch(const Callable& callable, const Args& args, std::string_view step_name) {
+  refuse_nested_tensors(callable.name, args);
   python::charge(callable.has(trait::query) ? fuel_per_call / 4 : fuel_per_call);
   StepScope step(step_name.empty() ? callable.name : step_name, args,
                  callable.has(trait::query) ? StepScope::Origin::Query : StepScope::Origin::Op);

@@ -15,7 +15,7 @@ const std::vector<OpGroup>& op_groups() {
       creation_ops(),  random_ops(),    query_ops(),      conversion_ops(), view_ops(),       subscript_ops(),
       rearrange_ops(), selection_ops(), arithmetic_ops(), pointwise_ops(),  reduction_ops(),  linalg_ops(),
       sorting_ops(),   product_ops(),   composed_ops(),   sequence_ops(),   activation_ops(), layer_ops(),
-      lookup_ops(),    window_ops(),    recurrent_ops(),  array_ops(),
+      lookup_ops(),    window_ops(),    recurrent_ops(),  array_ops(),      jagged_ops(),
   };
   return groups;
 }

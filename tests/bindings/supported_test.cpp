@@ -36,13 +36,16 @@ std::string paragraph(std::string_view heading, const std::set<std::string>& nam
 
 std::set<std::string> public_names(const std::string& module, const std::string& owner) {
   const Traced run(
-      fmt::format("import {}\nfor name, value in vars({}).items():\n"
-                  "    if name[0] != '_' and type(value) is not type({}):\n        print(name)\n",
-                  module, owner, module));
+      fmt::format("import {0}\nprint(*vars({1}).get('_borrowed_names', '').split(), sep='\\n')\n"
+                  "for name, value in vars({1}).items():\n"
+                  "    if name[0] != '_' and type(value) is not type({0}):\n        print(name)\n",
+                  module, owner));
   INFO(owner);
   REQUIRE(run.stop_text() == "");
   const std::vector<std::string_view> names = split_text(run.trace.printed, "\n");
-  return {names.begin(), names.end()};
+  std::set<std::string> distinct(names.begin(), names.end());
+  distinct.erase("");
+  return distinct;
 }
 
 // The functions of `torch` and the members of `Tensor`, by group; then the rest of both.
@@ -81,6 +84,8 @@ std::string supported_page() {
   for (const auto& entry : host.modules) {
     const std::string& name = entry.first;
     if (name == "torch" || name.find("._") != std::string::npos) continue;
+    // Their names are listed under the module that borrows them.
+    if (name.starts_with("torch.nn.modules") || name.starts_with("torch.utils.data.")) continue;
     text += paragraph(name + ".", public_names(name, name));
     if (name == "numpy") text += paragraph("numpy.ndarray.", array_members());
   }

@@ -1,4 +1,4 @@
-"""torch.nn.init. Writing through `.data` keeps autograd out of it."""
+"""torch.nn.init"""
 
 import math
 
@@ -6,18 +6,18 @@ import torch
 
 
 def uniform_(tensor, a=0.0, b=1.0, generator=None):
-    tensor.data.uniform_(a, b, generator=generator)
-    return tensor
+    with torch.no_grad():
+        return tensor.uniform_(a, b, generator=generator)
 
 
 def normal_(tensor, mean=0.0, std=1.0, generator=None):
-    tensor.data.normal_(mean, std, generator=generator)
-    return tensor
+    with torch.no_grad():
+        return tensor.normal_(mean, std, generator=generator)
 
 
 def constant_(tensor, val):
-    tensor.data.fill_(val)
-    return tensor
+    with torch.no_grad():
+        return tensor.fill_(val)
 
 
 def zeros_(tensor):

@@ -17,6 +17,9 @@ struct Loan {
 };
 
 constexpr Loan loans[] = {
+    {"torch.nested",
+     {"torch.nested._jagged", "nn/jagged.py"},
+     "nested_tensor as_nested_tensor nested_tensor_from_jagged to_padded_tensor"},
     {"torch.nn", {"torch.nn.modules.module", "nn/layers/module.py"}, "Module"},
     {"torch.nn",
      {"torch.nn.modules.container", "nn/layers/container.py"},
@@ -147,7 +150,10 @@ void borrow_names(python::Module& module) {
 std::span<const LibraryModule> nn_modules() {
   static const std::vector<LibraryModule> modules = [] {
     std::vector<LibraryModule> all = {
+        {"torch.nested", "", borrow_names},
+        {"torch.nested._steps", "", build_jagged},
         {"torch.nn", "", build_nn},
+        {"torch.nn._recurrent"},
         {"torch.nn._state", "nn/state.py"},
         {"torch.nn._support", "nn/support.py", build_nn_support},
         {"torch.nn.functional", "", borrow_names},

@@ -3,7 +3,8 @@
 #include "bindings/call.hpp"
 #include "bindings/modules.hpp"
 
-// torch.nn and torch.utils.data. What needs a kernel or a plan is a row of the op table; the rest is Python on top.
+// torch.nn, torch.nested and torch.utils.data. What needs a kernel or a plan is a row of the op table; the rest is
+// Python on top.
 namespace stridescope::bindings {
 
 OpGroup activation_ops();
@@ -11,11 +12,16 @@ OpGroup layer_ops();
 OpGroup lookup_ops();
 OpGroup window_ops();
 OpGroup recurrent_ops();
+OpGroup jagged_ops();
 
 std::span<const LibraryModule> nn_modules();
 
 // Lets `module` hand out names that other modules define, each of which is loaded only when it is first asked for.
 void borrow_names(python::Module& module);
+
+void build_jagged(python::Module& module);
+// No row of the op table takes a nested tensor, and PyTorch's error for a wrong type would be untrue.
+void refuse_nested_tensors(std::string_view op, const Args& args);
 
 // A copy of a grad_fn's name that lasts for the run, as labels need.
 std::string_view lasting_label(std::string name);

@@ -40,4 +40,6 @@ def default_collate(batch):
         if not hasattr(first, "_fields") and len(set(map(len, batch))) > 1:
             raise RuntimeError("each element in list of batch should be of equal size")
         return _rebuilt(first, [default_collate(column) for column in zip(*batch)])
-    raise TypeError(f"default_collate: batch must contain tensors, numpy arrays, numbers, dicts or lists; found {type(first)}")
+    raise TypeError(
+        f"default_collate: batch must contain tensors, numpy arrays, numbers, dicts or lists; found {type(first)}"
+    )

@@ -9,7 +9,9 @@ def _check_order(is_stream, batch_size, shuffle, sampler, batch_sampler, drop_la
     if is_stream:
         for name, value in (("shuffle", shuffle or None), ("sampler", sampler), ("batch_sampler", batch_sampler)):
             if value is not None:
-                raise ValueError(f"DataLoader with IterableDataset: expected unspecified {name} option, but got {name}={value}")
+                raise ValueError(
+                    f"DataLoader with IterableDataset: expected unspecified {name} option, but got {name}={value}"
+                )
     if shuffle and sampler is not None:
         raise ValueError("sampler option is mutually exclusive with shuffle")
     if batch_sampler is not None and (batch_size != 1 or shuffle or sampler is not None or drop_last):
@@ -33,13 +35,35 @@ def _check_workers(count, is_stream, worker_init_fn, prefetch_factor, persistent
     if count > 1 and is_stream:
         __unsupported__("several workers on an IterableDataset")
     if count > 0:
-        __note__("The DataLoader's workers take turns in this one process, so they share the dataset and what it prints.")
+        __note__(
+            "The DataLoader's workers take turns in this one process, so they share the dataset and what it prints."
+        )
 
 
 class DataLoader:
     __real_names__ = "check_worker_number_rationality multiprocessing_context in_order pin_memory_device"
 
-    def __init__(self, dataset, batch_size=1, shuffle=None, sampler=None, batch_sampler=None, num_workers=0, collate_fn=None, pin_memory=False, drop_last=False, timeout=0, worker_init_fn=None, multiprocessing_context=None, generator=None, *, prefetch_factor=None, persistent_workers=False, pin_memory_device="", in_order=True):
+    def __init__(
+        self,
+        dataset,
+        batch_size=1,
+        shuffle=None,
+        sampler=None,
+        batch_sampler=None,
+        num_workers=0,
+        collate_fn=None,
+        pin_memory=False,
+        drop_last=False,
+        timeout=0,
+        worker_init_fn=None,
+        multiprocessing_context=None,
+        generator=None,
+        *,
+        prefetch_factor=None,
+        persistent_workers=False,
+        pin_memory_device="",
+        in_order=True,
+    ):
         is_stream = isinstance(dataset, IterableDataset)
         _check_workers(num_workers, is_stream, worker_init_fn, prefetch_factor, persistent_workers)
         _check_order(is_stream, batch_size, shuffle, sampler, batch_sampler, drop_last)

@@ -95,7 +95,9 @@ class WeightedRandomSampler(Sampler):
         vars(self).update(num_samples=num_samples, replacement=replacement, generator=generator)
         self.weights = torch.as_tensor(weights, dtype=torch.float64)
         if self.weights.dim() != 1:
-            raise ValueError(f"weights should be a 1d sequence but given weights have shape {tuple(self.weights.shape)}")
+            raise ValueError(
+                f"weights should be a 1d sequence but given weights have shape {tuple(self.weights.shape)}"
+            )
 
     def __len__(self):
         return self.num_samples

@@ -49,13 +49,17 @@ def _is_flash(query, key, value, mask, dropout, is_grouped):
 
 
 @one_step
-def scaled_dot_product_attention(query, key, value, attn_mask=None, dropout_p=0.0, is_causal=False, *, scale=None, enable_gqa=False):
+def scaled_dot_product_attention(
+    query, key, value, attn_mask=None, dropout_p=0.0, is_causal=False, *, scale=None, enable_gqa=False
+):
     check_tensors("scaled_dot_product_attention", query=query, key=key, value=value)
     _check_dtypes(query, key, value, attn_mask)
     is_flash = _is_flash(query, key, value, attn_mask, dropout_p, enable_gqa)
     if is_causal:
         if attn_mask is not None:
-            raise RuntimeError("_scaled_dot_product_attention: Explicit attn_mask should not be set when is_causal=True")
+            raise RuntimeError(
+                "_scaled_dot_product_attention: Explicit attn_mask should not be set when is_causal=True"
+            )
         attn_mask = torch.ones(query.size(-2), key.size(-2), dtype=torch.bool).tril()
     if attn_mask is not None and attn_mask.dtype == torch.bool:
         attn_mask = additive_mask(attn_mask, query.dtype)

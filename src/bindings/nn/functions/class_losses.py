@@ -1,7 +1,16 @@
 """Losses over classes, which lie along axis 1 of the input, or along axis 0 when there is no batch."""
 
 import torch
-from torch.nn._support import check_floating, check_reduction, check_tensors, chosen_reduction, dtype_in_errors, label, one_step, reduced
+from torch.nn._support import (
+    check_floating,
+    check_reduction,
+    check_tensors,
+    chosen_reduction,
+    dtype_in_errors,
+    label,
+    one_step,
+    reduced,
+)
 
 
 def _class_axis(input):
@@ -27,7 +36,9 @@ def _check_target_shape(input, target):
     if rank != 4:
         raise RuntimeError(f"Expected target size {sizes[:1] + sizes[2:]}, got {found}")
     if len(found) != 3:
-        raise RuntimeError(f"only batches of spatial targets supported (3D tensors) but got targets of dimension: {len(found)}")
+        raise RuntimeError(
+            f"only batches of spatial targets supported (3D tensors) but got targets of dimension: {len(found)}"
+        )
     raise RuntimeError(f"size mismatch (got input: {sizes} , target: {found}")
 
 
@@ -107,7 +118,9 @@ def _loss_against_chances(input, target, weight, ignore_index, reduction, smooth
 
 
 @one_step
-def cross_entropy(input, target, weight=None, size_average=None, ignore_index=-100, reduce=None, reduction="mean", label_smoothing=0.0):
+def cross_entropy(
+    input, target, weight=None, size_average=None, ignore_index=-100, reduce=None, reduction="mean", label_smoothing=0.0
+):
     reduction = chosen_reduction(size_average, reduce, reduction)
     check_reduction(reduction)
     check_tensors("cross_entropy_loss", input=input, target=target)

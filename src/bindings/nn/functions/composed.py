@@ -78,8 +78,12 @@ def cosine_similarity(x1, x2, dim=1, eps=1e-08):
     check_tensors("cosine_similarity", x1=x1, x2=x2)
     dtype = torch.result_type(x1, x2)
     if not dtype.is_floating_point:
-        raise RuntimeError(f"expected common dtype to be floating point, yet common dtype is {dtype_in_errors(x1 + x2)}")
-    first, second = [x / x.norm(2, dim, True).clamp(min=eps) for x in torch.broadcast_tensors(x1.to(dtype), x2.to(dtype))]
+        raise RuntimeError(
+            f"expected common dtype to be floating point, yet common dtype is {dtype_in_errors(x1 + x2)}"
+        )
+    first, second = [
+        x / x.norm(2, dim, True).clamp(min=eps) for x in torch.broadcast_tensors(x1.to(dtype), x2.to(dtype))
+    ]
     return (first * second).sum(dim)
 
 
@@ -106,7 +110,9 @@ def rms_norm(input, normalized_shape, weight=None, eps=None):
 
 
 @one_step
-def instance_norm(input, running_mean=None, running_var=None, weight=None, bias=None, use_input_stats=True, momentum=0.1, eps=1e-05):
+def instance_norm(
+    input, running_mean=None, running_var=None, weight=None, bias=None, use_input_stats=True, momentum=0.1, eps=1e-05
+):
     if running_mean is not None or running_var is not None or not use_input_stats:
         __unsupported__("instance normalization with running statistics")
     if input.shape[2:].numel() == 1:

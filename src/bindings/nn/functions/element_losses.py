@@ -9,7 +9,7 @@ def _difference(input, target, weight=None):
     if weight is not None:
         __unsupported__("the argument 'weight' of this loss")
     if target.size() != input.size():
-        __note__(f"The input has the shape {list(input.shape)} and the target {list(target.shape)}, so the loss broadcasts them.")
+        __note__(f"The loss broadcasts an input of shape {list(input.shape)} against a target of {list(target.shape)}.")
     return input - target
 
 
@@ -86,7 +86,9 @@ def binary_cross_entropy(input, target, weight=None, size_average=None, reduce=N
 
 
 @one_step
-def binary_cross_entropy_with_logits(input, target, weight=None, size_average=None, reduce=None, reduction="mean", pos_weight=None):
+def binary_cross_entropy_with_logits(
+    input, target, weight=None, size_average=None, reduce=None, reduction="mean", pos_weight=None
+):
     if target.size() != input.size():
         raise ValueError(f"Target size ({target.size()}) must be the same as input size ({input.size()})")
     log_chances = F.logsigmoid(input)

@@ -15,7 +15,11 @@ def _output_sizes(sizes, size, scale_factor):
     given = scale_factor if size is None else size
     amounts = per_axis(given, len(sizes))
     if len(amounts) != len(sizes):
-        what, wanted = ("scale_factor", "scale_factor in (s1, s2, ...,sK)") if size is None else ("output", "output size in (o1, o2, ...,oK)")
+        what, wanted = (
+            ("scale_factor", "scale_factor in (s1, s2, ...,sK)")
+            if size is None
+            else ("output", "output size in (o1, o2, ...,oK)")
+        )
         raise ValueError(
             f"Input and {what} must have the same number of spatial dimensions, but got input with spatial dimensions "
             f"of {sizes} and {'scale_factor of shape' if size is None else 'output size of'} {given}. "
@@ -33,8 +37,8 @@ def _check_mode(rank, mode):
         __unsupported__(f"interpolate with mode='{mode}'")
     if rank not in (1, 2, 3) or mode not in ("nearest", "nearest-exact", "area", *_LINEAR_RANKS):
         raise NotImplementedError(
-            f"Input Error: Only 3D, 4D and 5D input Tensors supported (got {rank + 2}D) for the modes: nearest | linear "
-            f"| bilinear | bicubic | trilinear | lanczos | area | nearest-exact (got {mode})"
+            f"Input Error: Only 3D, 4D and 5D input Tensors supported (got {rank + 2}D) for the modes: nearest | "
+            f"linear | bilinear | bicubic | trilinear | lanczos | area | nearest-exact (got {mode})"
         )
     if _LINEAR_RANKS.get(mode, rank) != rank:
         raise NotImplementedError(f"Got {rank + 2}D input, but {mode} mode needs {_LINEAR_RANKS[mode] + 2}D input")
@@ -42,9 +46,13 @@ def _check_mode(rank, mode):
 
 def _check_sizes(sizes, wanted):
     if min(sizes + wanted) <= 0:
-        before, after = [", ".join([f"{a}: {n}" for a, n in zip("DHW"[-len(sizes) :], each)]) for each in (sizes, wanted)]
+        before, after = [
+            ", ".join([f"{a}: {n}" for a, n in zip("DHW"[-len(sizes) :], each)]) for each in (sizes, wanted)
+        ]
         joint = " and" if len(sizes) == 1 else ""
-        raise RuntimeError(f"Input and output sizes should be greater than 0, but got input ({before}){joint} output ({after})")
+        raise RuntimeError(
+            f"Input and output sizes should be greater than 0, but got input ({before}){joint} output ({after})"
+        )
 
 
 def _nearest(input, axis, size, step, is_exact):
@@ -67,7 +75,15 @@ def _blended(input, axis, size, step, align_corners):
 
 
 @one_step
-def interpolate(input, size=None, scale_factor=None, mode="nearest", align_corners=None, recompute_scale_factor=None, antialias=False):
+def interpolate(
+    input,
+    size=None,
+    scale_factor=None,
+    mode="nearest",
+    align_corners=None,
+    recompute_scale_factor=None,
+    antialias=False,
+):
     if align_corners is not None and mode in ("nearest", "nearest-exact", "area"):
         raise ValueError(
             "align_corners option can only be set with the interpolating modes: linear | bilinear | bicubic | trilinear"

@@ -44,7 +44,9 @@ def _score_offsets(padding, mask, sizes, dtype):
     if padding is not None:
         for axis, size in enumerate((batch, sources)):
             if padding.size(axis) != size:
-                raise AssertionError(f"Expected key_padded_mask.shape[{axis}] to be {size}, but got {padding.size(axis)}")
+                raise AssertionError(
+                    f"Expected key_padded_mask.shape[{axis}] to be {size}, but got {padding.size(axis)}"
+                )
         offsets = offsets + _blocking(padding, "key_padding_mask", dtype)[:, None, None]
     return offsets
 
@@ -53,11 +55,25 @@ class MultiheadAttention(Module):
     __module__ = "torch.nn.modules.activation"
     __real_names__ = "merge_masks"
 
-    def __init__(self, embed_dim, num_heads, dropout=0.0, bias=True, add_bias_kv=False, add_zero_attn=False, kdim=None, vdim=None, batch_first=False, device=None, dtype=None):
+    def __init__(
+        self,
+        embed_dim,
+        num_heads,
+        dropout=0.0,
+        bias=True,
+        add_bias_kv=False,
+        add_zero_attn=False,
+        kdim=None,
+        vdim=None,
+        batch_first=False,
+        device=None,
+        dtype=None,
+    ):
         super().__init__()
         if embed_dim <= 0 or num_heads <= 0:
             raise ValueError(
-                f"embed_dim and num_heads must be greater than 0, got embed_dim={embed_dim} and num_heads={num_heads} instead"
+                "embed_dim and num_heads must be greater than 0, "
+                f"got embed_dim={embed_dim} and num_heads={num_heads} instead"
             )
         if embed_dim % num_heads:
             raise AssertionError("embed_dim must be divisible by num_heads")
@@ -83,7 +99,17 @@ class MultiheadAttention(Module):
             elif name.endswith("bias"):
                 init.zeros_(parameter)
 
-    def forward(self, query, key, value, key_padding_mask=None, need_weights=True, attn_mask=None, average_attn_weights=True, is_causal=False):
+    def forward(
+        self,
+        query,
+        key,
+        value,
+        key_padding_mask=None,
+        need_weights=True,
+        attn_mask=None,
+        average_attn_weights=True,
+        is_causal=False,
+    ):
         def attend(query, key, value, padding, mask):
             _check_ranks(query, key, value, padding, mask)
             if is_causal and mask is None:
@@ -132,7 +158,9 @@ class MultiheadAttention(Module):
             if key.shape != value.shape:
                 raise AssertionError(f"key shape {key.shape} does not match value shape {value.shape}")
         elif key.shape[:2] != value.shape[:2]:
-            raise AssertionError(f"key's sequence and batch dims {key.shape[:2]} do not match value's {value.shape[:2]}")
+            raise AssertionError(
+                f"key's sequence and batch dims {key.shape[:2]} do not match value's {value.shape[:2]}"
+            )
         biases = [None] * 3 if self.in_proj_bias is None else self.in_proj_bias.chunk(3)
         batch, heads = query.size(1), self.num_heads
         projected = [F.linear(*parts) for parts in zip(inputs, weights, biases)]

@@ -7,7 +7,18 @@ from torch.nn.modules.normalization import _Scaled
 class _NormBase(_Scaled):
     """Normalizes by channel. `_ranks` are those that an input may have."""
 
-    def __init__(self, num_features, eps=1e-05, momentum=0.1, affine=True, track_running_stats=True, device=None, dtype=None, *, bias=True):
+    def __init__(
+        self,
+        num_features,
+        eps=1e-05,
+        momentum=0.1,
+        affine=True,
+        track_running_stats=True,
+        device=None,
+        dtype=None,
+        *,
+        bias=True,
+    ):
         super().__init__()
         vars(self).update(num_features=num_features, eps=eps, momentum=momentum, affine=affine)
         self.track_running_stats = track_running_stats

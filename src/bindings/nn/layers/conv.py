@@ -1,6 +1,14 @@
 from torch.nn import Module
 from torch.nn import functional as F
-from torch.nn._support import as_one_step, as_steps, changed_settings, draw_uniformly, for_each_rank, new_parameter, per_axis
+from torch.nn._support import (
+    as_one_step,
+    as_steps,
+    changed_settings,
+    draw_uniformly,
+    for_each_rank,
+    new_parameter,
+    per_axis,
+)
 
 
 class _ConvNd(Module):
@@ -38,7 +46,20 @@ class _ConvNd(Module):
 class _Convolution(_ConvNd):
     transposed = False
 
-    def __init__(self, in_channels, out_channels, kernel_size, stride=1, padding=0, dilation=1, groups=1, bias=True, padding_mode="zeros", device=None, dtype=None):
+    def __init__(
+        self,
+        in_channels,
+        out_channels,
+        kernel_size,
+        stride=1,
+        padding=0,
+        dilation=1,
+        groups=1,
+        bias=True,
+        padding_mode="zeros",
+        device=None,
+        dtype=None,
+    ):
         window = dict(kernel_size=kernel_size, stride=stride, padding=padding, dilation=dilation, output_padding=0)
         self._start(in_channels, out_channels, groups, padding_mode, **window)
         if isinstance(padding, str) and padding not in ("same", "valid"):
@@ -76,7 +97,21 @@ class _Convolution(_ConvNd):
 class _ConvTransposeNd(_ConvNd):
     transposed = True
 
-    def __init__(self, in_channels, out_channels, kernel_size, stride=1, padding=0, output_padding=0, groups=1, bias=True, dilation=1, padding_mode="zeros", device=None, dtype=None):
+    def __init__(
+        self,
+        in_channels,
+        out_channels,
+        kernel_size,
+        stride=1,
+        padding=0,
+        output_padding=0,
+        groups=1,
+        bias=True,
+        dilation=1,
+        padding_mode="zeros",
+        device=None,
+        dtype=None,
+    ):
         if padding_mode != "zeros":
             raise ValueError(f'Only "zeros" padding mode is supported for {self._get_name()}')
         window = dict(kernel_size=kernel_size, stride=stride, padding=padding, dilation=dilation)
@@ -101,7 +136,9 @@ class _ConvTransposeNd(_ConvNd):
     def forward(self, input, output_size=None):
         extra = self.output_padding if output_size is None else self._padding_for(input, output_size)
         convolve = getattr(F, f"conv_transpose{self._rank}d")
-        return as_steps(convolve, input, self.weight, self.bias, self.stride, self.padding, extra, self.groups, self.dilation)
+        return as_steps(
+            convolve, input, self.weight, self.bias, self.stride, self.padding, extra, self.groups, self.dilation
+        )
 
 
 Conv1d, Conv2d, Conv3d = for_each_rank("Conv", _Convolution)

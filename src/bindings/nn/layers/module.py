@@ -145,7 +145,9 @@ class Module:
             raise KeyError(f'{kind} name can\'t contain "."' + (f", got: {name}" if kind == "module" else ""))
         if not name:
             raise KeyError(f'{kind} name can\'t be empty string ""')
-        if name not in vars(self)[table] and (name in vars(self) or self._table_with(name) or hasattr(type(self), name)):
+        if name not in vars(self)[table] and (
+            name in vars(self) or self._table_with(name) or hasattr(type(self), name)
+        ):
             raise KeyError(f"attribute '{name}' already exists")
 
     def register_parameter(self, name, param):
@@ -277,7 +279,9 @@ class Module:
         # Only a call that names a dtype converts both of these to the same one.
         dtype, other = [torch.empty(0, dtype=probe).to(*args, **kwargs).dtype for probe in (torch.float, torch.double)]
         if not dtype.is_floating_point:
-            raise TypeError(f"nn.Module.to only accepts floating point or complex dtypes, but got desired dtype={dtype}")
+            raise TypeError(
+                f"nn.Module.to only accepts floating point or complex dtypes, but got desired dtype={dtype}"
+            )
         if dtype == other:
             self._apply(lambda tensor: tensor.to(dtype) if tensor.is_floating_point() else tensor)
         if memory_format is not None:

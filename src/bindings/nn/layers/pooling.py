@@ -17,7 +17,9 @@ class _MaxPoolNd(Module):
 
 
 class _AvgPoolNd(Module):
-    def __init__(self, kernel_size, stride=None, padding=0, ceil_mode=False, count_include_pad=True, divisor_override=None):
+    def __init__(
+        self, kernel_size, stride=None, padding=0, ceil_mode=False, count_include_pad=True, divisor_override=None
+    ):
         super().__init__()
         window = dict(kernel_size=kernel_size, stride=kernel_size if stride is None else stride, padding=padding)
         vars(self).update({name: per_axis(value, 1) for name, value in window.items()} if self._rank == 1 else window)

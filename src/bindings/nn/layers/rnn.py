@@ -1,10 +1,9 @@
 """Recurrent layers and cells. Inside, a state is a list: [hidden], or [hidden, cell] for an LSTM."""
 
 import torch
-from torch.nn import Module
+from torch.nn import Module, _recurrent
 from torch.nn import functional as F
-from torch.nn._support import as_one_step, changed_settings, draw_uniformly, label, new_parameter
-from torch.nn.modules.rnn import _run_cell, _run_network
+from torch.nn._support import as_one_step, as_steps, changed_settings, draw_uniformly, label, new_parameter
 from torch.nn.utils.rnn import PackedSequence
 
 _GATES = {"RNN_TANH": 1, "RNN_RELU": 1, "GRU": 3, "LSTM": 4}
@@ -35,7 +34,20 @@ class RNNBase(Module):
         "permute_hidden _flat_weights _flat_weights_names"
     )
 
-    def __init__(self, mode, input_size, hidden_size, num_layers=1, bias=True, batch_first=False, dropout=0.0, bidirectional=False, proj_size=0, device=None, dtype=None):
+    def __init__(
+        self,
+        mode,
+        input_size,
+        hidden_size,
+        num_layers=1,
+        bias=True,
+        batch_first=False,
+        dropout=0.0,
+        bidirectional=False,
+        proj_size=0,
+        device=None,
+        dtype=None,
+    ):
         super().__init__()
         vars(self).update(mode=mode, input_size=input_size, hidden_size=hidden_size, num_layers=num_layers, bias=bias)
         vars(self).update(batch_first=batch_first, dropout=float(dropout), bidirectional=bidirectional)
@@ -90,8 +102,14 @@ class RNNBase(Module):
         return f"{self.input_size}, {self.hidden_size}{changed_settings(self, **usual)}"
 
     def forward(self, input, hx=None):
-        run = self._run_packed if isinstance(input, PackedSequence) else self._run_dense
-        return as_one_step(self._kind.lower(), run, input, hx)
+        weights = [[getattr(self, name + suffix, None) for name in _WEIGHTS] for suffix in self._suffixes]
+        network = dict(mode=self.mode, weights=weights, bidirectional=self.bidirectional, batch_first=self.batch_first)
+        network["dropout"] = self.dropout if self.training else 0.0
+        step = getattr(_recurrent, self._kind.lower())
+        if not isinstance(input, PackedSequence):
+            return as_steps(step, input, hx, network, self._run_dense)
+        data, state = as_steps(step, input, hx, network, self._run_packed)
+        return PackedSequence(data, *input[1:]), state
 
     # States and checks.
 
@@ -123,7 +141,9 @@ class RNNBase(Module):
         if input.dim() != rank:
             raise RuntimeError(f"input must have {rank} dimensions, got {input.dim()}")
         if input.size(-1) != self.input_size:
-            raise RuntimeError(f"input.size(-1) must be equal to input_size. Expected {self.input_size}, got {input.size(-1)}")
+            raise RuntimeError(
+                f"input.size(-1) must be equal to input_size. Expected {self.input_size}, got {input.size(-1)}"
+            )
         for number, (part, sizes) in enumerate(zip(state, self._state_sizes(batch_size))):
             if part.size() != sizes:
                 name = f"hidden[{number}]" if len(state) == 2 else "hidden"
@@ -135,18 +155,16 @@ class RNNBase(Module):
         """PyTorch then runs a whole layer in one kernel, whose name shows in the grad_fn."""
         return self.mode == "LSTM" and input.dtype == torch.float32 and not self.proj_size and input.numel() > 0
 
-    def _run(self, input, state, batch_sizes=None):
+    def _run(self, network, input, state, batch_sizes=None):
         """A dense input is time-major here."""
-        weights = [[getattr(self, name + suffix, None) for name in _WEIGHTS] for suffix in self._suffixes]
-        dropout = self.dropout if self.training else 0.0
-        output, *state = _run_network(self.mode, weights, input, state, batch_sizes, self.bidirectional, dropout)
+        output, *state = _recurrent.run_network(network, input, state, batch_sizes, network["weights"])
         if self.bidirectional or batch_sizes is not None:
             label(output, "CatBackward0")
         else:
             label(output, "MkldnnRnnLayerBackward0" if self._uses_one_dnn(input) else "StackBackward0")
         return output, [label(part, "StackBackward0") for part in state]
 
-    def _run_dense(self, input, hx):
+    def _run_dense(self, input, hx, network):
         rank = input.dim()
         if rank not in (2, 3):
             found = f"{rank}D tensor" if self._kind == "RNN" else f"{rank}D"
@@ -161,26 +179,27 @@ class RNNBase(Module):
         self._check_call(batch, 3, state, batch.size(batch_axis))
         if self.mode == "LSTM" and hx is not None and rank == 3:
             state = list(hx)
-        output, state = self._run(batch.transpose(0, 1) if self.batch_first else batch, state)
+        output, state = self._run(network, batch.transpose(0, 1) if self.batch_first else batch, state)
         if self.batch_first:
-            output = output.transpose(0, 1) if self.mode == "LSTM" else label(output.transpose(0, 1), "TransposeBackward1")
+            output = (
+                output.transpose(0, 1) if self.mode == "LSTM" else label(output.transpose(0, 1), "TransposeBackward1")
+            )
         if rank == 2:
             output, state = output.squeeze(batch_axis), [part.squeeze(1) for part in state]
         return output, _as_returned(state)
 
-    def _run_packed(self, packed, hx):
+    def _run_packed(self, packed, hx, network):
         data, batch_sizes, sorted_indices, unsorted_indices = packed
         batch_size = int(batch_sizes[0])
         state = self._zero_state(data, batch_size) if hx is None else _reordered(self._given_state(hx), sorted_indices)
         if self._uses_one_dnn(data) and batch_sizes[-1] == batch_size:
             data = data.view(len(batch_sizes), batch_size, data.size(-1))
             self._check_packed(data.flatten(0, 1), state, batch_size)
-            output, state = self._run(data, state)
+            output, state = self._run(network, data, state)
             output = output.view(-1, output.size(2))
         else:
             self._check_packed(data, state, batch_size)
-            output, state = self._run(data, state, batch_sizes)
-        output = PackedSequence(output, batch_sizes, sorted_indices, unsorted_indices)
+            output, state = self._run(network, data, state, batch_sizes)
         return output, _as_returned(_reordered(state, unsorted_indices))
 
     def _check_packed(self, data, state, batch_size):
@@ -254,7 +273,8 @@ class RNNCellBase(Module):
             if is_single:
                 input, state = input[None], [part[None] for part in state]
             state = state or [input.new_zeros(len(input), self.hidden_size) for _ in labels]
-            state = _run_cell(mode, [[self.weight_ih, self.weight_hh, self.bias_ih, self.bias_hh]], input, state)
+            weights = [[self.weight_ih, self.weight_hh, self.bias_ih, self.bias_hh]]
+            state = _recurrent.run_cell(dict(mode=mode, weights=weights), input, state, weights)
             state = [label(part, name) for part, name in zip(state, labels)]
             return _as_returned([part.squeeze(0) for part in state] if is_single else state)
 
