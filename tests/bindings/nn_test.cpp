@@ -15,6 +15,10 @@ loss = nn.NLLLoss()(net(x), torch.tensor([0, 1]))
   action_of<Writing>(run.step(3));
 }
 
+TEST_CASE("making a seeded layer earns no note") {
+  CHECK(Traced("import torch\ntorch.manual_seed(0)\ntorch.nn.Linear(4, 3)").trace.notes.empty());
+}
+
 TEST_CASE("the calls inside a program's own forward are steps") {
   const Traced run(R"(
 class Net(nn.Module):

@@ -1,9 +1,11 @@
 // Convolution, pooling, unfolding and padding.
 #include "tensor/windows.hpp"
 
+#include "bindings/autograd.hpp"
 #include "bindings/nn/nn.hpp"
 #include "bindings/plans.hpp"
 #include "tensor/checks.hpp"
+#include "tensor/copy.hpp"
 #include "tensor/rearrange.hpp"
 
 namespace stridescope::bindings {
@@ -55,7 +57,10 @@ Value wrap_largest(const Call& c, const ValuesAndIndices& largest) {
 
 Value run_max_pool(Call& c) {
   label_pooling(c, "Max", "WithIndices");
-  return wrap_largest(c, max_pool(c.input(), window_of(c, rank_in_name(c))));
+  const ValuesAndIndices largest = max_pool(c.input(), window_of(c, rank_in_name(c)));
+  // When nothing needs the indices, a line is pooled by a kernel of its own, which ignores the input's format.
+  const bool is_plain = rank_in_name(c) == 1 && !c.flag("return_indices") && !tracks_gradients(inputs_of(c));
+  return is_plain ? wrap(clone(largest.values, MemoryFormat::Contiguous)) : wrap_largest(c, largest);
 }
 
 Value run_avg_pool(Call& c) {

@@ -9,7 +9,9 @@ namespace stridescope::bindings {
 namespace {
 
 Value uninitialized(const Tensor& tensor) {
-  if (tensor.numel() > 0) python::note("Uninitialized memory is shown as zeros here; in PyTorch it can hold anything.");
+  // Library code fills what it allocates.
+  if (tensor.numel() > 0 && !python::in_library_code())
+    python::note("Uninitialized memory is shown as zeros here; in PyTorch it can hold anything.");
   return wrap(tensor);
 }
 

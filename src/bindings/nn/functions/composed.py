@@ -2,7 +2,15 @@
 
 import torch
 from torch.nn import functional as F
-from torch.nn._support import as_steps, check_floating, check_tensors, dtype_in_errors, label, one_step
+from torch.nn._support import (
+    as_steps,
+    check_floating,
+    check_tensors,
+    dtype_in_errors,
+    label,
+    one_step,
+    suggested_format,
+)
 
 
 def padding_row(padding_idx, row_count):
@@ -106,7 +114,11 @@ def rms_norm(input, normalized_shape, weight=None, eps=None):
     wide = input if input.dtype == torch.float64 else input.float()
     squares = wide.square().mean(list(range(-len(sizes), 0)), True)
     output = wide * (squares + (torch.finfo(wide.dtype).eps if eps is None else eps)).rsqrt()
-    return (output if weight is None else output * weight).to(input.dtype)
+    return (
+        (output if weight is None else output * weight)
+        .to(input.dtype)
+        .contiguous(memory_format=suggested_format(input))
+    )
 
 
 @one_step

@@ -80,6 +80,7 @@ def binary_cross_entropy(input, target, weight=None, size_average=None, reduce=N
             raise RuntimeError(f"all elements of {name} should be between 0 and 1")
     # The floor under the logarithms keeps a sure mistake finite.
     losses = (target - 1) * (-input).log1p().clamp(min=-100) - target * input.log().clamp(min=-100)
+    losses = torch.empty_like(input).copy_(losses)
     if weight is not None:
         losses *= weight
     return label(reduced(losses, chosen_reduction(size_average, reduce, reduction)), "BinaryCrossEntropyBackward0")
