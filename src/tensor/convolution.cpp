@@ -3,6 +3,7 @@
 #include "tensor/axes.hpp"
 #include "tensor/checks.hpp"
 #include "tensor/copy.hpp"
+#include "tensor/creation.hpp"
 #include "tensor/elementwise.hpp"
 #include "tensor/integers.hpp"
 #include "tensor/matmul.hpp"
@@ -108,9 +109,11 @@ Tensor finish_convolution(const Tensor& result, const Tensor& input, const Tenso
                           const std::optional<Tensor>& bias) {
   if (bias) binary_(BinaryOp::Add, result, view(*bias, with_entry(Sizes(result.rank() - 1, 1), 0, bias->numel())));
   const bool unbatched = input.rank() < result.rank();
-  MemoryFormat format = (unbatched ? unsqueeze(input, 0) : input).layout().suggested_format();
-  if (format == MemoryFormat::Contiguous) format = weight.layout().suggested_format();
-  const Tensor formatted = to(result, result.dtype(), format);
+  const Tensor batch = unbatched ? unsqueeze(input, 0) : input;
+  const Layout layout = layout_in_format_of(
+      batch.layout().suggested_format() == MemoryFormat::Contiguous ? weight : batch, result.sizes());
+  const Tensor formatted = empty_with_layout(layout, result.dtype());
+  copy_elements(formatted, result);
   return unbatched ? squeeze(formatted, {0}) : formatted;
 }
 

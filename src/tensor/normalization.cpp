@@ -1,12 +1,14 @@
 #include "tensor/normalization.hpp"
 
-#include <algorithm>
+#include <cmath>
 
 #include "tensor/axes.hpp"
 #include "tensor/checks.hpp"
 #include "tensor/copy.hpp"
 #include "tensor/creation.hpp"
+#include "tensor/elements.hpp"
 #include "tensor/elementwise.hpp"
+#include "tensor/pointwise.hpp"
 #include "tensor/reductions.hpp"
 #include "tensor/views.hpp"
 
@@ -18,26 +20,43 @@ struct Moments {
   Tensor variance;
 };
 
-// In float64, like all the arithmetic here, so that the result is rounded once.
 Moments moments_of(const Tensor& input, const Dims& dims) {
   const Tensor wide = to(input, DType::Float64);
   return {mean(wide, dims, true), variance(wide, dims, 0, true)};
 }
 
-Tensor standardized(const Tensor& input, const Moments& moments, double eps) {
-  Tensor values = to(input, DType::Float64, MemoryFormat::Contiguous, true);
-  binary_(BinaryOp::Sub, values, moments.mean);
-  binary_(BinaryOp::Mul, values,
-          unary(UnaryOp::Rsqrt, binary(BinaryOp::Add, to(moments.variance, DType::Float64), Scalar(eps))));
-  return values;
+// Where a result is close to zero its rounding errors are printed, so the steps below are PyTorch's, in its dtype.
+Tensor inverse_deviation(const Moments& moments, double eps, DType dtype) {
+  const Tensor widened = to(moments.variance, promote_types(moments.variance.dtype(), dtype));
+  return to(unary(UnaryOp::Rsqrt, binary(BinaryOp::Add, widened, Scalar(eps))), dtype);
 }
 
-// `sizes` lines the parameters up with the values.
-Tensor scaled_and_shifted(const Tensor& values, const Affine& affine, const Sizes& sizes, DType dtype,
-                          MemoryFormat format) {
-  if (affine.weight) binary_(BinaryOp::Mul, values, reshape(*affine.weight, sizes));
-  if (affine.bias) binary_(BinaryOp::Add, values, reshape(*affine.bias, sizes));
-  return to(values, dtype, format, true);
+Tensor multiply_add(const Tensor& values, const Tensor& scale, const Tensor& shift) {
+  return map_elements({[](Reals v) { return std::fma(v.x, v.y, v.z); }}, {values, scale, shift}, scale.dtype());
+}
+
+Tensor parameter_or(const std::optional<Tensor>& parameter, double fallback, const Sizes& sizes, DType dtype) {
+  return parameter ? reshape(to(*parameter, dtype), sizes) : scalar_tensor(fallback, dtype);
+}
+
+// `sizes` lines the parameters up with the input.
+Tensor normalize_elements(const Tensor& input, const Moments& moments, const Affine& affine, const Sizes& sizes,
+                          double eps) {
+  const DType dtype = arithmetic_dtype(input.dtype());
+  const Tensor centred = binary(BinaryOp::Sub, input, to(moments.mean, dtype));
+  return multiply_add(binary(BinaryOp::Mul, centred, inverse_deviation(moments, eps, dtype)),
+                      parameter_or(affine.weight, 1, sizes, dtype), parameter_or(affine.bias, 0, sizes, dtype));
+}
+
+// The same, after the statistics and the parameters have become one scale and one shift per channel.
+Tensor normalize_channels(const Tensor& input, const Moments& moments, const Affine& affine, const Sizes& sizes,
+                          double eps) {
+  const DType dtype = arithmetic_dtype(input.dtype());
+  const Tensor scale =
+      binary(BinaryOp::Mul, inverse_deviation(moments, eps, dtype), parameter_or(affine.weight, 1, sizes, dtype));
+  const Tensor shift =
+      multiply_add(unary(UnaryOp::Neg, to(moments.mean, dtype)), scale, parameter_or(affine.bias, 0, sizes, dtype));
+  return multiply_add(input, scale, shift);
 }
 
 // 16-bit floats may have float32 parameters; otherwise the dtypes must agree.
@@ -87,8 +106,10 @@ Tensor layer_norm(const Tensor& input, const Sizes& normalized_sizes, const Affi
          sizes_text(normalized_sizes, ", "), list_text(input.sizes()));
   }
   check_normalization_dtypes("LayerNormKernelImpl", input, affine);
-  const Tensor values = standardized(input, moments_of(input, part(counting(input.rank()), first)), eps);
-  return scaled_and_shifted(values, affine, normalized_sizes, input.dtype(), MemoryFormat::Contiguous);
+  Moments moments = moments_of(input, part(counting(input.rank()), first));
+  moments.variance = to(moments.variance, arithmetic_dtype(input.dtype()));
+  const Tensor values = normalize_elements(input, moments, affine, normalized_sizes, eps);
+  return to(values, input.dtype(), MemoryFormat::Contiguous, true);
 }
 
 Tensor group_norm(const Tensor& input, int64_t groups, const Affine& affine, double eps) {
@@ -110,9 +131,11 @@ Tensor group_norm(const Tensor& input, int64_t groups, const Affine& affine, dou
   check_parameter("weight", affine.weight);
   check_parameter("bias", affine.bias);
   check_normalization_dtypes("GroupNormKernelImpl", input, affine);
-  const Tensor grouped = reshape(input, {input.size(0), groups, count_elements(part(input.sizes(), 1)) / groups});
-  const Tensor values = view(standardized(grouped, moments_of(grouped, {2}), eps), input.sizes());
-  return scaled_and_shifted(values, affine, channel_sizes(input), input.dtype(), input.layout().suggested_format());
+  const Tensor grouped =
+      reshape(input, {input.size(0), groups, channels / groups, count_elements(part(input.sizes(), 2))});
+  const Tensor values =
+      normalize_channels(grouped, moments_of(grouped, {2, 3}), affine, {groups, channels / groups, 1}, eps);
+  return to(reshape(values, input.sizes()), input.dtype(), input.layout().suggested_format(), true);
 }
 
 Tensor batch_norm(const Tensor& input, const std::optional<RunningStatistics>& running, const Affine& affine,
@@ -140,7 +163,8 @@ Tensor batch_norm(const Tensor& input, const std::optional<RunningStatistics>& r
     move_towards(running->variance, binary(BinaryOp::Mul, moments.variance, Scalar(count / (count - 1))), momentum);
   }
   const MemoryFormat format = input.is_contiguous() ? MemoryFormat::Contiguous : input.layout().suggested_format();
-  return scaled_and_shifted(standardized(input, moments, eps), affine, sizes, input.dtype(), format);
+  const auto normalize = input.is_contiguous(format) ? normalize_channels : normalize_elements;
+  return to(normalize(input, moments, affine, sizes, eps), input.dtype(), format, true);
 }
 
 }  // namespace stridescope

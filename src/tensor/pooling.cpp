@@ -29,6 +29,10 @@ using Stretches = std::vector<std::vector<Stretch>>;
 
 Sizes pooled_sizes_of(const Tensor& input, int64_t rank) { return part(input.sizes(), input.rank() - rank); }
 
+Layout pooled_layout(const Tensor& input, int64_t rank, const Sizes& sizes) {
+  return input.rank() == rank + 2 ? layout_in_format_of(input, sizes) : Layout::contiguous(sizes);
+}
+
 Stretches sliding_stretches(const Window& window, const Sizes& sizes) {
   Stretches all;
   for (const int64_t count : window_counts(window, sizes)) {
@@ -70,8 +74,7 @@ Tensor pool_windows(const Tensor& input, const Stretches& stretches, DType dtype
   for (const std::vector<Stretch>& along_axis : stretches) counts.push_back(std::ssize(along_axis));
   const Layout places = Layout::contiguous(counts);
   const Sizes leading = part(input.sizes(), 0, input.rank() - rank);
-  Tensor result = empty(joined({leading, counts}), dtype,
-                        leading.size() == 2 ? input.layout().suggested_format() : MemoryFormat::Contiguous);
+  Tensor result = empty_with_layout(pooled_layout(input, rank, joined({leading, counts})), dtype);
 
   const std::vector<double> values = to_doubles(input);
   std::vector<double> answers = scratch<double>(result.numel());
@@ -235,8 +238,7 @@ Tensor adaptive_avg_pool(const Tensor& input, const Sizes& output_sizes) {
   Dims dims;
   for (int64_t dim = -1; dim >= -rank; --dim) dims.push_back(dim);
   const Tensor means = mean(input, dims, true);
-  const MemoryFormat format = input.rank() == rank + 2 ? input.layout().suggested_format() : MemoryFormat::Contiguous;
-  return means.with_layout(Layout::in_format(means.sizes(), format));
+  return means.with_layout(pooled_layout(input, rank, means.sizes()));
 }
 
 }  // namespace stridescope

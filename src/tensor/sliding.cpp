@@ -6,6 +6,7 @@
 #include "tensor/integers.hpp"
 #include "tensor/moves.hpp"
 #include "tensor/rearrange.hpp"
+#include "tensor/views.hpp"
 #include "tensor/walk.hpp"
 
 namespace stridescope {
@@ -44,6 +45,12 @@ Sizes window_counts(const Window& window, const Sizes& spatial_sizes) {
     counts.push_back(count);
   }
   return counts;
+}
+
+Layout layout_in_format_of(const Tensor& model, const Sizes& sizes) {
+  if (model.rank() != 3) return Layout::in_format(sizes, model.layout().suggested_format());
+  const Layout image = layout_in_format_of(unsqueeze(model, 2), {sizes[0], sizes[1], 1, sizes[2]});
+  return {sizes, {image.strides[0], image.strides[1], image.strides[3]}};
 }
 
 Tensor zero_padded(const Tensor& input, const Sizes& before, const Sizes& after) {

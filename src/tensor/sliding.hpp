@@ -16,6 +16,10 @@ int64_t window_reach(const Window& window, int64_t axis);
 // How many places the window has along each axis. A count below 1 means that it does not fit.
 Sizes window_counts(const Window& window, const Sizes& spatial_sizes);
 
+// The layout of a fresh (batch, channels, spatial...) in the memory format that `model` suggests. PyTorch treats a
+// single spatial axis as an image of height 1, so channels can be last there too.
+Layout layout_in_format_of(const Tensor& model, const Sizes& sizes);
+
 // (batch, channels, spatial...) with zeros around its spatial axes.
 Tensor zero_padded(const Tensor& input, const Sizes& before, const Sizes& after);
 

@@ -58,6 +58,11 @@ TEST_CASE("windows slide with stride, padding, dilation and groups") {
         "got 2 channels instead");
 }
 
+TEST_CASE("pooling along time keeps channels last") {
+  CHECK(summary(avg_pool(transpose(numbered({1, 4, 2}, DType::Float32), 1, 2),
+                         {.rank = 1, .kernel = {2}, .stride = {}})) == "float32 [1, 2, 2] [4, 1, 2] +0: 1 5 2 6");
+}
+
 TEST_CASE("normalizations") {
   const Tensor x = from_doubles({1, 2, 4, -3, 0, 8}, {2, 3});
   CHECK(summary(layer_norm(x, {3})) == "float32 [2, 3] [3, 1] +0: -1.069 -0.2673 1.336 -1.005 -0.359 1.364");
