@@ -82,7 +82,12 @@ void Player::open_lesson(std::string_view id) {
 }
 
 const Trace& Player::run_now(std::string_view source) {
+  // A script may run hundreds of programs, which must not push the user's own out of the drafts.
+  const std::string superseded = revision_ == scripted_revision_ ? draft_ : "";
   switch_to(source);
+  scripted_revision_ = revision_;
+  if (lesson_ == nullptr) draft_ = source_;
+  drafts_.replace(superseded, draft_);
   run(bindings::Effort::Long);
   return latest();
 }

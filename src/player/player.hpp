@@ -49,7 +49,7 @@ class Player {
   void open(std::string_view source);
   void open_file(std::string_view name, std::string contents);
   void open_lesson(std::string_view id);
-  // As `open`, but it runs at once with the large budget, and becomes a draft only if it is edited.
+  // As `open`, but it runs at once with the large budget, and takes the place of a draft that came the same way.
   const Trace& run_now(std::string_view source);
   // Keeps the source without running it, until it is edited.
   void hold(std::string reason);
@@ -90,6 +90,7 @@ class Player {
   std::string draft_;  // The source as the drafts last saw it.
   bool has_unsaved_edit_ = false;
   int64_t revision_ = 0;
+  int64_t scripted_revision_ = -1;  // The last that `run_now` made.
   const Lesson* lesson_ = nullptr;
   std::vector<Control> controls_;
   std::string alert_;

@@ -58,7 +58,7 @@ Caption caption_of(const Player& player) {
   const std::optional<Stop>& stop = player.latest().stop;
   if (stop && (player.is_stale() || playhead.is_empty())) {
     return {.text = with_line(stop->span.line, line_at(stop->text(), 1)),
-            .detail = player.is_stale() ? "The picture is from the last version that ran." : "",
+            .detail = player.is_stale() ? "The picture is from the last code that ran." : "",
             .is_error = true};
   }
   if (playhead.is_empty()) return {};

@@ -34,13 +34,16 @@ void lay_out_sections(ScreenLayout& layout, const SideNeeds& needs) {
   scene::Box rest = layout.side;
   const float height = rest.height;
   const bool has_controls = needs.controls_height > 0;
-  scene::Box bottom = cut_bottom(rest, std::round(std::max(height * (has_controls ? 0.2F : 0.25F), 150.0F)));
-  layout.offers = cut_bottom(bottom, std::min(needs.offers_height, bottom.height - 80));
-
   const float controls = has_controls ? std::min(needs.controls_height + section_heading_height, height * 0.3F) : 0;
-  const float code = std::min(static_cast<float>(needs.code_lines + 1) * layout.code_size * 1.5F, height * 0.54F);
-  const float room = std::min(rest.height - controls - code, height * 0.24F);
-  layout.tensors = cut_bottom(rest, tensors_section_height(needs.tensor_rows, room));
+  const float all_lines = static_cast<float>(needs.code_lines + 2) * layout.code_size * 1.5F;
+  const float code = std::clamp(all_lines, height * 0.36F, height * 0.55F);
+  const float least_output = std::max(height * 0.2F, 150.0F);
+  const float spare = height - controls - code - least_output;
+  const float tensors = tensors_section_height(needs.tensor_rows, std::min(spare, height * 0.24F));
+
+  scene::Box bottom = cut_bottom(rest, std::round(least_output + std::clamp(spare - tensors, 0.0F, height * 0.1F)));
+  layout.offers = cut_bottom(bottom, std::min(needs.offers_height, bottom.height - 80));
+  layout.tensors = cut_bottom(rest, tensors);
   layout.controls = cut_bottom(rest, std::round(controls));
   layout.editor = rest;
 

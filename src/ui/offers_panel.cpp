@@ -52,11 +52,10 @@ void OffersPanel::draw(Widgets& widgets, const Box& box, player::Player& player,
     draw_definition(widgets, next_row(), player, host, stop->undefined_name);
   } else if (stop && stop->may_run_longer) {
     const Box row = next_row();
-    if (widgets.press("run longer", row).was_clicked) player.run_longer();
+    const Press state = widgets.press("run longer", row);
+    if (state.was_clicked) player.run_longer();
     // Drawn after the click, since this frame stays on the screen for as long as the run takes.
-    const bool is_running = player.is_about_to_run_longer();
-    widgets.painter().fill(row, is_running ? widgets.theme().muted : widgets.theme().accent, corner_radius);
-    widgets.painter().centered_text(row, is_running ? "Running…" : "Run longer", button_font, widgets.theme().paper);
+    widgets.draw_button(row, player.is_about_to_run_longer() ? "Running…" : "Run longer", state, Emphasis::Strong);
   }
   int number = 0;
   for (const Fix* fix : fixes_of(player.latest())) {

@@ -58,14 +58,15 @@ void Stage::draw(Widgets& widgets, const Box& box, const player::Player& player)
   view_.theme = widgets.theme();
   const Box fit_button = {box.right() - 122, box.y + 12, 110, 30};
   const bool is_fitted = zoom() == 1 && view_.camera.pan == Point();
-  if (!is_fitted && fit_button.contains(pointer())) ImGui::SetNextItemAllowOverlap();
-  // The margin is left to the divider and the timeline.
+  const Press fit = is_fitted ? Press() : widgets.press("fit", fit_button);
+  if (fit.was_clicked) view_.camera = {};
+  // The margin is left to the divider.
   handle_pointer(
       widgets.press("stage", inset(box, 6, 0), is_fitted ? ImGuiMouseCursor_Arrow : ImGuiMouseCursor_ResizeAll));
   frame_ = scene::draw_step(*step_, player.playhead().at(), view_);
   if (view_.focus) explanation_ = scene::explain_cell(*step_, *view_.focus);
   widgets.painter().draw(frame_, box);
-  if (!is_fitted && widgets.button("fit", fit_button, "Fit to window")) view_.camera = {};
+  if (!is_fitted) widgets.draw_button(fit_button, "Fit to window", fit, Emphasis::Plain);
 }
 
 void Stage::handle_pointer(const Press& state) {

@@ -58,32 +58,37 @@ Press Widgets::press(const std::string& name, const Box& box, ImGuiMouseCursor c
   return state;
 }
 
-Press Widgets::button_plate(const std::string& name, const Box& box, Emphasis emphasis) {
-  const Press state = press(name, box);
+void Widgets::draw_plate(const Box& box, const Press& state, Emphasis emphasis) const {
   scene::Plate plate = {
       .box = box.grown(-0.5F), .radius = corner_radius, .fill = theme_.paper, .edge = theme_.rule, .edge_width = 1};
   if (state.is_hovered) plate.edge = theme_.outline;
   if (emphasis == Emphasis::Strong) plate.fill = plate.edge = theme_.accent;
   painter_.draw(plate);
   if (state.is_hovered) painter_.fill(box, thinned(theme_.ink, state.is_held ? 0.12F : 0.04F), corner_radius);
-  return state;
+}
+
+void Widgets::draw_button(const Box& box, std::string_view label, const Press& state, Emphasis emphasis) const {
+  draw_plate(box, state, emphasis);
+  painter_.centered_text(box, text::elided(label, button_font, box.width - 8), button_font, ink_on(emphasis));
 }
 
 bool Widgets::button(const std::string& name, const Box& box, std::string_view label, Emphasis emphasis) {
-  const Press state = button_plate(name, box, emphasis);
-  painter_.centered_text(box, text::elided(label, button_font, box.width - 8), button_font, ink_on(emphasis));
+  const Press state = press(name, box);
+  draw_button(box, label, state, emphasis);
   return state.was_clicked;
 }
 
 bool Widgets::icon_button(const std::string& name, const Box& box, Icon shape, Emphasis emphasis) {
-  const Press state = button_plate(name, box, emphasis);
+  const Press state = press(name, box);
+  draw_plate(box, state, emphasis);
   icon(shape, box.center(), ink_on(emphasis));
   return state.was_clicked;
 }
 
 bool Widgets::menu_button(const std::string& name, const Box& box, std::string_view label, Font font) {
   constexpr float arrow_room = 16;
-  const Press state = button_plate(name, box, Emphasis::Plain);
+  const Press state = press(name, box);
+  draw_plate(box, state, Emphasis::Plain);
   const std::string shown = text::elided(label, font, box.width - arrow_room - 14);
   const Point start = box.center() - Point{(painter_.width_of(shown, font) + arrow_room) / 2, 0};
   const float width = painter_.text(start, shown, font, theme_.ink);

@@ -50,6 +50,8 @@ class Widgets {
   // A button that opens a menu.
   bool menu_button(const std::string& name, const Box& box, std::string_view label, Font font = button_font);
 
+  // The look of `button`, for one that must take the pointer earlier than it is drawn.
+  void draw_button(const Box& box, std::string_view label, const Press& state, Emphasis emphasis) const;
   void icon(Icon shape, Point center, Color color, float scale = 1) const;
   // Left-aligned in `box`, and shortened to fit it.
   void label(const Box& box, std::string_view utf8, Font font, Color color) const;
@@ -62,7 +64,7 @@ class Widgets {
                    const std::function<void(const Box&)>& draw_content) const;
 
  private:
-  Press button_plate(const std::string& name, const Box& box, Emphasis emphasis);
+  void draw_plate(const Box& box, const Press& state, Emphasis emphasis) const;
   Color ink_on(Emphasis emphasis) const { return emphasis == Emphasis::Strong ? theme_.paper : theme_.ink; }
 
   Painter painter_;

@@ -12,13 +12,13 @@ test("typing re-runs the code, and the last good picture stays while it is broke
   await site.pasteOverCode(TRANSPOSING);
   await site.frame(({ place }) => place.op === "t");
   const { targets } = await site.seek(2, 1);
-  const good = await site.picture(targets.stage);
+  const looksTheSame = await site.remember(targets.stage);
 
   await keyboard.type("print(6 * 77");
   await site.shows("#output .error", "Line 6: SyntaxError");
   await site.shows(".cm-error-line", "print(6 * 77");
   assert.equal((await site.rest()).place.step, 2);
-  assert.equal(await site.picture(targets.stage), good);
+  assert.ok(await looksTheSame());
 
   await keyboard.press("Backspace");
   await keyboard.type(")");
@@ -65,13 +65,15 @@ test("a missing tensor is defined from its shape", async (t) => {
 
 test("names outside the embedded fonts are lit and drawn", async (t) => {
   const site = await visit(t);
-  const pictureOf = async (name) => {
+  const show = async (name) => {
     const { targets } = await site.pausedOn(`import torch  # 😀\n${name} = torch.ones(2, 3)\ny = ${name}.t()`, 1);
     assert.match(await site.page.textContent(".cm-lit"), /^(.\.)?t\(\)$/);
-    return site.picture(targets.stage);
+    return targets.stage;
   };
   // Georgian, which most systems can draw. As boxes the two would look the same.
-  assert.notEqual(await pictureOf("ა"), await pictureOf("ბ"));
+  const looksTheSame = await site.remember(await show("ა"));
+  await show("ბ");
+  assert.ok(!(await looksTheSame()));
 });
 
 test("the user's code outlives examples, links and reloads", async (t) => {

@@ -37,7 +37,7 @@ test("after a fault inside a frame, the page restarts with the code", async (t) 
 test("a lost WebGL context is taken up again", async (t) => {
   const site = await visit(t);
   const { targets } = await site.pausedOn(TRANSPOSING, 2);
-  const before = await site.picture(targets.stage);
+  const looksTheSame = await site.remember(targets.stage);
   await site.page.evaluate(() => {
     const canvas = document.querySelector("canvas");
     const switcher = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
@@ -46,5 +46,5 @@ test("a lost WebGL context is taken up again", async (t) => {
     return new Promise((resolve) => canvas.addEventListener("webglcontextrestored", () => resolve()));
   });
   await site.seek(2, 1);
-  assert.equal(await site.picture(targets.stage), before);
+  assert.ok(await looksTheSame());
 });

@@ -79,11 +79,11 @@ test("keys, buttons and the timeline move the playhead", async (t) => {
 test("a frame is the same however it was reached, and a paused page draws none", async (t) => {
   const site = await visit(t);
   const { targets } = await site.pausedOn(TRANSPOSING, 3, 0.5);
-  const first = await site.picture(targets.stage);
+  const looksTheSame = await site.remember(targets.stage);
   await site.seek(2, 1);
-  assert.notEqual(await site.picture(targets.stage), first);
+  assert.ok(!(await looksTheSame()));
   await site.seek(3, 0.5);
-  assert.equal(await site.picture(targets.stage), first);
+  assert.ok(await looksTheSame());
 
   const drawn = await site.page.evaluate(async () => {
     const before = window.frameCount;
@@ -97,15 +97,15 @@ test("cells answer the mouse and the keys, and the stage zooms and comes back", 
   const site = await visit(t);
   const { keyboard, mouse } = site.page;
   const { targets } = await site.pausedOn(TRANSPOSING, 2, 1);
-  const resting = await site.picture(targets.stage);
+  const looksTheSame = await site.remember(targets.stage);
   assert.match(await findCell(site, (x, y) => mouse.move(x, y)), /\d/);
-  assert.notEqual(await site.picture(targets.stage), resting);
+  assert.ok(!(await looksTheSame()));
 
   await mouse.wheel(0, -300);
   await site.click("fit");
   await mouse.move(600, 10);
   await site.frame((frame) => !frame.targets.fit && !frame.explanation && !frame.wantsFrame);
-  assert.equal(await site.picture(targets.stage), resting);
+  assert.ok(await looksTheSame());
 
   await keyboard.press("Shift+ArrowRight");
   const { explanation } = await site.frame((frame) => frame.explanation);
@@ -143,7 +143,7 @@ test("on a phone it stacks, and takes taps and a pinch", async (t) => {
   const site = await visit(t, { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
   const { touchscreen } = site.page;
   const { editor, targets } = await site.pausedOn(TRANSPOSING, 2, 1);
-  assert.ok(editor[1] > targets.play[1] && editor[2] === 390);
+  assert.ok(editor[1] > targets.play[1] && Math.round(editor[2]) === 390);
   await findCell(site, (x, y) => touchscreen.tap(x, y));
   await touchscreen.tap(...(await site.place("tab Output")));
   await site.page.locator("#output").waitFor();

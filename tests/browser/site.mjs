@@ -99,14 +99,17 @@ class Visit {
     return this.page.locator(selector, { hasText: text }).first().waitFor({ state: "attached" });
   }
 
-  /** Part of the canvas, as a PNG in a data URL. */
-  picture([x, y, width, height]) {
-    const copy = (box) => {
-      const part = Object.assign(document.createElement("canvas"), { width: box[2], height: box[3] });
-      part.getContext("2d").drawImage(document.querySelector("canvas"), -box[0], -box[1]);
-      return part.toDataURL();
+  /** Remembers part of the canvas, and gives a function that says whether it still looks the same. */
+  async remember(box) {
+    const read = (area) => {
+      const part = new OffscreenCanvas(area[2], area[3]).getContext("2d", { willReadFrequently: true });
+      part.drawImage(document.querySelector("canvas"), -area[0], -area[1]);
+      return part.getImageData(0, 0, area[2], area[3]).data;
     };
-    return this.page.evaluate(copy, [x, y, width, height]);
+    // A letter's edge rounds differently with its place in the font atlas.
+    const areAlike = ([a, b]) => a.every((level, place) => Math.abs(level - b[place]) < 16);
+    const before = await this.page.evaluateHandle(read, box);
+    return async () => this.page.evaluate(areAlike, [before, await this.page.evaluateHandle(read, box)]);
   }
 }
 

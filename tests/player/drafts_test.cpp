@@ -34,6 +34,12 @@ TEST_CASE("pasting over a program, or clearing it, keeps it") {
   CHECK(sitting.player.drafts().sources() == Sources{"a = 1", transposing});
 }
 
+TEST_CASE("programs that a script runs share one draft") {
+  Sitting sitting;
+  for (const char* source : {"a = 1", "a = 2", "a = 3"}) sitting.player.run_now(source);
+  CHECK(sitting.player.drafts().sources() == Sources{"a = 3", transposing});
+}
+
 TEST_CASE("two windows on one draft each keep their version") {
   Sitting first;
   Player second(first.store);

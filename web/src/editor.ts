@@ -16,7 +16,7 @@ const look = EditorView.theme({
   ".cm-content": { padding: "10px 0", caretColor: "var(--accent)" },
   ".cm-line": { padding: "0 8px 0 4px" },
   ".cm-gutters": { background: "none", border: "none", color: "var(--faint)" },
-  ".cm-lineNumbers .cm-gutterElement": { minWidth: "38px", padding: "2px 10px 0 4px", fontSize: "12px" },
+  ".cm-lineNumbers .cm-gutterElement": { minWidth: "38px", padding: "0 10px 0 4px", fontSize: "12px" },
   // The shadow carries a line's colour on under its number.
   ".cm-lit-line": { background: "var(--accent-wash)", boxShadow: "-80px 0 var(--accent-wash)" },
   ".cm-error-line": { background: "var(--danger-wash)", boxShadow: "-80px 0 var(--danger-wash)" },
