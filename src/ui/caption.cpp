@@ -32,7 +32,7 @@ void draw_caption(const Widgets& widgets, const Box& box, const player::Caption&
   const bool is_narrow = box.width < 560;
   Box rest = inset(box, is_narrow ? 16 : std::min(box.width / 24, 40.0F), 2);
   cut_bottom(rest, 8);
-  for (int points = std::clamp(static_cast<int>(box.width / 40), 16, 20);; --points) {
+  for (int points = std::clamp(static_cast<int>(box.width / 36), 16, 20);; --points) {
     const auto size = static_cast<float>(points);
     const Paragraph sentence(caption.text, {Face::Medium, size}, rest.width);
     const Paragraph detail(caption.detail, {Face::Regular, std::max(size * 0.8F, 12.5F)}, rest.width);

@@ -57,7 +57,9 @@ test("the editor types, copies, pastes and undoes, and the draft survives a rest
   desktop.click(...EDITOR);
   await desktop.rest();
   desktop.press("ctrl+a");
-  desktop.type("if 1:\nx = 12");
+  desktop.type("if 1:");
+  desktop.press("Return");
+  desktop.type("x = 12");
   desktop.press("BackSpace");
   await holds("if 1:\n    x = 1");
   desktop.press("shift+Home", "ctrl+c", "End", "Return", "shift+Tab", "ctrl+v");

@@ -7,7 +7,7 @@ function isForText(event: Event): boolean {
 
 export function listenToKeyboard(session: Session): void {
   addEventListener("keydown", (event) => {
-    if (isForText(event) || event.altKey) return;
+    if (isForText(event) || event.altKey || (event.repeat && event.key === " ")) return;
     if (event.ctrlKey || event.metaKey) {
       // Undo also takes back what a control did.
       if (event.key.toLowerCase() !== "z") return;

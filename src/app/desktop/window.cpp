@@ -101,11 +101,23 @@ class NativeWindow {
   std::string title_;
 };
 
+// Each stroke goes down and up at once, and the system does the repeating. Dear ImGui then gives it a frame of its own,
+// with the modifiers that were held, however slow the frames are.
+void pass_key(GLFWwindow* handle, int key, int scancode, int action, int modifiers) {
+  if (key >= GLFW_KEY_LEFT_SHIFT && key <= GLFW_KEY_RIGHT_SUPER) {
+    ImGui_ImplGlfw_KeyCallback(handle, key, scancode, action, modifiers);
+  } else if (action == GLFW_PRESS || (action == GLFW_REPEAT && key != GLFW_KEY_SPACE)) {
+    ImGui_ImplGlfw_KeyCallback(handle, key, scancode, GLFW_PRESS, modifiers);
+    ImGui_ImplGlfw_KeyCallback(handle, key, scancode, GLFW_RELEASE, modifiers);
+  }
+}
+
 class Desktop {
  public:
   Desktop() {
     glfwSetWindowUserPointer(window_.handle(), this);
     ImGui_ImplGlfw_InitForOpenGL(window_.handle(), true);
+    glfwSetKeyCallback(window_.handle(), pass_key);
     glfwSetCursorPosCallback(window_.handle(), [](GLFWwindow* handle, double x, double y) {
       const double scale = of(handle).window_.units_per_pointer_step();
       ImGui_ImplGlfw_CursorPosCallback(handle, x * scale, y * scale);

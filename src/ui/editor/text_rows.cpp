@@ -26,7 +26,7 @@ std::vector<float> advances_of(const Painter& painter, std::string_view text, Fo
 TextRows::TextRows(const Painter& painter, std::string_view text, Font font, float width)
     : advances_(advances_of(painter, text, font)) {
   float x = 0;
-  size_t after_space = 0;
+  size_t last_gap = 0;
   for (size_t place = 0; place < text.size(); ++place) {
     const Row row = rows_.back();
     if (text[place] == '\n') {
@@ -36,13 +36,13 @@ TextRows::TextRows(const Painter& painter, std::string_view text, Font font, flo
       continue;
     }
     if (x + advances_[place] > width && advances_[place] > 0 && place > row.begin && text[place] != ' ') {
-      const size_t split = after_space > row.begin ? after_space : place;
+      const size_t split = last_gap > row.begin ? last_gap : place;
       rows_.back().end = split;
       rows_.push_back({.begin = split, .end = place, .line = row.line, .starts_line = false});
       x = x_of(rows_.size() - 1, place);
     }
     x += advances_[place];
-    if (text[place] == ' ') after_space = place + 1;
+    if (text[place] == ' ' || text[place] == '(') last_gap = place + 1;
   }
   rows_.back().end = text.size();
 }

@@ -86,7 +86,7 @@ void TextView::scroll_to(size_t place, const Box& box) const {
 }
 
 std::optional<Box> TextView::range_box(const Box& box, size_t row, size_t begin, size_t end) const {
-  if (begin > rows_.rows()[row].end || end <= rows_.rows()[row].begin || begin >= end) return std::nullopt;
+  if (rows_.row_of(begin) > row || end <= rows_.rows()[row].begin || begin >= end) return std::nullopt;
   const float left = rows_.x_of(row, begin);
   return Box{box.x + gutter_width() + left, box.y, std::max(rows_.x_of(row, end) - left, 4.0F), box.height};
 }
