@@ -21,6 +21,13 @@ Value run_flatten(Call& c) {
   return result.rank() == c.input().rank() ? c.self() : regrouped(c, result);
 }
 
+// The method, unlike the function, looks at the sizes before the axis.
+Value run_unflatten(Call& c) {
+  const Sizes sizes = c.ints("sizes");
+  if (sizes.empty() && c.callable->has_receiver()) raise(Exc::RuntimeError, "unflatten: sizes must be non-empty");
+  return wrap(unflatten(c.input(), c.dim(), sizes));
+}
+
 Value run_view(Call& c) {
   const std::optional<DType> dtype = c.dtype();
   if (!dtype) return wrap(view(c.input(), c.ints("size")));
@@ -160,8 +167,7 @@ OpGroup view_ops() {
            [](Call& c) { return regrouped(c, reshape(c.input(), c.tensor("other").sizes())); }, viewed, keeps_order},
           {"flatten", both, "Tensor input, int start_dim=0, int end_dim=-1", run_flatten, viewed, keeps_order},
           {"ravel", both, "Tensor input", [](Call& c) { return wrap(ravel(c.input())); }, viewed, keeps_order},
-          {"unflatten", both, "Tensor input, int dim, ints sizes",
-           [](Call& c) { return wrap(unflatten(c.input(), c.dim(), c.ints("sizes"))); }, viewed},
+          {"unflatten", both, "Tensor input, int dim, ints sizes", run_unflatten, viewed},
           {"squeeze", all_forms, "Tensor input | Tensor input, int dim | Tensor input, ints dim", run_squeeze},
           {"unsqueeze", all_forms, "Tensor input, int dim", run_unsqueeze, "UnsqueezeBackward0"},
           {"atleast_1d", function, "Tensor input", run_at_least<1>},

@@ -18,3 +18,7 @@ print(a.clone().resize_(1, 2), a.clone().index_put_((b,), torch.tensor(5), accum
 window = torch.tensor([], dtype=torch.int64).set_(part.untyped_storage(), 1, (2, 2), (2, 1))
 print(window, torch.empty(0).long().set_(part).stride(), torch.LongTensor(part.storage()), a.index_put((b,), b + 7))
 torch.testing.assert_close(a / 3 * 3, a.float())
+try:
+    a.unflatten(3, ())
+except RuntimeError as e:
+    print(e)
