@@ -27,7 +27,10 @@ std::string sizes_text(const Sizes& sizes, std::string_view separator) {
 
 std::string list_text(const Sizes& values) { return "[" + sizes_text(values, ", ") + "]"; }
 
-std::string legacy_type_name(DType dtype) { return fmt::format("torch.{}Tensor", scalar_type_name(dtype)); }
+std::string legacy_type_name(DType dtype) {
+  if (dtype == DType::Bool || dtype == DType::BFloat16) return fmt::format("CPU{}Type", scalar_type_name(dtype));
+  return fmt::format("torch.{}Tensor", scalar_type_name(dtype));
+}
 
 void check_sizes(const Sizes& sizes) {
   if (std::ssize(sizes) > max_rank)

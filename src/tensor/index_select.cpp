@@ -46,11 +46,10 @@ Tensor index_select(const Tensor& input, int64_t dim, const Tensor& index) {
 Tensor embedding(const Tensor& weight, const Tensor& index) {
   if (weight.rank() != 2) fail("'weight' must be 2-D");
   if (!is_index_dtype(index.dtype())) {
-    const bool has_legacy_name = index.dtype() != DType::Bool && index.dtype() != DType::BFloat16;
     fail(
         "Expected tensor for argument #1 'indices' to have one of the following scalar types: Long, Int; but got {} "
         "instead (while checking arguments for embedding)",
-        has_legacy_name ? legacy_type_name(index.dtype()) : fmt::format("CPU{}Type", scalar_type_name(index.dtype())));
+        legacy_type_name(index.dtype()));
   }
   return view(index_select(weight, 0, reshape(index, {-1})), joined({index.sizes(), {weight.size(1)}}));
 }

@@ -24,12 +24,12 @@ int64_t axes_consumed(const Subscript& subscript) {
 }
 
 Tensor select_position(const Tensor& region, int64_t axis, int64_t position, size_t subscript_number) {
-  if (region.rank() == 0) {
+  if (region.rank() == 0 && position == 0) {
     fail(ErrorKind::Index,
          "invalid index of a 0-dim tensor. Use `tensor.item()` in Python or `tensor.item<T>()` in C++ to convert a "
          "0-dim tensor to a number");
   }
-  const int64_t size = region.size(axis);
+  const int64_t size = region.rank() == 0 ? 0 : region.size(axis);
   if (position < -size || position >= size) {
     fail(ErrorKind::Index, "index {} is out of bounds for dimension {} with size {}", position, subscript_number, size);
   }

@@ -17,6 +17,13 @@ TEST_CASE("integers, slices and new axes make a view") {
   CHECK(to_int64s(plan_index(numbered({6}), {Slice{4, 0, -2}}, true).region) == Sizes{4, 2});
 }
 
+TEST_CASE("only position 0 of a scalar gets the hint about item()") {
+  CHECK(
+      refusal([] { get_item(numbered({}), {int64_t{0}}); }).starts_with("IndexError: invalid index of a 0-dim tensor"));
+  CHECK(refusal([] { get_item(numbered({}), {int64_t{-1}}); }) ==
+        "IndexError: index -1 is out of bounds for dimension 0 with size 0");
+}
+
 TEST_CASE("chosen axes stay in place only when they are neighbours") {
   const Tensor x = numbered({2, 3, 2});
   const Tensor pair = from_int64s({1, -2});

@@ -55,6 +55,13 @@ TEST_CASE("views are arithmetic on the layout") {
   CHECK(summary(tensor_split(numbered({7}), 3)[1]) == "int64 [2] [1] +3: 3 4");
 }
 
+TEST_CASE("expand names the type of its input") {
+  CHECK(refusal([] { expand(numbered({1, 1}), {1}); }).starts_with("RuntimeError: expand(torch.LongTensor{[1, 1]}"));
+  CHECK(refusal([] {
+          expand(zeros({1, 1}, DType::Bool), {1});
+        }).starts_with("RuntimeError: expand(CPUBoolType{[1, 1]}"));
+}
+
 TEST_CASE("no view reaches outside its storage") {
   const Tensor x = numbered({2, 3});
   CHECK(refusal([&] { as_strided(x, {7}, {1}); }) ==
