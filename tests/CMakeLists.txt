@@ -23,6 +23,7 @@ endfunction()
 
 stridescope_tests(tensor)
 stridescope_tests(sequence)
+stridescope_tests(nest)
 stridescope_tests(archive)
 stridescope_tests(trace)
 stridescope_tests(python)

@@ -275,7 +275,9 @@ class TreeBuilder {
       const std::optional<std::vector<Scalar>> values = read_scalars(raw_tensor(*array, &listing_));
       listing_.storages.pop_back();
       if (!values) return {};
-      return std::visit([](auto number) { return Nest::of(number); }, values->front());
+      Nest scalar = std::visit([](auto number) { return Nest::of(number); }, values->front());
+      scalar.type_name = "numpy." + std::string(std::get<StoredTensor>(array->leaf).file_dtype);
+      return scalar;
     }
     if (function != "_reconstruct" || state == nullptr) return {};
     const ArrayHeader header{.fortran_order = field(*state, 3).integer != 0, .shape = integers_in(field(*state, 1))};

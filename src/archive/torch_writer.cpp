@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "archive/formats.hpp"
 #include "archive/pickler.hpp"
 
@@ -41,10 +43,7 @@ class ValueWriter {
     if (pickler_.scalar(node.leaf)) return;
     if (is_tensor(node)) return tensor(node);
     if (const auto* bytes = std::get_if<Bytes>(&node.leaf)) {
-      return pickler_.call("_codecs.encode", [&] {
-        pickler_.text(latin1_text(bytes->data));
-        pickler_.text("latin1");
-      });
+      return byte_string(bytes->data);
     }
     const std::string& name = std::get<Unknown>(node.leaf).name;
     if (name.starts_with("torch.") && find_element_type(&ElementType::name, name.substr(6)) != nullptr) {
@@ -54,7 +53,64 @@ class ValueWriter {
     pickler_.put(Opcode::None);
   }
 
+  void byte_string(std::string_view bytes) {
+    pickler_.call("_codecs.encode", [&] {
+      pickler_.text(latin1_text(bytes));
+      pickler_.text("latin1");
+    });
+  }
+
+  void numpy_dtype(const ElementType& type) {
+    pickler_.call("numpy.dtype", [&] {
+      pickler_.text(type.numpy);
+      pickler_.scalar(false);
+      pickler_.scalar(true);
+    });
+    pickler_.tuple([&] {
+      pickler_.integer(3);
+      pickler_.text(type.size == 1 ? "|" : "<");
+      for (int unused = 0; unused < 3; ++unused) pickler_.put(Opcode::None);
+      for (const int64_t unset : {-1, -1, 0}) pickler_.integer(unset);
+    });
+    pickler_.put(Opcode::Build);
+  }
+
+  // An array or a scalar as NumPy pickles it, with its bytes inside the pickle.
+  void numpy_value(const Nest& node) {
+    RawTensor raw = saving_.tensor(node);
+    const Sizes shape = raw.layout.sizes;
+    Layout reversed = raw.layout;
+    std::reverse(reversed.sizes.begin(), reversed.sizes.end());
+    std::reverse(reversed.strides.begin(), reversed.strides.end());
+    const bool is_fortran = !raw.layout.is_contiguous() && reversed.is_contiguous();
+    if (is_fortran) raw.layout = reversed;
+    const Source dense = dense_bytes(raw);
+    const std::string bytes = read_bytes(dense, 0, dense.size);
+    if (node.type_name == "numpy.generic") {
+      return pickler_.call("numpy._core.multiarray.scalar", [&] {
+        numpy_dtype(*raw.type);
+        byte_string(bytes);
+      });
+    }
+    pickler_.call("numpy._core.multiarray._reconstruct", [&] {
+      pickler_.global("numpy.ndarray");
+      pickler_.tuple([&] { pickler_.integer(0); });
+      byte_string("b");
+    });
+    pickler_.tuple([&] {
+      pickler_.integer(1);
+      pickler_.tuple([&] {
+        for (const int64_t size : shape) pickler_.integer(size);
+      });
+      numpy_dtype(*raw.type);
+      pickler_.scalar(is_fortran);
+      byte_string(bytes);
+    });
+    pickler_.put(Opcode::Build);
+  }
+
   void tensor(const Nest& node) {
+    if (keeps_class(node) && node.type_name.starts_with("numpy.")) return numpy_value(node);
     if (node.type_name == "numpy.ndarray") saving_.note("These NumPy arrays become tensors", dotted(path_));
     if (node.type_name != "torch.nn.Parameter") return pickler_.tensor(saving_.tensor(node), node.requires_grad, path_);
     pickler_.call("torch._utils._rebuild_parameter", [&] {

@@ -1,6 +1,7 @@
 #include "bindings/modules.hpp"
 
 #include "bindings/dispatch.hpp"
+#include "bindings/files/file_modules.hpp"
 #include "bindings/nest/nest_modules.hpp"
 #include "bindings/nn/nn.hpp"
 #include "bindings/numpy/native.hpp"
@@ -110,6 +111,7 @@ python::Host library_host() {
     }
   }
   add_nest_modules(host);
+  add_file_modules(host);
   return host;
 }
 

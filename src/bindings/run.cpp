@@ -1,5 +1,6 @@
 #include "bindings/run.hpp"
 
+#include "bindings/files/folder.hpp"
 #include "bindings/modules.hpp"
 #include "bindings/plans.hpp"
 #include "bindings/recorder.hpp"
@@ -48,6 +49,7 @@ Stop stop_from(const python::Failure& failure, Effort effort) {
 
 void run_into(Trace& trace, std::string_view source, const RunOptions& options) {
   const BudgetScope budget({.charge = charge_kernel});
+  const Folder folder(options, trace.files);
   std::optional<Recorder> recorder;
   python::Host host = library_host();
   host.limits = limits_for(options.effort);

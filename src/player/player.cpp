@@ -8,6 +8,8 @@
 #include "player/files.hpp"
 #include "player/lines.hpp"
 #include "player/places.hpp"
+#include "player/tensor_files.hpp"
+#include "trace/file_map.hpp"
 
 namespace stridescope::player {
 namespace {
@@ -61,6 +63,9 @@ void Player::open(std::string_view source) {
 }
 
 void Player::open_file(std::string_view name, std::string contents) {
+  if (is_tensor_file(name, archive::memory_source(contents.substr(0, 16)))) {
+    return open_tensor_file(name, archive::memory_source(std::move(contents)));
+  }
   try {
     const std::string program = program_in(name, std::move(contents));
     if (program.size() > largest_editable_source) {
@@ -71,6 +76,42 @@ void Player::open_file(std::string_view name, std::string contents) {
   } catch (const FileError& error) {
     alert_ = editable(error.what());
   }
+}
+
+void Player::open_tensor_file(std::string_view path, archive::Source file) {
+  run_pending();
+  const std::string name = editable(path.substr(path.rfind('/') + 1));
+  // A line would never be reached after an error, and would pass for output in a transcript. Such code stays a draft.
+  const bool can_extend = lesson_ == nullptr && !latest().stop && source_.find(">>>") == std::string::npos;
+  try {
+    std::string extended = with_loading_lines(can_extend ? source_ : "", name, file);
+    opened_files_[name] = std::move(file);
+    if (lesson_ == nullptr && mentions_file(source_, name)) {
+      alert_.clear();
+    } else if (can_extend) {
+      apply(std::move(extended));
+    } else {
+      open(extended);
+    }
+  } catch (const FileError& error) {
+    return set_alert(editable(error.what()));
+  }
+  run(bindings::Effort::Typing);
+  const auto loads_it = [&name](const Step& step) {
+    const auto* filing = std::get_if<Filing>(&step.action);
+    return filing != nullptr && filing->is_loading && filing->map->name.ends_with(name);
+  };
+  const std::vector<Step>& steps = latest().steps;
+  if (const auto step = std::find_if(steps.begin(), steps.end(), loads_it); step != steps.end()) {
+    show_latest(false);
+    playhead_.seek(static_cast<size_t>(step - steps.begin()), 0);
+    playhead_.play();
+  }
+}
+
+void Player::set_alert(std::string message, bool is_error) {
+  alert_ = std::move(message);
+  if (!is_error) good_news_ = alert_;
 }
 
 void Player::open_lesson(std::string_view id) {
@@ -136,8 +177,15 @@ void Player::advance(float seconds) {
 void Player::run(bindings::Effort effort) {
   save_draft();
   pending_.reset();
-  latest_ = std::make_shared<Run>(
-      Run{.source = source_, .revision = revision_, .trace = bindings::run_program(source_, {.effort = effort})});
+  // An opened file stands for any path that ends in its name, since pasted code has the folders of another machine.
+  const auto find_file = [this](const std::string& path) {
+    const auto opened = opened_files_.find(path.substr(path.rfind('/') + 1));
+    return opened == opened_files_.end() ? std::nullopt : std::optional(opened->second);
+  };
+  latest_ =
+      std::make_shared<Run>(Run{.source = source_,
+                                .revision = revision_,
+                                .trace = bindings::run_program(source_, {.effort = effort, .find_file = find_file})});
   ++run_count_;
   const bool is_new_program = std::exchange(was_opened_, false) || is_rewrite(shown_->source, source_);
   if (should_keep_picture(is_new_program)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -27,6 +28,7 @@ class Player {
   const Drafts& drafts() const { return drafts_; }
   // Trouble that is not the program's, such as a file that could not be read. The next edit clears it.
   const std::string& alert() const { return alert_; }
+  bool is_alert_an_error() const { return alert_ != good_news_; }
 
   // The last run, and the run that is drawn. They differ while the code is broken.
   const Trace& latest() const { return latest_->trace; }
@@ -48,6 +50,8 @@ class Player {
   // Another program takes the editor's place, and plays. The one that was there stays among the drafts.
   void open(std::string_view source);
   void open_file(std::string_view name, std::string contents);
+  // Programs may read it from now on, and a line that loads it is added to the user's code.
+  void open_tensor_file(std::string_view path, archive::Source file);
   void open_lesson(std::string_view id);
   // As `open`, but it runs at once with the large budget, and takes the place of a draft that came the same way.
   const Trace& run_now(std::string_view source);
@@ -63,7 +67,7 @@ class Player {
   void run_longer();
   // Does not wait for the typing to pause.
   void run_pending();
-  void set_alert(std::string message) { alert_ = std::move(message); }
+  void set_alert(std::string message, bool is_error = true);
   void save_draft();
 
   void advance(float seconds);
@@ -94,6 +98,8 @@ class Player {
   const Lesson* lesson_ = nullptr;
   std::vector<Control> controls_;
   std::string alert_;
+  std::string good_news_;  // The last alert that was no error.
+  std::map<std::string, archive::Source> opened_files_;
 
   std::optional<Pending> pending_;
   bool was_opened_ = false;  // The pending run is of another program, however alike the two are.

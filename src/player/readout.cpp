@@ -48,12 +48,14 @@ std::vector<Passage> output_of(const Player& player) {
   for (const Note& note : trace.notes) passages.push_back({tone_of(note.level), with_line(note.line, note.message)});
   add_printed(passages, printed_so_far(player));
   if (trace.stop) passages.push_back({Tone::Error, with_line(trace.stop->span.line, trace.stop->text())});
-  if (!player.alert().empty()) passages.push_back({Tone::Error, player.alert()});
+  if (!player.alert().empty()) {
+    passages.push_back({player.is_alert_an_error() ? Tone::Error : Tone::Quiet, player.alert()});
+  }
   return passages;
 }
 
 Caption caption_of(const Player& player) {
-  if (!player.alert().empty()) return {.text = player.alert(), .is_error = true};
+  if (!player.alert().empty() && player.is_alert_an_error()) return {.text = player.alert(), .is_error = true};
   const Playhead& playhead = player.playhead();
   const std::optional<Stop>& stop = player.latest().stop;
   if (stop && (player.is_stale() || playhead.is_empty())) {

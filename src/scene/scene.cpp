@@ -28,6 +28,7 @@ std::unique_ptr<Storyboard> storyboard_of(const Step& step, bool compares = fals
   if (const auto* failing = std::get_if<Failing>(&action)) return failure_storyboard(step, *failing);
   if (const auto* nesting = std::get_if<Nesting>(&action)) return nest_storyboard(step, *nesting);
   if (const auto* nests = std::get_if<NestComparison>(&action)) return two_nests_storyboard(step, *nests);
+  if (const auto* filing = std::get_if<Filing>(&action)) return file_storyboard(step, *filing);
   if (const auto* packing = std::get_if<Packing>(&action)) return pack_storyboard(step, *packing);
   if (const auto* padding = std::get_if<Padding>(&action)) return pad_storyboard(step, *padding);
   if (const auto* copying = std::get_if<Copying>(&action); copying && !step.inputs.empty() && !step.outputs.empty()) {

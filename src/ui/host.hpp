@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "trace/filing.hpp"
 #include "ui/widgets.hpp"
 
 namespace stridescope::ui {
@@ -22,6 +23,8 @@ class Host {
   virtual Field show_shape_field(Widgets& widgets, const Box& box) = 0;
   // Called on every frame, for the Open button.
   virtual void offer_files(Widgets& widgets, const Box& button, bool was_clicked) = 0;
+  // The user asked for a file that the program wrote.
+  virtual void save_file(const WrittenFile& file) = 0;
   // The keys belong to some text, and not to the player.
   virtual bool is_typing() const = 0;
 };

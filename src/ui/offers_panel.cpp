@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "ui/written_files.hpp"
+
 namespace stridescope::ui {
 namespace {
 
@@ -22,7 +24,8 @@ std::vector<const Fix*> fixes_of(const Trace& trace) {
 float OffersPanel::height(const player::Player& player) {
   const std::optional<Stop>& stop = player.latest().stop;
   const bool stop_has_offer = stop && (stop->may_run_longer || !stop->undefined_name.empty());
-  const size_t count = fixes_of(player.latest()).size() + (stop_has_offer ? 1 : 0);
+  const size_t count =
+      fixes_of(player.latest()).size() + (stop_has_offer ? 1 : 0) + (player.latest().files.empty() ? 0 : 1);
   return count == 0 ? 0 : static_cast<float>(count) * offer_height + 10;
 }
 
@@ -57,6 +60,7 @@ void OffersPanel::draw(Widgets& widgets, const Box& box, player::Player& player,
     // Drawn after the click, since this frame stays on the screen for as long as the run takes.
     widgets.draw_button(row, player.is_about_to_run_longer() ? "Running…" : "Run longer", state, Emphasis::Strong);
   }
+  if (!player.latest().files.empty()) offer_written_files(widgets, next_row(), player.latest().files, host);
   int number = 0;
   for (const Fix* fix : fixes_of(player.latest())) {
     if (rest.height < offer_height) break;

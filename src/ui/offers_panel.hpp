@@ -6,6 +6,7 @@
 namespace stridescope::ui {
 
 // Ways past the place where the program stopped: a longer run, a missing tensor, the fixes of its notes.
+// Also the files that it wrote.
 class OffersPanel {
  public:
   // 0 when there is nothing to offer.

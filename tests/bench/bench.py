@@ -1,6 +1,7 @@
 """Prints each measurement beside its goal, and fails if one is missed. `./dev bench` runs it."""
 
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -22,8 +23,20 @@ def listing_memory():
     return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * unit / 1e6
 
 
+def listing_memory_in_browser():
+    """The program's memory, which never shrinks, and the page's heap."""
+    test = Path(__file__).parent.parent / "browser/files.test.mjs"
+    command = ["node", "--test", "--test-reporter=tap", "--test-name-pattern=2 GB", test]
+    report = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    found = re.search(r"megabytes: ([\d.]+)", report)
+    return float(found[1]) if found else sys.exit(f"The page did not list the checkpoint:\n{report}")
+
+
 # What is measured, how, its unit, and the most that it may be.
-ROWS = [("Peak memory of listing a 2 GB checkpoint, command line", listing_memory, "MB", 50)]
+ROWS = [
+    ("Peak memory of listing a 2 GB checkpoint, command line", listing_memory, "MB", 50),
+    ("Memory of the page after listing a 2 GB checkpoint", listing_memory_in_browser, "MB", 50),
+]
 
 
 def main():

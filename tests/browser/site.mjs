@@ -148,7 +148,8 @@ export function useSite() {
       assert.deepEqual(faults, []);
     });
     const page = await context.newPage();
-    page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
+    const isOwn = (url) => url.startsWith(address) || url.startsWith(`blob:${new URL(address).origin}/`);
+    page.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
     if (starts) page.on("pageerror", (error) => faults.push(error.message));
     await page.addInitScript(watchFrames);
     await prepare?.(page);

@@ -10,6 +10,7 @@ export interface Calls {
   open: [source: string];
   open_lesson: [id: string];
   open_file: [name: string, contents: Uint8Array];
+  open_large_file: [name: string, id: number, size: number];
   hold: [reason: string];
   alert: [message: string];
   type: [source: string];

@@ -1,12 +1,18 @@
 import { elements } from "./elements";
+import { keepFile } from "./file-services";
 import type { Session } from "./session";
 
-const LARGEST_FILE_MB = 64;
+const LARGEST_CODE_MB = 64;
+const LARGEST_COPIED_TENSORS_MB = 4;
+const CODE_NAME = /\.(py|ipynb|txt|md)$/i;
 
 async function openFile(session: Session, file: File | undefined): Promise<void> {
   if (!file) return;
   const refuse = (cause: string) => void session.send("alert", `Cannot open ${file.name}: ${cause}`);
-  if (file.size > LARGEST_FILE_MB * 2 ** 20) return refuse(`it is larger than ${LARGEST_FILE_MB} MB`);
+  if (!CODE_NAME.test(file.name) && file.size > LARGEST_COPIED_TENSORS_MB * 2 ** 20) {
+    return void session.send("open_large_file", file.name, keepFile(file), file.size);
+  }
+  if (file.size > LARGEST_CODE_MB * 2 ** 20) return refuse(`it is larger than ${LARGEST_CODE_MB} MB`);
   const contents = await file.arrayBuffer().catch(() => null);
   if (!contents) return refuse("it is a folder, or cannot be read");
   session.send("open_file", file.name, new Uint8Array(contents));

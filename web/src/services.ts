@@ -1,5 +1,7 @@
 // What the page lends to the program; src/app/web/browser.cpp is the other side.
 
+import { download, readFile } from "./file-services";
+
 const DRAFTS_KEY = "stridescope.drafts.v1";
 
 let scratch: CanvasRenderingContext2D | null = null;
@@ -56,5 +58,5 @@ function saveDrafts(text: string): boolean {
   }
 }
 
-export const services = { measureGlyph, paintGlyph, loadDrafts, saveDrafts };
+export const services = { measureGlyph, paintGlyph, loadDrafts, saveDrafts, readFile, download };
 export type Services = typeof services;

@@ -9,6 +9,7 @@
 #include "bindings/run.hpp"
 #include "player/files.hpp"
 #include "player/report.hpp"
+#include "player/tensor_files.hpp"
 
 namespace stridescope {
 namespace {
@@ -19,7 +20,8 @@ bool was_refused(const Trace& trace) {
 
 ExitStatus run_file(const std::string& path, bool wants_trace) {
   const std::string source = player::program_in(path, player::read_file(path));
-  const Trace trace = bindings::run_program(source, {.effort = bindings::Effort::Long, .records_steps = wants_trace});
+  const Trace trace = bindings::run_program(
+      source, {.effort = bindings::Effort::Long, .records_steps = wants_trace, .find_file = player::files_under(".")});
 
   write(stdout, wants_trace ? player::trace_json(trace) + "\n" : trace.printed);
   for (const Note& note : trace.notes) write(stderr, player::describe(note) + "\n");

@@ -2,6 +2,7 @@
 
 #include "player/files.hpp"
 #include "player/lines.hpp"
+#include "player/tensor_files.hpp"
 #include "ui/editor/text_keys.hpp"
 
 namespace stridescope {
@@ -25,7 +26,21 @@ void handle_shortcuts(player::TextBuffer& buffer) {
 
 void DesktopHost::open_path(const std::string& path) {
   try {
+    if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
+      archive::Source file = archive::file_source(path);
+      if (player::is_tensor_file(path, file)) return player_.open_tensor_file(path, std::move(file));
+    }
     player_.open_file(path, player::read_file(path));
+  } catch (const player::FileError& error) {
+    player_.set_alert(error.what());
+  } catch (const Error& error) {
+    player_.set_alert("Cannot open " + path + ": " + error.message);
+  }
+}
+
+void DesktopHost::save_file(const WrittenFile& file) {
+  try {
+    player_.set_alert("Saved " + player::save_beside_others(file, files_.folder().string()), false);
   } catch (const player::FileError& error) {
     player_.set_alert(error.what());
   }

@@ -17,6 +17,7 @@ class DesktopHost : public ui::Host {
   void show_output(ui::Widgets& widgets, const scene::Box& box) override;
   Field show_shape_field(ui::Widgets& widgets, const scene::Box& box) override;
   void offer_files(ui::Widgets& widgets, const scene::Box& button, bool was_clicked) override;
+  void save_file(const WrittenFile& file) override;
   bool is_typing() const override { return editor_.has_keys() || output_.has_keys() || shape_.has_keys(); }
 
  private:

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "archive/archive.hpp"
+
 namespace stridescope {
 namespace {
 
@@ -19,15 +21,20 @@ bool may_hold_code(const fs::path& path) {
 
 }  // namespace
 
+const fs::path& FileMenu::folder() {
+  if (std::error_code error; folder_.empty()) folder_ = fs::current_path(error);
+  return folder_;
+}
+
 void FileMenu::list_folder() {
   std::error_code error;
-  if (folder_.empty()) folder_ = fs::current_path(error);
   std::vector<std::pair<bool, fs::path>> found;  // Sorts with the folders first.
-  for (fs::directory_iterator entry(folder_, error); !error && entry != fs::directory_iterator();
+  for (fs::directory_iterator entry(folder(), error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     const fs::path& path = entry->path();
     if (path.filename().string().starts_with('.')) continue;
-    if (is_folder(path) || may_hold_code(path)) found.emplace_back(!is_folder(path), path);
+    if (is_folder(path) || may_hold_code(path) || archive::format_for_name(path.string()))
+      found.emplace_back(!is_folder(path), path);
   }
   std::sort(found.begin(), found.end());
 

@@ -13,6 +13,8 @@ class FileMenu {
  public:
   // Gives the file that was chosen.
   std::optional<std::filesystem::path> draw(ui::Widgets& widgets, const scene::Box& button, bool was_clicked);
+  // The one that was last listed, at first the working folder.
+  const std::filesystem::path& folder();
 
  private:
   void list_folder();

@@ -81,6 +81,11 @@ EMSCRIPTEN_KEEPALIVE void page_open_file(const char* name, size_t name_size, con
   woken_player().open_file({name, name_size}, {contents, size});
 }
 
+// For a file too large to be code, which stays with the browser.
+EMSCRIPTEN_KEEPALIVE void page_open_large_file(const char* name, size_t name_size, int id, double size) {
+  woken_player().open_tensor_file({name, name_size}, browser_source(id, static_cast<int64_t>(size)));
+}
+
 EMSCRIPTEN_KEEPALIVE void page_hold(const char* reason, size_t size) { woken_player().hold({reason, size}); }
 
 EMSCRIPTEN_KEEPALIVE void page_alert(const char* message, size_t size) { woken_player().set_alert({message, size}); }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "app/application.hpp"
+#include "app/web/browser_files.hpp"
 #include "player/readout.hpp"
 
 namespace stridescope {
@@ -24,6 +25,7 @@ class PageHost : public ui::Host {
   Field show_shape_field(ui::Widgets& widgets, const scene::Box& box) override;
   void offer_files(ui::Widgets& widgets, const scene::Box& button, bool was_clicked) override;
   // The page passes on only the keys that no text has taken.
+  void save_file(const WrittenFile& file) override { download(file); }
   bool is_typing() const override { return false; }
 
  private:

@@ -126,7 +126,7 @@ def placeholder(dtype, shape=None, name=None):
     try:
         shape = TensorShape(shape)
     except (TypeError, ValueError) as error:
-        raise type(error)(f"Error converting shape {shape!r} (arg name: shape) to a TensorShape: {error}.") from None
+        raise type(error)(f"Error converting shape to a TensorShape: {error}.") from None
     return Tensor(_unique(name or "Placeholder"), shape, known)
 
 

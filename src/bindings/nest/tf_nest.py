@@ -103,7 +103,7 @@ def _type_name(value):
 
 
 def _described(value):
-    return f"type={_type_name(value)} str={value!s}"
+    return f"type={type(value).__name__} str={value!s}"
 
 
 def _have_one_type(a, b):

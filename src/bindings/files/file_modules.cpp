@@ -1,0 +1,199 @@
+#include "bindings/files/file_modules.hpp"
+
+#include <algorithm>
+
+#include "bindings/dispatch.hpp"
+#include "bindings/files/folder.hpp"
+#include "bindings/files/mapping.hpp"
+#include "bindings/files/stored_values.hpp"
+#include "bindings/files/trust.hpp"
+#include "bindings/recorder.hpp"
+#include "bindings/step_scope.hpp"
+#include "embedded/bindings_sources.hpp"
+
+namespace stridescope::bindings {
+namespace {
+
+// In the order of archive::Format.
+constexpr std::array<std::string_view, 6> format_words = {"torch", "libtorch", "legacy", "safetensors", "npy", "npz"};
+
+constexpr int64_t file_bytes_per_fuel = 16;
+
+// A file that has been listed, and whose elements have not yet been read.
+class ListedFile final : public python::Object {
+ public:
+  ListedFile(archive::Listing found, std::string file_name)
+      : Object(python::builtin_type(python::Builtin::Object)), listing(std::move(found)), name(std::move(file_name)) {}
+
+  archive::Listing listing;
+  std::string name;
+};
+
+archive::Source file_at(const Value& path) {
+  std::optional<archive::Source> file = Folder::current().find(python::to_text(path));
+  if (!file) raise(Exc::OSError, "there is no such file");
+  return std::move(*file);
+}
+
+// (name, bytes or None for the file of that name) gives (file, format, untrusted globals, protocol, devices).
+Value list_file(const Args& args) {
+  const std::string& name = python::to_text(args[0]);
+  const auto* bytes = args[1].as<python::Bytes>();
+  const auto warn = [name](const std::string& warning) { python::note(name + ": " + warning); };
+  archive::Listing listing;
+  try {
+    listing = archive::list(bytes ? archive::memory_source(bytes->data) : file_at(args[0]), warn);
+  } catch (Error& error) {
+    error.message = name + ": " + error.message;
+    throw;
+  }
+  python::charge(std::ssize(listing.records) * 100);
+  Values untrusted, devices;
+  for (const std::string& global : listing.globals) {
+    if (!is_trusted_global(global)) untrusted.emplace_back(global);
+  }
+  for (const archive::StoredStorage& storage : listing.storages) devices.emplace_back(storage.device);
+  const std::string_view format = format_words.at(static_cast<size_t>(listing.format));
+  const int protocol = listing.protocol;
+  return python::make_tuple({python::make<ListedFile>(std::move(listing), name), format, python::make_list(untrusted),
+                             protocol, python::make_list(devices)});
+}
+
+void record_load(const std::string& op, const ListedFile& file, const Value& result) {
+  const Args no_tensors;
+  StepScope step(op, no_tensors, StepScope::Origin::Library);
+  const auto describe = [&file]() -> Action {
+    return Filing{.map = std::make_shared<FileMap>(map_of(file.listing, file.name)), .is_loading = true};
+  };
+  step.finish_as(describe, result, tensors_in(result));
+}
+
+// A file that is too large to load is still drawn, from its listing.
+Nest load_or_only_draw(const std::string& op, const ListedFile& file) {
+  const bool is_typing = Folder::current().effort() == Effort::Typing;
+  constexpr int64_t most_while_typing = int64_t{24} << 20U;
+  constexpr int64_t most_ever = int64_t{768} << 20U;
+  int64_t bytes = 0;
+  for (const archive::StoredStorage& storage : file.listing.storages)
+    bytes += std::min(storage.bytes.size, int64_t{1} << 40U);
+  try {
+    if (bytes <= (is_typing ? most_while_typing : most_ever)) return archive::load(file.listing);
+  } catch (const Error&) {
+    record_load(op, file, {});
+    throw;
+  }
+  record_load(op, file, {});
+  python::LimitExceeded stop(fmt::format(
+      "{} holds {} MB of tensors, so only its names and layouts were read. {}", file.name, bytes >> 20U,
+      bytes > most_ever ? fmt::format("At most {} MB can be loaded", most_ever >> 20U) : "A longer run loads it"));
+  stop.out_of_fuel = bytes <= most_ever;
+  throw stop;  // NOLINT(misc-throw-by-value-catch-by-reference): it has a field to set first.
+}
+
+// (file, op, function that turns the stored form into the result)
+Value load_file(const Args& args) {
+  const ListedFile& file = args.self<ListedFile>();
+  const std::string& op = python::to_text(args[1]);
+  const Nest loaded = load_or_only_draw(op, file);
+  python::charge(file.listing.file_size / file_bytes_per_fuel);
+  Value result = python::call(args[2], {stored_value(loaded)});
+  record_load(op, file, result);
+  return result;
+}
+
+// (op, stored form, format, file name, place of the saved value in the call, root folder, compress) gives the bytes.
+Value encode_file(const Args& args) {
+  const std::string& op = python::to_text(args[0]);
+  const auto format = std::find(format_words.begin(), format_words.end(), python::to_text(args[2]));
+  archive::Written written =
+      archive::write_bytes(nest_from(args[1]), {.format = static_cast<archive::Format>(format - format_words.begin()),
+                                                .folder = python::to_text(args[5]),
+                                                .compress = python::truth(args[6]),
+                                                .keep_classes = true});
+  // The other formats lose strides and sharing in the real libraries too.
+  if (format == format_words.begin() && !written.changes.empty()) {
+    throw python::Unsupported("torch.save of this value is not supported. " + written.changes.front());
+  }
+  python::reserve_memory(std::ssize(written.bytes) / file_bytes_per_fuel, file_bytes_per_fuel);
+
+  const Args no_tensors;
+  StepScope step(op, no_tensors, StepScope::Origin::Library);
+  const auto describe = [&]() -> Action {
+    const archive::Listing listing = archive::list(archive::memory_source(written.bytes));
+    return Filing{.map = std::make_shared<FileMap>(map_of(listing, python::to_text(args[3]))),
+                  .value_name = args[4].is_none() ? "" : Recorder::current()->argument_text(op, args[4].as_int())};
+  };
+  step.finish_as(describe, {});
+  return python::make_bytes(std::move(written.bytes));
+}
+
+Value read_whole_file(const Args& args) {
+  const archive::Source file = file_at(args[0]);
+  python::reserve_memory(file.size / file_bytes_per_fuel, file_bytes_per_fuel);
+  std::string bytes(static_cast<size_t>(file.size), '\0');
+  file.read(0, bytes);
+  return python::make_bytes(std::move(bytes));
+}
+
+void build_files(python::Module& module) {
+  module.def("_list", translating_errors(list_file));
+  module.def("_load", translating_errors(load_file));
+  module.def("_encode", translating_errors(encode_file));
+  module.def("_read", translating_errors(read_whole_file));
+  module.def("_size", translating_errors([](const Args& args) -> Value {
+               const std::optional<archive::Source> file = Folder::current().find(python::to_text(args[0]));
+               return file ? Value(file->size) : Value();
+             }));
+  module.def("_write", translating_errors([](const Args& args) {
+               Folder::current().write(python::to_text(args[0]), args.without_first().self<python::Bytes>().data);
+               return Value();
+             }));
+  module.def("_remove", [](const Args& args) {
+    Folder::current().remove(python::to_text(args[0]));
+    return Value();
+  });
+  module.def("normal_path", [](const Args& args) -> Value { return normal_path(python::to_text(args[0])); });
+  module.def("is_native_class", [](const Args& args) -> Value { return args.self<python::Type>().is_native; });
+}
+
+// The functions stay unparsed until one is called.
+void define_forwarding(python::Module& module, std::string_view source_module, std::string_view names) {
+  for (const std::string_view name : split_text(names, " ")) {
+    module.def(name, [source_module, name](const Args& args) {
+      return python::call(python::import_module(source_module).find(name), args);
+    });
+  }
+}
+
+void extend_module(python::ModuleDefinition& definition, std::string_view source_module, std::string_view names) {
+  definition.build = [build = std::move(definition.build), source_module, names](python::Module& module) {
+    if (build) build(module);
+    define_forwarding(module, source_module, names);
+    define_forwarding(python::import_module("builtins"), "_files", "open");
+  };
+}
+
+}  // namespace
+
+void add_file_modules(python::Host& host) {
+  const auto add = [&host](const char* name, std::string_view path, void (*build)(python::Module&) = nullptr) {
+    const auto build_all = [build](python::Module& module) {
+      module.real_names = [](std::string_view attribute) { return !attribute.starts_with("__"); };
+      if (build) build(module);
+    };
+    host.modules[name] = {build_all, embedded::bytes_of(embedded::bindings_sources(), path)};
+  };
+  add("_files", "files/files.py", build_files);
+  add("_pickled", "files/pickled.py");
+  add("os", "files/os.py");
+  add("os.path", "files/os_path.py");
+  add("pickle", "files/pickle.py");
+  add("torch.serialization", "files/serialization.py");
+  add("safetensors", "files/safetensors.py");
+  add("safetensors.torch", "files/safetensors_torch.py");
+  add("numpy.lib.npyio", "files/npyio.py");
+  extend_module(host.modules["torch"], "torch.serialization", "save load");
+  extend_module(host.modules["numpy"], "numpy.lib.npyio", "save savez savez_compressed load");
+}
+
+}  // namespace stridescope::bindings

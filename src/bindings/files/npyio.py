@@ -1,0 +1,105 @@
+"""np.save, np.savez and np.load."""
+
+from collections.abc import Mapping as _Mapping
+
+import _files
+import _pickled
+import numpy as np
+
+
+def _stored(value):
+    return "tensor", "", _pickled.laid_out(np.asarray(value)), False
+
+
+def _write(op, file, stored, format, argument, compress=False):
+    if not hasattr(file, "write"):
+        file = _files.path_of(file).removesuffix("." + format) + "." + format
+    _files.write(file, _files.encode(op, stored, format, _files.name_of(file), argument, compress=compress))
+
+
+def save(file, arr, allow_pickle=True):
+    _write("save", file, _stored(arr), "npy", 1)
+
+
+def _write_named(op, file, unnamed, arrays):
+    for at, array in enumerate(unnamed):
+        if f"arr_{at}" in arrays:
+            raise ValueError(f"Cannot use un-named variables and keyword arr_{at}")
+        arrays[f"arr_{at}"] = array
+    stored = "dict", "", [_stored(array) for array in arrays.values()], arrays
+    _write(op, file, stored, "npz", None, op == "savez_compressed")
+
+
+def savez(file, *args, allow_pickle=True, **kwds):
+    _write_named("savez", file, args, kwds)
+
+
+def savez_compressed(file, *args, allow_pickle=True, **kwds):
+    _write_named("savez_compressed", file, args, kwds)
+
+
+class _Keys:
+    def __init__(self, file):
+        self._file = file
+
+    def __iter__(self):
+        return iter(self._file)
+
+    def __len__(self):
+        return len(self._file)
+
+    def __repr__(self):
+        return f"KeysView({self._file!r})"
+
+
+class NpzFile(_Mapping):
+    __module__ = "numpy.lib.npyio"
+    __real_names__ = "f fid zip"
+
+    def __init__(self, name, stored):
+        self._name = name
+        self._tensors = {key: child[2] for key, child in zip(stored[3], stored[2])}
+        self.files = list(self._tensors)
+
+    def __getitem__(self, key):
+        name = key if key in self._tensors else str(key).removesuffix(".npy")
+        if name not in self._tensors:
+            raise KeyError(f"{key} is not a file in the archive")
+        return self._tensors[name].clone().numpy()  # NumPy reads the file again each time.
+
+    def __iter__(self):
+        return iter(self.files)
+
+    def __len__(self):
+        return len(self.files)
+
+    def keys(self):
+        return _Keys(self)
+
+    def __repr__(self):
+        return f"NpzFile {self._name!r} with keys: {', '.join(self.files[:5])}{'...' if len(self.files) > 5 else ''}"
+
+    def close(self, *exception):
+        pass
+
+    def __enter__(self):
+        return self
+
+    __exit__ = close
+
+
+def load(file, mmap_mode=None, allow_pickle=False, fix_imports=True, encoding="ASCII"):
+    if mmap_mode is not None:
+        __unsupported__("the argument 'mmap_mode' of np.load")
+    try:
+        listed = _files.Listed(file)
+    except EOFError:
+        raise EOFError("No data left in file") from None
+    except RuntimeError as error:
+        raise ValueError(str(error)) from None
+    if listed.format == "npy":
+        return listed.load("load", lambda stored: stored[2].numpy())
+    if listed.format != "npz":
+        __unsupported__(f"np.load of a file in the {listed.format} format")
+    name = listed.name if _files.is_path(file) or hasattr(file, "name") else "object"
+    return listed.load("load", lambda stored: NpzFile(name, stored))

@@ -1,0 +1,59 @@
+import _files
+
+
+class SafetensorError(Exception):
+    __module__ = "safetensors_rust"
+
+
+def _read(op, place, convert):
+    """`convert` is given the tensors by name, in file order, and the metadata."""
+    if _files.is_path(place) and not _files.exists(path := _files.path_of(place)):
+        raise _files.missing(path, f"No such file or directory: {path}")
+    try:
+        file = _files.Listed(place)
+    except (RuntimeError, EOFError) as error:
+        raise SafetensorError(f"Error while deserializing header: {str(error) or 'header too small'}") from None
+    if file.format != "safetensors":
+        raise SafetensorError("Error while deserializing header: header too large")
+
+    def split(stored):
+        entries = dict(zip(stored[3], stored[2]))
+        metadata = entries.pop("__metadata__", None)
+        tensors = {name: entry[2] for name, entry in entries.items()}
+        return convert(tensors, metadata and dict(zip(metadata[3], metadata[2])))
+
+    return file.load(op, split)
+
+
+class safe_open:
+    __real_names__ = "get_slice"
+
+    def __init__(self, filename, framework, device="cpu"):
+        if framework not in ("pt", "torch", "pytorch", "np", "numpy"):
+            __unsupported__(f"the framework {framework!r} of safe_open")
+        self._gives_arrays = framework in ("np", "numpy")
+        _read("safe_open", filename, self._keep)
+
+    def _keep(self, tensors, metadata):
+        self._tensors, self._metadata = tensors, metadata
+        return self
+
+    def keys(self):
+        return sorted(self._tensors)
+
+    def offset_keys(self):
+        return list(self._tensors)
+
+    def metadata(self):
+        return self._metadata
+
+    def get_tensor(self, name):
+        if name not in self._tensors:
+            raise SafetensorError(f"File does not contain tensor {name}")
+        return self._tensors[name].numpy().copy() if self._gives_arrays else self._tensors[name]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        pass

@@ -1,0 +1,92 @@
+from io import BytesIO as _BytesIO
+
+import _files
+import safetensors as _safetensors
+import torch
+
+
+def _overlapping(tensors):
+    """Sets of names whose tensors reach into one another's bytes."""
+    spans = {}
+    for name, tensor in tensors.items():
+        if tensor.numel() > 0:
+            start = tensor.storage_offset() * tensor.element_size()
+            reach = 1 + sum((size - 1) * stride for size, stride in zip(tensor.shape, tensor.stride()))
+            spans.setdefault(tensor.untyped_storage().data_ptr(), []).append((start, start + reach * tensor.element_size(), name))
+    groups = []
+    for in_one_storage in spans.values():
+        last_end = 0
+        for start, end, name in sorted(in_one_storage):
+            if start >= last_end:
+                groups.append(set())
+            groups[-1].add(name)
+            last_end = end
+    return [names for names in groups if len(names) > 1]
+
+
+def _check(tensors):
+    if not isinstance(tensors, dict):
+        raise ValueError(f"Expected a dict of [str, torch.Tensor] but received {type(tensors)}")
+    for name, tensor in tensors.items():
+        if not isinstance(tensor, torch.Tensor):
+            raise ValueError(f"Key `{name}` is invalid, expected torch.Tensor but received {type(tensor)}")
+    if shared := _overlapping(tensors):
+        lines = [
+            "",
+            "Some tensors share memory, this will lead to duplicate memory on disk and potential differences when "
+            f"loading them again: {shared}.",
+            "A potential way to correctly save your model is to use `save_model`.",
+            "More information at https://huggingface.co/docs/safetensors/torch_shared_tensors",
+            "",
+        ]
+        raise RuntimeError(("\n" + " " * 12).join(lines))
+    for name, tensor in tensors.items():
+        if not tensor.is_contiguous():
+            raise ValueError(
+                f"You are trying to save a non contiguous tensor: `{name}` which is not allowed. It either means you "
+                "are trying to save tensors which are reference of each other in which case it's recommended to save "
+                "only the full tensors, and reslice at load time, or simply call `.contiguous()` on your tensor to "
+                "pack it before saving."
+            )
+
+
+def _require_text(argument, items):
+    for item in items:
+        if not isinstance(item, str):
+            raise TypeError(f"argument '{argument}': '{type(item).__name__}' object cannot be converted to 'PyString'")
+
+
+def _encode(op, tensors, name, metadata):
+    _check(tensors)
+    _require_text("tensor_dict", tensors)
+    # The real writer puts wider dtypes first, and goes by name within one.
+    dtypes = [torch.long, torch.double, torch.float, torch.int, torch.bfloat16, torch.half, torch.short]
+    dtypes += [torch.int8, torch.uint8, torch.bool]
+    keys = sorted(tensors, key=lambda key: (dtypes.index(tensors[key].dtype), key))
+    children = [("tensor", "", tensors[key], False) for key in keys]
+    if metadata is not None:
+        _require_text("metadata", [*metadata, *metadata.values()])
+        keys.insert(0, "__metadata__")
+        children.insert(0, ("dict", "", metadata.values(), metadata))
+    return _files.encode(op, ("dict", "", children, keys), "safetensors", name, 0)
+
+
+def _load(op, place):
+    return _safetensors._read(op, place, lambda tensors, metadata: tensors)
+
+
+def save(tensors, metadata=None):
+    return _encode("save", tensors, "bytes", metadata)
+
+
+def save_file(tensors, filename, metadata=None):
+    _files.write(filename, _encode("save_file", tensors, _files.path_of(filename), metadata))
+
+
+def load(data):
+    return _load("load", _BytesIO(data))
+
+
+def load_file(filename, device="cpu"):
+    torch.empty(0, device=device)  # Notes that everything stays on the CPU.
+    return _load("load_file", _files.path_of(filename))

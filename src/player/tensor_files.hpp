@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "bindings/run.hpp"
+
+namespace stridescope::player {
+
+// By its first bytes or, so that a damaged one gets a message about tensors, by its name.
+bool is_tensor_file(std::string_view name, const archive::Source& file);
+
+// `program` followed by the lines that load the file. Reads only its listing, and throws FileError for a bad one.
+std::string with_loading_lines(std::string program, const std::string& name, const archive::Source& file);
+// Whether the program has the file's name as such lines spell it.
+bool mentions_file(std::string_view program, const std::string& name);
+
+// Finds files below `folder`, and refuses every path that leads out of it, through ".." or through a link.
+bindings::FileFinder files_under(const std::string& folder);
+
+// The last part of a path, fit to be the name of a new, visible file.
+std::string plain_file_name(std::string_view path);
+// Never replaces a file: it numbers the name instead. Gives the path, or throws FileError.
+std::string save_beside_others(const WrittenFile& file, const std::string& folder);
+
+}  // namespace stridescope::player

@@ -1,0 +1,99 @@
+#include "scene/files/file_captions.hpp"
+
+#include "scene/notation.hpp"
+#include "text/message.hpp"
+
+namespace stridescope::scene {
+namespace {
+
+std::vector<std::string> users_of(const Filing& filing, int64_t storage) {
+  std::vector<std::string> names;
+  for (const MappedTensor& tensor : filing.map->tensors) {
+    if (tensor.storage == storage) names.push_back(short_name(filed_name(filing, tensor)));
+  }
+  return names;
+}
+
+// The lesson of this file: a slice that drags its storage along, views that share one, or neither.
+Beat outcome_beat(const Filing& filing) {
+  using text::say;
+  const FileMap& map = *filing.map;
+  const std::string label = say("result");
+  const auto waste = [](const MappedStorage& storage) { return storage.byte_count - storage.wanted_bytes; };
+  const auto worst = std::max_element(map.storages.begin(), map.storages.end(),
+                                      [&](const auto& a, const auto& b) { return waste(a) < waste(b); });
+  const auto shared = std::find_if(map.storages.begin(), map.storages.end(), [](auto& s) { return s.user_count > 1; });
+  if (waste(*worst) > 0 && (!filing.is_loading || shared == map.storages.end())) {
+    return {label,
+            say("{} holds a whole storage of {}, though only {} are needed for {}.", short_name(worst->name),
+                bytes_text(worst->byte_count), bytes_text(worst->wanted_bytes),
+                series_text(users_of(filing, worst - map.storages.begin()))),
+            say("A view saves all of its storage. Save a clone() to keep only its own elements."), 4};
+  }
+  if (shared != map.storages.end()) {
+    const std::vector<std::string> users = users_of(filing, shared - map.storages.begin());
+    const std::string names = users.size() > 1 ? series_text(users) : say("{} tensors", shared->user_count);
+    return filing.is_loading ? Beat{label, say("{} still share one storage after loading.", names),
+                                    say("A write to one shows in the rest, as it did before they were saved."), 3.5F}
+                             : Beat{label, say("{} share one storage, so it is saved once.", names),
+                                    say("They will share it again when the file is loaded."), 3.5F};
+  }
+  return {label, say("Each name leads to its own range of bytes in {}.", short_name(map.name)),
+          map.keeps_views ? say("Nothing is shared, and no storage is larger than its tensor.")
+                          : say("This format keeps no offsets and no shared storage: each tensor is a packed copy."),
+          3};
+}
+
+}  // namespace
+
+std::vector<Beat> file_beats(const std::string& op, const Filing& filing) {
+  using text::say;
+  using text::say_count;
+  const FileMap& map = *filing.map;
+  const std::string name = short_name(map.name);
+  const std::string whole = say("{} has {}. Format: {}.", name, bytes_text(map.size), map.format);
+  if (map.tensors.empty()) return {{say("no tensors"), say("{} holds no tensors.", name), whole, 2}};
+
+  const auto index = std::find_if(map.regions.begin(), map.regions.end(),
+                                  [](const FileRegion& region) { return region.kind == FileRegion::Kind::Index; });
+  const std::string place = index == map.regions.end() ? say("the headers")
+                            : map.keeps_views          ? index->name
+                                                       : say("the header");
+  const std::string layout = map.keeps_views
+                                 ? say("A layout is a shape, strides, an offset and the storage that they index.")
+                                 : say("A layout here is a shape and a dtype, with the elements packed in order.");
+  if (filing.is_loading) {
+    return {{say("names"),
+             say_count(map.tensor_count, "{1} reads the layout of {0} tensor from {2}.",
+                       "{1} reads the names and layouts of {0} tensors from {2}.", op, place),
+             layout, 3},
+            {say("storages"),
+             say_count(map.storage_count, "The elements lie apart, in {} record.",
+                       "The elements lie apart, in {} records, one for each storage."),
+             whole, 3},
+            outcome_beat(filing)};
+  }
+  return {{say("names"),
+           say_count(map.tensor_count, "{1} writes the layout of {0} tensor to {2}.",
+                     "{1} writes the names and layouts of {0} tensors to {2}.", op, place),
+           layout, 3},
+          {say("storages"),
+           map.keeps_views ? say_count(map.storage_count, "{} storage is written whole, as raw bytes.",
+                                       "{} storages are written whole, as raw bytes, each to a record of its own.")
+                           : say("The elements of each tensor are written in order, as raw bytes."),
+           whole, 3},
+          outcome_beat(filing)};
+}
+
+std::string reached_name(const Filing& filing, const MappedTensor& tensor) {
+  if (filing.value_name.empty()) return filed_name(filing, tensor);
+  return filing.value_name + tensor.path;
+}
+
+std::string filed_name(const Filing& filing, const MappedTensor& tensor) {
+  if (!tensor.label.empty() && !tensor.label.starts_with('[')) return tensor.label;
+  if (!filing.value_name.empty()) return filing.value_name + tensor.label;
+  return tensor.label.empty() ? text::say("tensor") : tensor.label;
+}
+
+}  // namespace stridescope::scene

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "scene/scene.hpp"
+#include "trace/file_map.hpp"
+
+namespace stridescope::scene {
+
+// Three beats: the names, the storages, and what follows from the two.
+std::vector<Beat> file_beats(const std::string& op, const Filing& filing);
+
+// As the program would reach it, such as "parts['slice']".
+std::string reached_name(const Filing& filing, const MappedTensor& tensor);
+// As the file knows it, such as "slice".
+std::string filed_name(const Filing& filing, const MappedTensor& tensor);
+
+}  // namespace stridescope::scene

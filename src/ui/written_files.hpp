@@ -1,0 +1,11 @@
+#pragma once
+
+#include "trace/filing.hpp"
+#include "ui/host.hpp"
+
+namespace stridescope::ui {
+
+// A button that hands over the one file that the program wrote, or opens a menu of them.
+void offer_written_files(Widgets& widgets, const Box& button, const std::vector<WrittenFile>& files, Host& host);
+
+}  // namespace stridescope::ui
