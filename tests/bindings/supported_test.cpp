@@ -83,7 +83,7 @@ std::string supported_page() {
   const python::Host host = library_host();
   for (const auto& entry : host.modules) {
     const std::string& name = entry.first;
-    if (name == "torch" || name.find("._") != std::string::npos) continue;
+    if (name == "torch" || name.starts_with('_') || name.find("._") != std::string::npos) continue;
     // Their names are listed under the module that borrows them.
     if (name.starts_with("torch.nn.modules") || name.starts_with("torch.utils.data.")) continue;
     text += paragraph(name + ".", public_names(name, name));

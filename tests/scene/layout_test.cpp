@@ -36,8 +36,9 @@ std::string blemish_of(const DisplayList& list, Size viewport) {
       if (box.overlaps(other->box)) return "labels '" + label->text + "' and '" + other->text + "' overlap";
     }
     for (const Cell& cell : list.cells) {
+      const bool is_number = label->text.find_first_not_of("-+.e0123456789TrueFalsinf…") == std::string::npos;
       const bool is_its_value =
-          encloses(cell.box, box) && label->text.find_first_not_of("-+.e0123456789TrueFalsinf…") == std::string::npos;
+          encloses(cell.box, box) && (is_number || cell.text.find(label->text) != std::string::npos);
       if (box.overlaps(cell.box) && !is_its_value) return "label '" + label->text + "' lies on cell " + cell.text;
     }
   }
