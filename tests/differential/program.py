@@ -83,6 +83,10 @@ class Program:
         return f"{numbers}.to({dtype}).view({tuple(shape)})"
 
 
+def words(text):
+    return text.split()
+
+
 def size_at(tensor, dim):
     return tensor.shape[dim] if -tensor.dim() <= dim < tensor.dim() else 1
 

@@ -1,8 +1,12 @@
 """Calls with arguments of the wrong type, count or name, for the TypeErrors of PyTorch's argument parser."""
 
-METHODS = """view reshape transpose permute movedim flatten squeeze unsqueeze expand select unfold diagonal t contiguous
-size stride sum mean max argmax repeat flip chunk unbind gather index_select topk sort view_as expand_as""".split()
-FUNCTIONS = "reshape transpose permute squeeze unsqueeze flatten t cat stack sum zeros ones randint arange".split()
+from program import words
+
+METHODS = words("""
+    view reshape transpose permute movedim flatten squeeze unsqueeze expand select unfold diagonal t contiguous size
+    stride sum mean max argmax repeat flip chunk unbind gather index_select topk sort view_as expand_as
+""")
+FUNCTIONS = words("reshape transpose permute squeeze unsqueeze flatten t cat stack sum zeros ones randint arange")
 VALUES = ["0", "1", "1", "-1", "2.0", "(2, 3)", "[1, 0]", "(1.0, 2)", "[2, 3.0]", "None", "'a'", "x", "[x, x]"]
 KEYWORDS = ["dim", "axis", "shape", "size", "dims", "keepdim", "dim0"]
 

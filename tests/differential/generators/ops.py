@@ -1,19 +1,25 @@
 """Single calls of the other ops, on tensors of any dtype and strides, a third of which require gradients."""
 
-from program import size_at
+from program import size_at, words
 
-POINTWISE = """neg abs sign square floor ceil trunc frac round relu sigmoid reciprocal sqrt rsqrt exp exp2 expm1 log log2
-log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc deg2rad rad2deg logical_not
-bitwise_not nan_to_num""".split()
-ALONE = """isnan isinf isfinite signbit sum mean prod max min argmax argmin any all var std norm median nonzero argwhere
-unique unique_consecutive count_nonzero trace diag flipud fliplr ravel detach float double half long int bool tril triu
-sort argsort diff diag_embed rot90 unbind t flatten contiguous clone cpu""".split()
-PAIRED = """add sub mul div floor_divide remainder fmod pow eq ne lt le gt ge bitwise_and bitwise_or bitwise_xor atan2
-hypot logical_and logical_or logical_xor clamp_min clamp_max""".split()
-OPERATORS = "+ - * / // % ** & | ^".split()
-COMPARISONS = "== != < <= > >=".split()
-REDUCTIONS = "sum mean prod max min amax amin argmax argmin any all var std logsumexp median norm".split()
-ALONG = "cumsum cumprod cummax cummin softmax log_softmax sort argsort unbind squeeze unsqueeze".split()
+POINTWISE = words("""
+    neg abs sign square floor ceil trunc frac round relu sigmoid reciprocal sqrt rsqrt exp exp2 expm1 log log2 log10
+    log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc deg2rad rad2deg logical_not
+    bitwise_not nan_to_num
+""")
+ALONE = words("""
+    isnan isinf isfinite signbit sum mean prod max min argmax argmin any all var std norm median nonzero argwhere
+    unique unique_consecutive count_nonzero trace diag flipud fliplr ravel detach float double half long int bool
+    tril triu sort argsort diff diag_embed rot90 unbind t flatten contiguous clone cpu
+""")
+PAIRED = words("""
+    add sub mul div floor_divide remainder fmod pow eq ne lt le gt ge bitwise_and bitwise_or bitwise_xor atan2 hypot
+    logical_and logical_or logical_xor clamp_min clamp_max
+""")
+OPERATORS = words("+ - * / // % ** & | ^")
+COMPARISONS = words("== != < <= > >=")
+REDUCTIONS = words("sum mean prod max min amax amin argmax argmin any all var std logsumexp median norm")
+ALONG = words("cumsum cumprod cummax cummin softmax log_softmax sort argsort unbind squeeze unsqueeze")
 
 
 def define(p, name, shape, dtype):

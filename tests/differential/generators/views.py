@@ -84,7 +84,8 @@ def select(p, x):
 
 def unfold(p, x):
     dim = p.dim(x.dim())
-    return f"x.unfold({dim}, {p.between(p.pick(1, 1, 1, 0, -1), size_at(x, dim) + p.chance(0.1))}, {p.pick(1, 1, 2, 3, 0)})"
+    size = p.between(p.pick(1, 1, 1, 0, -1), size_at(x, dim) + p.chance(0.1))
+    return f"x.unfold({dim}, {size}, {p.pick(1, 1, 2, 3, 0)})"
 
 
 def as_strided(p, x):
