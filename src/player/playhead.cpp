@@ -22,6 +22,7 @@ void Playhead::enter(size_t step) {
   index_ = step;
   at_ = 0;
   beats_ = is_empty() ? std::vector<scene::Beat>() : scene::beats_of(this->step());
+  comparison_ = is_empty() ? std::nullopt : scene::comparison_of(this->step());
 }
 
 float Playhead::start_of(size_t beat) const {
@@ -85,6 +86,8 @@ void Playhead::previous_beat() {
 void Playhead::toggle_loop() {
   if (timeline_.can_fold(index_)) timeline_.toggle_loop(index_);
 }
+
+void Playhead::toggle_comparison() { motion_ = comparison_ && !is_comparing() ? Motion::Comparing : Motion::Resting; }
 
 void Playhead::leave_step() {
   if (index_ + 1 == step_count()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "player/timeline.hpp"
@@ -23,8 +24,11 @@ class Playhead {
   size_t beat() const { return is_empty() ? 0 : scene::beat_at(at_, beats_.size()); }
   bool is_at_end() const { return is_empty() || (index_ + 1 == step_count() && at_ >= 1); }
   bool is_playing() const { return motion_ == Motion::Playing; }
-  bool is_moving() const { return motion_ != Motion::Resting; }
+  bool is_moving() const { return motion_ == Motion::Playing || motion_ == Motion::OneBeat; }
   float speed() const { return speed_; }
+  // The current step's second, still picture, if it has one.
+  const std::optional<scene::Beat>& comparison() const { return comparison_; }
+  bool is_comparing() const { return motion_ == Motion::Comparing; }
 
   // From the start, if it rests at the end.
   void play();
@@ -38,11 +42,13 @@ class Playhead {
   void previous_beat();
   void set_speed(float speed) { speed_ = speed; }
   void toggle_loop();
+  // Pauses. Any move of the playhead ends the comparison.
+  void toggle_comparison();
 
   void advance(float seconds);
 
  private:
-  enum class Motion : uint8_t { Resting, Playing, OneBeat };
+  enum class Motion : uint8_t { Resting, Playing, OneBeat, Comparing };
 
   void enter(size_t step);
   float start_of(size_t beat) const;
@@ -53,6 +59,7 @@ class Playhead {
 
   Timeline timeline_;
   std::vector<scene::Beat> beats_;
+  std::optional<scene::Beat> comparison_;
   size_t index_ = 0;
   float at_ = 0;
   float speed_ = 1;

@@ -64,6 +64,9 @@ Caption caption_of(const Player& player) {
             .is_error = true};
   }
   if (playhead.is_empty()) return {};
+  if (const auto& comparison = playhead.comparison(); comparison && playhead.is_comparing()) {
+    return {.text = comparison->caption, .detail = comparison->detail};
+  }
   const scene::Beat& beat = playhead.beats()[playhead.beat()];
   if (stop && playhead.is_at_end() && !fails(playhead.step())) {
     return {.text = beat.caption,
@@ -72,10 +75,23 @@ Caption caption_of(const Player& player) {
   return {.text = beat.caption, .detail = beat.detail};
 }
 
+std::vector<const Fix*> fixes_of(const Trace& trace) {
+  std::vector<const Fix*> fixes;
+  const auto add = [&](const std::vector<Fix>& more) {
+    for (const Fix& fix : more) fixes.push_back(&fix);
+  };
+  if (trace.stop) add(trace.stop->fixes);
+  for (const Note& note : trace.notes) add(note.fixes);
+  return fixes;
+}
+
 Marks marks_of(const Player& player) {
   Marks marks;
   if (!player.is_up_to_date()) return marks;
   if (const auto& stop = player.latest().stop; stop && stop->span.line > 0) marks.error = stop->span;
+  for (const Note& note : player.latest().notes) {
+    if (note.level == NoteLevel::Warning && note.line > 0) marks.warned_lines.push_back(note.line);
+  }
   const Playhead& playhead = player.playhead();
   if (!player.is_stale() && !playhead.is_empty() && playhead.step().span.line > 0) {
     marks.lit = playhead.step().span;

@@ -27,11 +27,15 @@ struct Caption {
 
 Caption caption_of(const Player& player);
 
+// Those for the error come first.
+std::vector<const Fix*> fixes_of(const Trace& trace);
+
 // Places in the source as it now is.
 struct Marks {
   std::optional<SourceSpan> lit;  // The current call.
   bool lit_fails = false;
   std::optional<SourceSpan> error;
+  std::vector<int> warned_lines;
 };
 
 Marks marks_of(const Player& player);

@@ -49,14 +49,8 @@ class ControlView {
       : widgets_(widgets), theme_(widgets.theme()), name_(std::move(name)), box_(box) {}
 
   std::optional<Setting> operator()(const player::Switch& setting) const {
-    const Box reach = {box_.x, box_.y, 42, control_row_height};
-    const Box track = band(reach, 22);
-    const Press state = widgets_.press(name_, reach);
-    const Color off = state.is_hovered ? theme_.faint : theme_.outline;
-    widgets_.painter().fill(track, setting.is_on ? theme_.accent : off, 11);
-    widgets_.painter().fill({setting.is_on ? track.right() - 20 : track.x + 2, track.y + 2, 18, 18}, theme_.paper, 9);
-    if (state.was_clicked) return player::Switch{.is_on = !setting.is_on};
-    return std::nullopt;
+    if (!widgets_.toggle(name_, {box_.x, box_.y, switch_width, control_row_height}, setting.is_on)) return std::nullopt;
+    return player::Switch{.is_on = !setting.is_on};
   }
 
   std::optional<Setting> operator()(player::Number setting) const {

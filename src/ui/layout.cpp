@@ -15,6 +15,7 @@ void lay_out_tabs(ScreenLayout& layout, const SideNeeds& needs) {
   scene::Box rest = layout.side;
   layout.tabs = cut_top(rest, 38);
   layout.offers = cut_bottom(rest, needs.offers_height);
+  layout.fixes = cut_bottom(rest, std::min(needs.fixes_height, std::round(rest.height * 0.5F)));
   if (needs.tab == Tab::Code) layout.editor = rest;
   if (needs.tab == Tab::Controls) layout.controls = rest;
   if (needs.tab == Tab::Tensors) layout.tensors = rest;
@@ -45,6 +46,9 @@ void lay_out_sections(ScreenLayout& layout, const SideNeeds& needs) {
   layout.offers = cut_bottom(bottom, std::min(needs.offers_height, bottom.height - 80));
   layout.tensors = cut_bottom(rest, tensors);
   layout.controls = cut_bottom(rest, std::round(controls));
+  if (needs.fixes_height > 0) {
+    layout.fixes = cut_bottom(rest, std::round(std::min(needs.fixes_height + section_heading_height, rest.height / 2)));
+  }
   layout.editor = rest;
 
   const bool must_share = needs.tensor_rows > 0 && layout.tensors.height == 0;

@@ -14,7 +14,7 @@ inline constexpr float tensor_row_height = 21;
 // What the side panel has to hold.
 struct SideNeeds {
   size_t code_lines = 0, tensor_rows = 0;
-  float controls_height = 0, offers_height = 0;
+  float controls_height = 0, fixes_height = 0, offers_height = 0;
   Tab tab = Tab::Code;         // Used only where the sections have to take turns.
   std::optional<float> width;  // As the user dragged it.
 };
@@ -23,7 +23,7 @@ struct SideNeeds {
 struct ScreenLayout {
   bool is_stacked = false;  // The side panel lies below the stage, as on a phone.
   scene::Box top_bar, stage, caption, transport, side;
-  scene::Box tabs, editor, controls, tensors, output, offers;  // Within `side`.
+  scene::Box tabs, editor, fixes, controls, tensors, output, offers;  // Within `side`.
   scene::Box switcher;  // The heading over the output, when the tensors have no room of their own and share its place.
   float code_size = 14;
 };

@@ -1,7 +1,5 @@
 #include "ui/offers_panel.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "ui/written_files.hpp"
@@ -11,21 +9,12 @@ namespace {
 
 constexpr float offer_height = 40;
 
-std::vector<const Fix*> fixes_of(const Trace& trace) {
-  std::vector<const Fix*> fixes;
-  for (const Note& note : trace.notes) {
-    for (const Fix& fix : note.fixes) fixes.push_back(&fix);
-  }
-  return fixes;
-}
-
 }  // namespace
 
 float OffersPanel::height(const player::Player& player) {
   const std::optional<Stop>& stop = player.latest().stop;
   const bool stop_has_offer = stop && (stop->may_run_longer || !stop->undefined_name.empty());
-  const size_t count =
-      fixes_of(player.latest()).size() + (stop_has_offer ? 1 : 0) + (player.latest().files.empty() ? 0 : 1);
+  const size_t count = (stop_has_offer ? 1 : 0) + (player.latest().files.empty() ? 0 : 1);
   return count == 0 ? 0 : static_cast<float>(count) * offer_height + 10;
 }
 
@@ -61,12 +50,6 @@ void OffersPanel::draw(Widgets& widgets, const Box& box, player::Player& player,
     widgets.draw_button(row, player.is_about_to_run_longer() ? "Running…" : "Run longer", state, Emphasis::Strong);
   }
   if (!player.latest().files.empty()) offer_written_files(widgets, next_row(), player.latest().files, host);
-  int number = 0;
-  for (const Fix* fix : fixes_of(player.latest())) {
-    if (rest.height < offer_height) break;
-    const bool was_clicked = widgets.button(fmt::format("fix {}", number++), next_row(), fix->label);
-    if (was_clicked && player.is_up_to_date()) player.apply(fix->source);
-  }
 }
 
 }  // namespace stridescope::ui

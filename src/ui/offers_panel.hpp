@@ -5,8 +5,7 @@
 
 namespace stridescope::ui {
 
-// Ways past the place where the program stopped: a longer run, a missing tensor, the fixes of its notes.
-// Also the files that it wrote.
+// Ways past the place where the program stopped: a longer run, or a missing tensor. Also the files that it wrote.
 class OffersPanel {
  public:
   // 0 when there is nothing to offer.

@@ -5,6 +5,7 @@
 #include "player/tensor_table.hpp"
 #include "ui/caption.hpp"
 #include "ui/controls_panel.hpp"
+#include "ui/fixes_panel.hpp"
 #include "ui/tensors_panel.hpp"
 #include "ui/top_bar.hpp"
 
@@ -17,6 +18,7 @@ ScreenLayout Screen::current_layout() {
   side_.code_lines = static_cast<size_t>(std::count(player_.source().begin(), player_.source().end(), '\n')) + 1;
   // The most of any step, so that the panels keep their sizes while the program plays.
   side_.tensor_rows = player::most_live_tensors(player_.playhead().timeline().steps());
+  side_.fixes_height = fixes_height(player_);
   side_.offers_height = OffersPanel::height(player_);
   return lay_out(size, side_);
 }
@@ -62,6 +64,7 @@ void Screen::draw_side(const ScreenLayout& layout, Host& host) {
   widgets_.painter().fill(layout.side, widgets_.theme().panel);
   if (has_tabs) draw_tabs(layout.tabs);
   if (is_shown(layout.editor)) host.show_editor(widgets_, clear_of_divider(layout.editor), layout.code_size);
+  if (is_shown(layout.fixes)) draw_fixes(widgets_, body_of(layout.fixes, "FIX IT"), player_);
   if (is_shown(layout.controls)) draw_controls(widgets_, body_of(layout.controls, "TRY IT"), player_);
   const bool has_switcher = is_shown(layout.switcher);
   if (has_switcher) draw_switcher(layout.switcher);

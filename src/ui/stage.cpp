@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace stridescope::ui {
 namespace {
@@ -33,6 +34,14 @@ void draw_empty_stage(const Widgets& widgets, const Box& box, const player::Play
       {Face::Regular, 14.5F}, theme.muted);
 }
 
+void draw_comparison_switch(Widgets& widgets, Box strip, player::Playhead& playhead, const std::string& label) {
+  constexpr float gap = 10;
+  Box box = cut_right(strip, switch_width + gap + text::width_of(label, button_font) + 1);
+  if (widgets.toggle("compare", box, playhead.is_comparing())) playhead.toggle_comparison();
+  cut_left(box, switch_width + gap);
+  widgets.label(box, label, button_font, widgets.theme().ink);
+}
+
 }  // namespace
 
 // A cell's key and a camera mean something within one step only.
@@ -42,13 +51,22 @@ void Stage::follow(const player::Player& player) {
   run_count_ = player.run_count();
   if (step == step_ && !is_new_run) return;
   step_ = step;
+  start_afresh();
+}
+
+void Stage::start_afresh() {
   view_.camera = {};
   view_.focus.reset();
   frame_ = {};
 }
 
-void Stage::draw(Widgets& widgets, const Box& box, const player::Player& player) {
+void Stage::draw(Widgets& widgets, Box box, player::Player& player) {
   follow(player);
+  player::Playhead& playhead = player.playhead();
+  if (const auto& comparison = playhead.comparison()) {
+    draw_comparison_switch(widgets, inset(cut_top(box, 36), 16, 0).moved({0, 4}), playhead, comparison->label);
+  }
+  if (std::exchange(view_.compares, playhead.is_comparing()) != playhead.is_comparing()) start_afresh();
   explanation_.clear();
   box_ = box;
   if (box.height < 40) return;
@@ -63,8 +81,8 @@ void Stage::draw(Widgets& widgets, const Box& box, const player::Player& player)
   // The margin is left to the divider.
   handle_pointer(
       widgets.press("stage", inset(box, 6, 0), is_fitted ? ImGuiMouseCursor_Arrow : ImGuiMouseCursor_ResizeAll));
-  frame_ = scene::draw_step(*step_, player.playhead().at(), view_);
-  if (view_.focus) explanation_ = scene::explain_cell(*step_, *view_.focus);
+  frame_ = scene::draw_step(*step_, playhead.at(), view_);
+  if (view_.focus) explanation_ = scene::explain_cell(*step_, *view_.focus, view_.compares);
   widgets.painter().draw(frame_, box);
   if (!is_fitted) widgets.draw_button(fit_button, "Fit to window", fit, Emphasis::Plain);
 }

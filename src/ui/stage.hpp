@@ -11,7 +11,7 @@ namespace stridescope::ui {
 // The current step's picture, with zooming, panning and pointing at cells.
 class Stage {
  public:
-  void draw(Widgets& widgets, const Box& box, const player::Player& player);
+  void draw(Widgets& widgets, Box box, player::Player& player);
   // Shift and the arrows move among cells, Escape lets go of them; +, - and 0 zoom.
   void handle_keys();
   // Two fingers spread by `factor` around `center`, which moved by `shift`.
@@ -23,6 +23,7 @@ class Stage {
 
  private:
   void follow(const player::Player& player);
+  void start_afresh();
   void handle_pointer(const Press& state);
   void zoom_about(Point place, float factor);
   void pan_by(Point shift);

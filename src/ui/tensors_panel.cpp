@@ -33,6 +33,11 @@ Columns column_widths(const std::vector<player::TensorRow>& rows, float width) {
       widths.at(column) = std::max(widths.at(column), needed.at(column) + gap);
     }
   }
+  // Names can be read when shortened, and numbers cannot.
+  for (float* words : {&widths.back(), &widths.front()}) {
+    const float excess = std::accumulate(widths.begin(), widths.end(), -width);
+    *words -= std::max(std::min(excess, *words - 80), 0.0F);
+  }
   const float scale = width / std::accumulate(widths.begin(), widths.end(), 0.0F);
   for (float& column : widths) column *= scale;
   return widths;

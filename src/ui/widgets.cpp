@@ -85,6 +85,15 @@ bool Widgets::icon_button(const std::string& name, const Box& box, Icon shape, E
   return state.was_clicked;
 }
 
+bool Widgets::toggle(const std::string& name, const Box& box, bool is_on) {
+  const Press state = press(name, box);
+  const Box track = band({box.x, box.y, switch_width, box.height}, 22);
+  const Color off = state.is_hovered ? theme_.faint : theme_.outline;
+  painter_.fill(track, is_on ? theme_.accent : off, 11);
+  painter_.fill({is_on ? track.right() - 20 : track.x + 2, track.y + 2, 18, 18}, theme_.paper, 9);
+  return state.was_clicked;
+}
+
 bool Widgets::menu_button(const std::string& name, const Box& box, std::string_view label, Font font) {
   constexpr float arrow_room = 16;
   const Press state = press(name, box);

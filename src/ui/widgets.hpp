@@ -13,6 +13,7 @@ inline constexpr Font button_font = {Face::Medium, 14};
 inline constexpr Font small_font = {Face::Regular, 13};
 inline constexpr Font heading_font = {Face::SemiBold, 11.5F};
 inline constexpr float corner_radius = 7;
+inline constexpr float switch_width = 42;
 
 struct Press {
   bool is_hovered = false;
@@ -47,6 +48,8 @@ class Widgets {
   Press press(const std::string& name, const Box& box, ImGuiMouseCursor cursor = ImGuiMouseCursor_Hand);
   bool button(const std::string& name, const Box& box, std::string_view label, Emphasis emphasis = Emphasis::Plain);
   bool icon_button(const std::string& name, const Box& box, Icon shape, Emphasis emphasis = Emphasis::Plain);
+  // A switch at the left end of `box`, all of which takes the click.
+  bool toggle(const std::string& name, const Box& box, bool is_on);
   // A button that opens a menu.
   bool menu_button(const std::string& name, const Box& box, std::string_view label, Font font = button_font);
 

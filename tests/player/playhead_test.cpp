@@ -63,6 +63,27 @@ TEST_CASE("a seek out of range lands on the nearest place") {
   CHECK(sitting.playhead.at() == 0);
 }
 
+TEST_CASE("a step with no second picture cannot be compared") {
+  Sitting sitting;
+  sitting.playhead.toggle_comparison();
+  CHECK_FALSE(sitting.playhead.is_comparing());
+}
+
+TEST_CASE("a comparison pauses, has its own caption, and ends with any move") {
+  Sitting sitting(
+      "import torch\n"
+      "pack = torch.nn.utils.rnn.pack_sequence([torch.ones(3, 2), torch.ones(1, 2)])\n"
+      "torch.nn.GRU(2, 2)(pack)\n");
+  sitting.playhead.seek(sitting.playhead.step_count(), 0);
+  const std::string usual_caption = caption_of(sitting.player).text;
+  sitting.playhead.play();
+  sitting.playhead.toggle_comparison();
+  CHECK_FALSE(sitting.player.is_busy());
+  CHECK(caption_of(sitting.player).text != usual_caption);
+  sitting.playhead.next_beat();
+  CHECK_FALSE(sitting.playhead.is_comparing());
+}
+
 TEST_CASE("a loop is one entry until it is opened") {
   Sitting sitting(looping);
   const Timeline& timeline = sitting.playhead.timeline();

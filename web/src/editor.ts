@@ -19,6 +19,7 @@ const look = EditorView.theme({
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "38px", padding: "0 10px 0 4px", fontSize: "12px" },
   // The shadow carries a line's colour on under its number.
   ".cm-lit-line": { background: "var(--accent-wash)", boxShadow: "-80px 0 var(--accent-wash)" },
+  ".cm-warned-line": { background: "var(--caution-wash)", boxShadow: "-80px 0 var(--caution-wash)" },
   ".cm-error-line": { background: "var(--danger-wash)", boxShadow: "-80px 0 var(--danger-wash)" },
   ".cm-lit": { background: tinted("accent", 17), borderRadius: "4px", padding: "1px 2px", margin: "0 -2px" },
   ".cm-lit.cm-fails": { background: tinted("danger", 17) },
@@ -124,6 +125,7 @@ export class Editor {
     const text = this.view.state.doc;
     const ranges = [
       ...decorate(text, marks.lit, "cm-lit-line", marks.litFails ? "cm-lit cm-fails" : "cm-lit"),
+      ...marks.warnedLines.flatMap((line) => decorate(text, { line, from: 0, to: 0 }, "cm-warned-line", "")),
       ...decorate(text, marks.error, "cm-error-line", "cm-error"),
     ];
     const effects: StateEffect<unknown>[] = [setMarks.of(Decoration.set(ranges, true))];

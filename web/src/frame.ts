@@ -12,6 +12,7 @@ export interface Marks {
   lit: Span | null;
   litFails: boolean;
   error: Span | null;
+  warnedLines: number[];
 }
 
 export interface Passage {

@@ -37,6 +37,7 @@ json marks_json(const player::Player& player) {
   const player::Marks marks = player::marks_of(player);
   json result;
   result["lit"] = span_json(marks.lit, player.source());
+  result["warnedLines"] = marks.warned_lines;
   result["litFails"] = marks.lit_fails;
   result["error"] = span_json(marks.error, player.source());
   return result;
@@ -142,6 +143,7 @@ std::string theme_json(const scene::Theme& theme) {
   add("accent-wash", theme.accent_wash);
   add("good", theme.good);
   add("caution", theme.caution);
+  add("caution-wash", theme.caution_wash);
   add("danger", theme.danger);
   add("danger-wash", theme.danger_wash);
   return player::json_text(colors);

@@ -99,9 +99,14 @@ void TextView::draw_marks(const Widgets& widgets, const Box& box, size_t row, co
     return range_box(box, row, std::max(span.begin, first_letter), span.end);
   };
   const bool has_error = marks.error && marks.error->line == place.line;
-  if (has_error) widgets.painter().fill(box, thinned(theme.danger_wash, 0.6F));
+  if (has_error) {
+    widgets.painter().fill(box, theme.danger_wash);
+  } else if (std::count(marks.warned_lines.begin(), marks.warned_lines.end(), place.line) > 0) {
+    widgets.painter().fill(box, theme.caution_wash);
+  } else if (marks.lit && marks.lit->line == place.line) {
+    widgets.painter().fill(box, theme.accent_wash);
+  }
   if (marks.lit) {
-    if (marks.lit->line == place.line && !has_error) widgets.painter().fill(box, theme.accent_wash);
     if (const auto lit = span_box(*marks.lit)) {
       widgets.painter().fill(inset(*lit, -2, 0), thinned(marks.lit_fails ? theme.danger : theme.accent, 0.17F), 4);
     }
