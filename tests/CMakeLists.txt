@@ -30,6 +30,7 @@ stridescope_tests(python)
 stridescope_tests(bindings)
 stridescope_tests(text)
 stridescope_tests(scene bindings)
+stridescope_tests(advice player)
 stridescope_tests(player)
 stridescope_tests(ui)
 

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "player/advised_run.hpp"
 #include "player/define.hpp"
 #include "player/files.hpp"
 #include "player/lines.hpp"
@@ -182,10 +183,9 @@ void Player::run(bindings::Effort effort) {
     const auto opened = opened_files_.find(path.substr(path.rfind('/') + 1));
     return opened == opened_files_.end() ? std::nullopt : std::optional(opened->second);
   };
-  latest_ =
-      std::make_shared<Run>(Run{.source = source_,
-                                .revision = revision_,
-                                .trace = bindings::run_program(source_, {.effort = effort, .find_file = find_file})});
+  latest_ = std::make_shared<Run>(Run{.source = source_,
+                                      .revision = revision_,
+                                      .trace = run_with_advice(source_, {.effort = effort, .find_file = find_file})});
   ++run_count_;
   const bool is_new_program = std::exchange(was_opened_, false) || is_rewrite(shown_->source, source_);
   if (should_keep_picture(is_new_program)) {

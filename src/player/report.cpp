@@ -84,7 +84,7 @@ std::string json_text(const Json& json) { return json.dump(-1, ' ', false, Json:
 std::vector<Note> notes_with_stop(const Trace& trace) {
   std::vector<Note> notes = trace.notes;
   if (trace.stop) {
-    notes.push_back({.level = NoteLevel::Error, .line = trace.stop->span.line, .message = trace.stop->text()});
+    notes.push_back({NoteLevel::Error, trace.stop->span.line, trace.stop->text(), trace.stop->fixes});
   }
   return notes;
 }

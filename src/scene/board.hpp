@@ -16,6 +16,10 @@ struct Board {
   Box link;
   bool link_is_wrapped = false;  // The results start on a line below.
 
+  // Room for a figure above everything.
+  Size header_size;
+  Box header;
+
   // Room for text under everything.
   float footer_height = 0;
   Box footer;

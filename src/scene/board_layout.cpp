@@ -92,6 +92,10 @@ class BoardLayout {
       size = {std::max(size.width, box.right()), std::max(size.height, box.bottom())};
       return box;
     };
+    if (board_.header_size.height > 0) {
+      board_.header = put(board_.header_size, true);
+      pen = {0, size.height + row_gap};
+    }
     bool is_first_strip = true;
     for (Panel& panel : board_.panels) {
       const bool is_strip = panel.kind == PanelKind::Storage;

@@ -18,8 +18,7 @@ std::unique_ptr<Storyboard> comparison_storyboard(const Step& step) {
   return recurring != nullptr && recurring->padded_states ? padded_comparison(step, *recurring) : nullptr;
 }
 
-std::unique_ptr<Storyboard> storyboard_of(const Step& step, bool compares = false) {
-  if (auto comparison = compares ? comparison_storyboard(step) : nullptr) return comparison;
+std::unique_ptr<Storyboard> action_storyboard(const Step& step) {
   const Action& action = step.action;
   if (const auto* recurring = std::get_if<Recurring>(&action); recurring && recurring->plan.row_count > 0)
     return recurrent_storyboard(step, *recurring);
@@ -39,6 +38,11 @@ std::unique_ptr<Storyboard> storyboard_of(const Step& step, bool compares = fals
     if (std::holds_alternative<Viewing>(action)) return view_storyboard(step);
   }
   return result_storyboard(step);
+}
+
+std::unique_ptr<Storyboard> storyboard_of(const Step& step, bool compares = false) {
+  if (auto comparison = compares ? comparison_storyboard(step) : nullptr) return comparison;
+  return with_warning(step, action_storyboard(step));
 }
 
 // Near the cell, where it hides the fewest cells, and no lit one if it can.

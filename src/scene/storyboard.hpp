@@ -40,7 +40,7 @@ std::unique_ptr<Storyboard> failure_storyboard(const Step& step, const Failing& 
 std::unique_ptr<Storyboard> nest_storyboard(const Step& step, const Nesting& nesting);
 std::unique_ptr<Storyboard> two_nests_storyboard(const Step& step, const NestComparison& nests);
 std::unique_ptr<Storyboard> file_storyboard(const Step& step, const Filing& filing);
-// Null when the step has no padded batch to draw.
-std::unique_ptr<Storyboard> unsorted_storyboard(const Step& step, const UnsortedLengths& unsorted);
+// Adds a last beat if the step has a silent mistake.
+std::unique_ptr<Storyboard> with_warning(const Step& step, std::unique_ptr<Storyboard> told);
 
 }  // namespace stridescope::scene

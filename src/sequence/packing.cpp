@@ -80,17 +80,25 @@ void check_sortable(const Tensor& input, int64_t batch_axis, const Tensor& sorte
   index_select(input.with_layout(cells), batch_axis, sorted_indices);
 }
 
-void check_descending(const Sizes& lengths, bool batch_first) {
-  if (lengths.back() <= 0)
-    fail("Length of all samples has to be greater than 0, but found an element in 'lengths' that is <= 0");
-  const auto rise = std::is_sorted_until(lengths.begin(), lengths.end(), std::greater<>());
-  if (rise == lengths.end()) return;
-  throw Error{
-      .message =
-          "`lengths` array must be sorted in decreasing order when `enforce_sorted` is True. You can pass "
-          "`enforce_sorted=False` to pack_padded_sequence and/or pack_sequence to sidestep this requirement if you do "
-          "not need ONNX exportability.",
-      .cause = UnsortedLengths{.lengths = lengths, .position = rise - lengths.begin(), .batch_first = batch_first}};
+// `order` is the order in which the sequences are packed.
+void check_lengths(const Sizes& lengths, const Sizes& order, std::optional<int64_t> batch_size, bool batch_first) {
+  const auto refuse = [&](const std::string& message) {
+    throw Error{.message = message, .cause = UnsortedLengths{.lengths = lengths, .batch_first = batch_first}};
+  };
+  if (batch_size && *batch_size != std::ssize(lengths)) {
+    refuse(fmt::format("Expected `len(lengths)` to be equal to batch_size, but got {} (batch_size={})", lengths.size(),
+                       *batch_size));
+  }
+  const Sizes ordered = in_order(lengths, order);
+  if (ordered.back() <= 0) {
+    refuse("Length of all samples has to be greater than 0, but found an element in 'lengths' that is <= 0");
+  }
+  if (!std::is_sorted(ordered.rbegin(), ordered.rend())) {
+    refuse(
+        "`lengths` array must be sorted in decreasing order when `enforce_sorted` is True. You can pass "
+        "`enforce_sorted=False` to pack_padded_sequence and/or pack_sequence to sidestep this requirement if you do "
+        "not need ONNX exportability.");
+  }
 }
 
 // `batch` has time first.
@@ -147,17 +155,19 @@ PackResult pack_padded_sequence(const Tensor& input, const Tensor& lengths, bool
   const Sizes values = to_int64s(counts);
   const Sizes order = enforce_sorted ? counting(counts.numel()) : longest_first(counts);
   const Tensor sorted_indices = from_int64s(order, counts.sizes());
-  if (!enforce_sorted) check_sortable(input, batch_first ? 0 : 1, sorted_indices);
+  try {
+    if (!enforce_sorted) check_sortable(input, batch_first ? 0 : 1, sorted_indices);
+  } catch (Error& error) {
+    error.cause = UnsortedLengths{.lengths = values, .batch_first = batch_first};
+    throw;
+  }
 
   if (input.numel() == 0 || (!enforce_sorted && order.empty())) fail("Cannot pack empty tensors.");
   const Tensor batch = batch_first ? transpose(input, 0, 1) : input;
   check_long_vector(counts);
   // When sorting, sequences that have no length are silently left out.
-  if (batch.size(1) != counts.numel() && enforce_sorted) {
-    fail("Expected `len(lengths)` to be equal to batch_size, but got {} (batch_size={})", counts.numel(),
-         batch.size(1));
-  }
-  check_descending(in_order(values, order), batch_first);
+  const int64_t batch_size = batch.size(1);
+  check_lengths(values, order, enforce_sorted ? std::optional(batch_size) : std::nullopt, batch_first);
 
   PackPlan plan = plan_pack(values, order, batch.size(0));
   plan.sorts = !enforce_sorted;

@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-ROWS = ["tensor", "sequence nest", "archive", "trace", "python", "bindings", "advice text", "scene", "player"]
+ROWS = ["tensor", "sequence nest", "archive", "trace", "python", "bindings", "text", "scene", "advice", "player"]
 ROWS += ["ui export", "app"]
 ROW_OF = {layer: row for row, layers in enumerate(ROWS) for layer in layers.split()}
 SELF_CONTAINED = {"python"}  # The evaluator knows nothing of tensors.

@@ -7,6 +7,7 @@
 #include "app/cli/console.hpp"
 #include "app/cli/file_commands.hpp"
 #include "bindings/run.hpp"
+#include "player/advised_run.hpp"
 #include "player/files.hpp"
 #include "player/report.hpp"
 #include "player/tensor_files.hpp"
@@ -20,7 +21,7 @@ bool was_refused(const Trace& trace) {
 
 ExitStatus run_file(const std::string& path, bool wants_trace) {
   const std::string source = player::program_in(path, player::read_file(path));
-  const Trace trace = bindings::run_program(
+  const Trace trace = player::run_with_advice(
       source, {.effort = bindings::Effort::Long, .records_steps = wants_trace, .find_file = player::files_under(".")});
 
   write(stdout, wants_trace ? player::trace_json(trace) + "\n" : trace.printed);

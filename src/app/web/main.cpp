@@ -9,6 +9,7 @@
 
 #include "app/web/browser.hpp"
 #include "app/web/page_host.hpp"
+#include "player/advised_run.hpp"
 #include "player/report.hpp"
 
 namespace stridescope {
@@ -103,7 +104,7 @@ EMSCRIPTEN_KEEPALIVE const char* page_run(const char* text, size_t size) {
   const Trace& trace = player.run_now(source);
   if (player.source() == source) return answer(player::run_json(trace));
   // The editor changed its line ends, and the caller's spans must count the caller's bytes.
-  return answer(player::run_json(bindings::run_program(source, {.effort = bindings::Effort::Long})));
+  return answer(player::run_json(player::run_with_advice(source, {.effort = bindings::Effort::Long})));
 }
 
 EMSCRIPTEN_KEEPALIVE void page_seek(size_t step, float at) {

@@ -2,6 +2,7 @@
 
 #include "scene/board.hpp"
 #include "scene/hops.hpp"
+#include "scene/mistakes/mistakes.hpp"
 #include "scene/notation.hpp"
 #include "text/message.hpp"
 
@@ -95,7 +96,7 @@ class StrideGapStoryboard : public WantedShapeStoryboard {
   }
 
   void draw(Canvas& canvas, Moment moment) const override {
-    const Board placed = board.laid_out(canvas);
+    const Board placed = laid_out_over_message(canvas, board, step);
     const Theme& theme = canvas.theme();
     const Panel& strip = placed.panels.back();
     const auto progress_of = [&](int64_t element) {
@@ -164,7 +165,7 @@ class CountMismatchStoryboard : public WantedShapeStoryboard {
     const int64_t placed_count = std::min(places_, input().numel());
     const Color alarm = faded(canvas.theme().danger, between(moment.through(0), 0.8F, 1));
     draw_attempt(
-        canvas, board.laid_out(canvas),
+        canvas, laid_out_over_message(canvas, board, step),
         [&](int64_t element) { return staggered(between(moment.through(0), 0, 0.8F), element, placed_count, 0.6F); },
         [&](int64_t element) { return element >= placed_count ? alarm : Color{}; });
   }
@@ -179,61 +180,10 @@ class CountMismatchStoryboard : public WantedShapeStoryboard {
   int64_t places_;
 };
 
-// Any other failure: the inputs, and PyTorch's message under them.
-class MessageStoryboard : public BoardStoryboard {
- public:
-  MessageStoryboard(const Step& told, const Failing& failing) : BoardStoryboard(told), failing_(failing) {
-    for (size_t i = 0; i < std::min<size_t>(step.inputs.size(), 4); ++i) {
-      board.add(Panel::of_tensor(step.inputs[i], {std::string(dtype_name(step.inputs[i].tensor.dtype()))}));
-    }
-  }
-
-  std::vector<Beat> beats() const override {
-    using text::say;
-    std::vector<std::string> inputs;
-    for (const Operand& input : step.inputs)
-      inputs.push_back(say("{} of shape {}", name_of(input), tuple_text(input.tensor.sizes())));
-    const std::string op = op_words(step.op);
-    const std::string caption = inputs.empty() ? say("{} raises {}.", op, failing_.type)
-                                               : say("{} raises {} for {}.", op, failing_.type, series_text(inputs));
-    return {{say("error"), caption,
-             failing_.caught ? say("The program goes on after it.") : say("The program stops here."), 2.5F}};
-  }
-
-  void draw(Canvas& canvas, Moment /*moment*/) const override {
-    constexpr float padding = 16;
-    constexpr float leading = 20;
-    constexpr size_t most_lines = 8;
-    std::vector<std::string> lines = text::wrapped(failing_.type + ": " + failing_.message.substr(0, 2000), fonts::fact,
-                                                   std::min(canvas.room().width, 720.F) - 2 * padding);
-    if (lines.size() > most_lines) {
-      lines.resize(most_lines);
-      lines.back() = "…";
-    }
-    Board sized = board;
-    sized.footer_height = as_float(std::ssize(lines)) * leading + 1.5F * padding;
-    const Board placed = sized.laid_out(canvas);
-    for (const Panel& panel : placed.panels) {
-      draw_panel_frame(canvas, panel);
-      draw_banded(canvas, panel, StorageBands(step, panel.tensor()));
-    }
-    canvas.plate({.box = placed.footer, .radius = 9, .fill = canvas.theme().danger_wash});
-    Point at = placed.footer.origin() + Point{padding, 0.75F * padding + leading / 2};
-    for (const std::string& line : lines) {
-      canvas.label(at, Align::Left, line, fonts::fact, canvas.theme().danger);
-      at.y += leading;
-    }
-  }
-
- private:
-  const Failing& failing_;
-};
-
 }  // namespace
 
-std::unique_ptr<Storyboard> failure_storyboard(const Step& step, const Failing& failing) {
-  if (failing.nests) return two_nests_storyboard(step, *failing.nests);
-  if (step.inputs.empty()) return std::make_unique<MessageStoryboard>(step, failing);
+std::unique_ptr<Storyboard> wanted_shape_storyboard(const Step& step, const Failing& failing) {
+  if (step.inputs.empty()) return nullptr;
   const Tensor& input = step.inputs[0].tensor;
   // A cause may concern a tensor inside the call rather than its first input.
   if (const auto* gap = std::get_if<StrideGap>(&failing.cause)) {
@@ -247,10 +197,7 @@ std::unique_ptr<Storyboard> failure_storyboard(const Step& step, const Failing& 
       return std::make_unique<CountMismatchStoryboard>(step, *mismatch);
     }
   }
-  if (const auto* unsorted = std::get_if<UnsortedLengths>(&failing.cause)) {
-    if (auto storyboard = unsorted_storyboard(step, *unsorted)) return storyboard;
-  }
-  return std::make_unique<MessageStoryboard>(step, failing);
+  return nullptr;
 }
 
 }  // namespace stridescope::scene

@@ -1,0 +1,198 @@
+#include "advice/advice.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "advice/checks.hpp"
+
+namespace stridescope::advice {
+namespace {
+
+constexpr size_t most_findings = 16;
+constexpr size_t most_fixes = 2;
+constexpr int most_looks_per_place = 8;  // A call in a loop is examined only on its first turns.
+constexpr size_t most_steps_of_light_run = 500;
+
+const Failing* failure_of(const Step& step) { return std::get_if<Failing>(&step.action); }
+
+std::optional<Finding> find_error(const Suspect& suspect, Lineage& lineage) {
+  if (auto finding = find_packed_as_tensor(suspect)) return finding;
+  if (suspect.step().inputs.empty()) return std::nullopt;
+  if (auto finding = find_view_error(suspect)) return finding;
+  if (auto finding = find_lengths_error(suspect, lineage)) return finding;
+  if (auto finding = find_layer_error(suspect)) return finding;
+  return find_shape_error(suspect);
+}
+
+std::optional<Finding> find_mistake(const Suspect& suspect, Lineage& lineage) {
+  if (suspect.step().inputs.empty() || suspect.step().outputs.empty()) return std::nullopt;
+  if (auto finding = find_truncation(suspect)) return finding;
+  if (auto finding = find_wrong_lengths(suspect, lineage)) return finding;
+  if (auto finding = find_padding_as_state(suspect, lineage)) return finding;
+  return find_scramble(suspect, lineage);
+}
+
+std::optional<Finding> examine(const Suspect& suspect, Lineage& lineage) {
+  if (suspect.step().span.end > suspect.source.size()) return std::nullopt;
+  try {
+    return failure_of(suspect.step()) ? find_error(suspect, lineage) : find_mistake(suspect, lineage);
+  } catch (const Error&) {  // The evidence is too large to build, or cannot be built from such odd tensors.
+    return std::nullopt;
+  }
+}
+
+bool ends_within(const SourceSpan& span, Range range) { return span.end > range.begin && span.end <= range.end; }
+
+// On the first pass through that code.
+int64_t bytes_copied_within(const Trace& trace, Range range) {
+  int64_t bytes = 0;
+  for (const Step& step : trace.steps) {
+    if (!ends_within(step.span, range)) continue;
+    const bool copies = std::holds_alternative<Copying>(step.action) || std::holds_alternative<Padding>(step.action) ||
+                        std::holds_alternative<Packing>(step.action);
+    if (copies && !step.outputs.empty()) bytes += scene::byte_count(step.outputs[0].tensor);
+    if (step.span.end == range.end) break;
+  }
+  return bytes;
+}
+
+// Whether a new run executes the code in `range` without error or warning, and stops no earlier than the old one did.
+bool gets_past(const Trace& rerun, std::string_view source, Range range, const Suspect& suspect) {
+  if (rerun.stop) {
+    const SourceSpan& at = rerun.stop->span;
+    const bool is_later_error = suspect.trace.stop && at.line >= suspect.trace.stop->span.line;
+    const bool was_stopped_here = failure_of(suspect.step()) && !failure_of(suspect.step())->caught;
+    if (ends_within(at, range) || !(was_stopped_here || is_later_error)) return false;
+  }
+  Lineage lineage(rerun);
+  int looks = 0;
+  for (size_t index = 0; index < rerun.steps.size(); ++index) {
+    if (!ends_within(rerun.steps[index].span, range)) continue;
+    if (failure_of(rerun.steps[index])) return false;
+    if (++looks <= 8 * most_looks_per_place && examine({rerun, index, source}, lineage)) return false;
+  }
+  // Code such as `packed.data.shape` is no step.
+  const bool needs_step = !suspect.step().op.starts_with('.');
+  return looks > 0 || (!needs_step && (!rerun.stop || rerun.stop->span.end > range.end));
+}
+
+class FixTrials {
+ public:
+  FixTrials(const Runner& run, int most_runs) : run_(run), runs_left_(most_runs) {}
+
+  // Takes up each proposal in turn, until `wanted` of them have worked.
+  void add_fixes(std::vector<Fix>& fixes, std::vector<Proposal>& proposals, const Suspect& suspect, size_t wanted) {
+    for (; !proposals.empty() && fixes.size() < wanted && runs_left_ > 0; proposals.erase(proposals.begin())) {
+      if (auto fix = tried(proposals.front(), suspect)) fixes.push_back(std::move(*fix));
+    }
+  }
+
+ private:
+  std::optional<Fix> tried(const Proposal& proposal, const Suspect& suspect) {
+    std::string source = changed(suspect.source, proposal.changes);
+    if (source == suspect.source) return std::nullopt;
+    const Trace rerun = run_(source);
+    const bool is_heavy = rerun.steps.size() > most_steps_of_light_run || rerun.unrecorded_steps > 0 ||
+                          (rerun.stop && rerun.stop->kind == StopKind::Limit);
+    runs_left_ = is_heavy ? 0 : runs_left_ - 1;
+    if (!gets_past(rerun, source, shifted(suspect.range(), proposal.changes), suspect)) return std::nullopt;
+
+    Range touched = suspect.range();
+    for (const Change& change : proposal.changes) {
+      touched = {std::min(touched.begin, change.range.begin), std::max(touched.end, change.range.end)};
+    }
+    const int64_t before = bytes_copied_within(suspect.trace, touched);
+    const int64_t added = bytes_copied_within(rerun, shifted(touched, proposal.changes)) - before;
+    const std::string cost = added > 0    ? say("copies {}", scene::bytes_text(added))
+                             : before > 0 ? say("copies no more")
+                                          : say("copies nothing");
+    return Fix{proposal.code + "  " + cost, std::move(source)};
+  }
+
+  const Runner& run_;
+  int runs_left_;
+};
+
+struct Case {
+  size_t step = 0;
+  Finding finding;
+  std::vector<Fix> fixes;
+};
+
+// At most one for each place in the source, in the order of the steps. The error that ends the run is never left out.
+std::vector<Case> cases_in(const Trace& trace, std::string_view source) {
+  std::vector<Case> cases;
+  Lineage lineage(trace);
+  std::map<size_t, int> looks;
+  for (size_t index = 0; index < trace.steps.size(); ++index) {
+    const Step& step = trace.steps[index];
+    int& looks_here = looks[step.span.end];
+    const bool is_spent = ++looks_here > most_looks_per_place || cases.size() >= most_findings;
+    if (is_spent && !(failure_of(step) && !failure_of(step)->caught)) continue;
+    if (auto finding = examine({trace, index, source}, lineage)) {
+      cases.push_back({index, std::move(*finding)});
+      if (!failure_of(step)) looks_here = most_looks_per_place;
+    }
+  }
+  return cases;
+}
+
+// Where the fixes of a failure belong: on the stop, or on the note of an error that a transcript went on after.
+// An error that the program catches has neither.
+std::vector<Fix>* fixes_of_failure(Trace& trace, const Step& step) {
+  const Failing& failure = *failure_of(step);
+  if (!failure.caught && trace.stop) return &trace.stop->fixes;
+  const auto note = std::find_if(trace.notes.begin(), trace.notes.end(), [&](const Note& each) {
+    return each.level == NoteLevel::Error && each.line >= step.span.line && each.fixes.empty() &&
+           each.message == failure.type + ": " + failure.message;
+  });
+  return note == trace.notes.end() ? nullptr : &note->fixes;
+}
+
+// The stop comes first, and every case gets one fix before any gets a second.
+void try_fixes(Trace& trace, std::string_view source, std::vector<Case>& cases, FixTrials trials) {
+  std::vector<Case*> queue;
+  for (Case& each : cases) {
+    const Step& step = trace.steps[each.step];
+    if (failure_of(step) && fixes_of_failure(trace, step) == nullptr) continue;
+    queue.insert(failure_of(step) && !failure_of(step)->caught ? queue.begin() : queue.end(), &each);
+  }
+  for (size_t wanted = 1; wanted <= most_fixes; ++wanted) {
+    for (Case* each : queue)
+      trials.add_fixes(each->fixes, each->finding.proposals, {trace, each->step, source}, wanted);
+  }
+}
+
+void note_shared_writes(Trace& trace) {
+  std::map<int, int> looks;
+  size_t noted = 0;
+  for (const Step& step : trace.steps) {
+    if (!std::holds_alternative<Writing>(step.action) || ++looks[step.span.line] > 1) continue;
+    std::string message = describe_shared_write(step);
+    if (message.empty()) continue;
+    trace.notes.push_back({NoteLevel::Info, step.span.line, std::move(message)});
+    if (++noted == most_findings) return;
+  }
+}
+
+}  // namespace
+
+void advise(Trace& trace, std::string_view source, const Runner& run, int most_runs) {
+  if (auto missing = step_for_misused_packed(trace, source)) trace.steps.push_back(std::move(*missing));
+  std::vector<Case> cases = cases_in(trace, source);
+  try_fixes(trace, source, cases, FixTrials(run, most_runs));
+  for (Case& each : cases) {
+    Step& step = trace.steps[each.step];
+    Diagnosis& diagnosis = each.finding.diagnosis;
+    if (!failure_of(step)) {
+      trace.notes.push_back(
+          {NoteLevel::Warning, step.span.line, diagnosis.sentence + " " + diagnosis.rule, std::move(each.fixes)});
+    } else if (std::vector<Fix>* fixes = fixes_of_failure(trace, step)) {
+      *fixes = std::move(each.fixes);
+    }
+    if (!diagnosis.sentence.empty()) step.diagnosis = std::make_shared<const Diagnosis>(std::move(diagnosis));
+  }
+  note_shared_writes(trace);
+}
+
+}  // namespace stridescope::advice

@@ -1,0 +1,104 @@
+#include "advice/finding.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace stridescope::advice {
+namespace {
+
+constexpr size_t longest_code = 34;
+
+std::optional<Range> expression_of_input(const Suspect& suspect, size_t position) {
+  const std::vector<Operand>& inputs = suspect.step().inputs;
+  const Operand& input = inputs[position];
+  const Range range = suspect.range();
+  const auto is_namesake = [&](const Operand& other) { return other.name == input.name; };
+  const auto earlier = std::count_if(inputs.begin(), inputs.begin() + static_cast<ptrdiff_t>(position), is_namesake);
+  const std::vector<Range> named = occurrences(suspect.source, range, input.name);
+  if (earlier < std::ssize(named)) return named[earlier];
+
+  // An expression that is too long to serve as a name ends where the step that made it does.
+  for (size_t index = suspect.index; index-- > 0;) {
+    const Step& maker = suspect.trace.steps[index];
+    if (maker.span.end + 1 < range.begin || maker.span.end > range.end) break;
+    if (maker.outputs.size() == 1 && maker.outputs[0].tensor.shares_storage_with(input.tensor) &&
+        maker.outputs[0].tensor.layout() == input.tensor.layout()) {
+      return Range{std::min(maker.span.begin, chain_begin(suspect.source, maker.span.end)), maker.span.end};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Sizes Suspect::numbers_after(std::string_view words) const {
+  const std::string& text = message();
+  const size_t start = text.find(words);
+  if (start == std::string::npos) return {};
+  Sizes numbers;
+  const char* const end = text.data() + text.size();
+  for (const char* at = text.data() + start + words.size(); at < end;) {
+    int64_t number = 0;
+    const auto [next, error] = std::from_chars(at, end, number);
+    if (error == std::errc()) numbers.push_back(number);
+    at = std::max(next, at + 1);
+  }
+  return numbers;
+}
+
+Proposal Suspect::proposal(std::vector<Change> changes, std::string_view brief) const {
+  const std::string result = changed(source, changes);
+  const Range moved = shifted(range(), changes);
+  const std::string_view code = moved.begin <= moved.end && moved.end <= result.size() ? moved.of(result) : "";
+  const bool fits = !code.empty() && code.size() <= longest_code && code.find('\n') == std::string_view::npos;
+  return {std::string(fits ? code : brief), std::move(changes)};
+}
+
+std::optional<Proposal> Suspect::with_input_followed_by(size_t position, std::string_view suffix) const {
+  const auto expression = expression_of_input(*this, position);
+  if (!expression) return std::nullopt;
+  return proposal({followed_by(source, *expression, suffix)}, input_name(position) + std::string(suffix));
+}
+
+std::optional<Proposal> Suspect::with_argument(size_t position, std::string_view keyword,
+                                               std::string_view value) const {
+  const auto text = call();
+  if (!text) return std::nullopt;
+  const std::string brief = fmt::format("{}={}", keyword, scene::short_name(std::string(value)));
+  return proposal({text->with_argument(position, keyword, value)}, brief);
+}
+
+std::optional<Proposal> Suspect::with_layer_size(std::string_view keyword, int64_t size) const {
+  const auto text = call();
+  if (!text) return std::nullopt;
+  const Range callee = text->callee();
+  const auto maker = text->name().of(source).empty() ? CallText::ending(source, callee)
+                                                     : CallText::assigned_to(source, callee.of(source), callee.begin);
+  if (!maker) return std::nullopt;
+  return Proposal{fmt::format("{}({}={})", maker->name().of(source), keyword, size),
+                  {maker->with_argument(0, keyword, fmt::to_string(size))}};
+}
+
+std::string spelled_out(const Sizes& numbers) { return fmt::to_string(fmt::join(numbers, ", ")); }
+
+std::vector<Exhibit::Part> numbered_parts(int64_t count) {
+  std::vector<Exhibit::Part> parts(std::max<int64_t>(count, 1));
+  for (int64_t part = 0; part < count; ++part) parts[part].hue = part;
+  return parts;
+}
+
+std::vector<Extent> extents_of(const Sizes& lengths) {
+  std::vector<Extent> extents;
+  for (const int64_t length : lengths) extents.push_back({0, length});
+  return extents;
+}
+
+Sizes lengths_of(const std::vector<Extent>& extents) {
+  Sizes lengths;
+  for (const Extent& extent : extents) lengths.push_back(extent.length());
+  return lengths;
+}
+
+}  // namespace stridescope::advice

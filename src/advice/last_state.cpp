@@ -1,0 +1,119 @@
+// The last time step of a recurrent layer's output, taken for the last state of every sequence.
+#include <algorithm>
+
+#include "advice/checks.hpp"
+#include "tensor/copy.hpp"
+#include "tensor/creation.hpp"
+#include "tensor/views.hpp"
+#include "trace/element_finder.hpp"
+
+namespace stridescope::advice {
+namespace {
+
+// Every sequence at the last time step, with all or some of the features.
+bool takes_last_step(const Tensor& input, const Tensor& taken, int64_t time_axis) {
+  const auto first = ElementFinder(input.layout()).at(taken.offset());
+  if (!first || input.layout().index_of(*first)[time_axis] != input.sizes()[time_axis] - 1) return false;
+  const bool keeps_axis = taken.rank() == 3 && taken.sizes()[time_axis] == 1;
+  if (taken.rank() != 2 && !keeps_axis) return false;
+  const int64_t batch = keeps_axis ? 1 - time_axis : 0;
+  return taken.sizes()[batch] == input.sizes()[1 - time_axis] &&
+         taken.strides()[batch] == input.strides()[1 - time_axis];
+}
+
+// A loop over all the time steps reaches the last one too.
+bool visits_other_steps(const Suspect& suspect) {
+  const Step& step = suspect.step();
+  return std::any_of(suspect.trace.steps.begin(), suspect.trace.steps.end(), [&](const Step& other) {
+    return other.span.end == step.span.end && other.outputs.size() == 1 &&
+           other.outputs[0].tensor.shares_storage_with(step.outputs[0].tensor) &&
+           other.outputs[0].tensor.offset() != step.outputs[0].tensor.offset();
+  });
+}
+
+// The subscripts for sequences and for times: from a variable that holds the lengths, and then spelled out.
+std::vector<std::pair<std::string, std::string>> last_step_subscripts(const Step& step, const Sizes& lengths) {
+  std::vector<std::pair<std::string, std::string>> subscripts;
+  for (const Operand& variable : step.live ? *step.live : std::vector<Operand>()) {
+    const Tensor& tensor = variable.tensor;
+    if (is_name(variable.name) && variable.name != "_" && tensor.dtype() == DType::Int64 &&
+        tensor.sizes() == Sizes{std::ssize(lengths)} && to_int64s(tensor) == lengths) {
+      subscripts = {{fmt::format("torch.arange(len({}))", variable.name), variable.name + " - 1"}};
+    }
+  }
+  Sizes times = lengths;
+  for (int64_t& time : times) --time;
+  if (subscripts.empty()) {
+    subscripts.emplace_back(fmt::format("torch.arange({})", lengths.size()), "[" + spelled_out(times) + "]");
+  }
+  return subscripts;
+}
+
+void propose_last_steps(Finding& finding, const Suspect& suspect, const Sizes& lengths, int64_t time_axis) {
+  const auto call = suspect.call();
+  if (!call || call->arguments().empty() || suspect.step().op != "getitem") return;
+  const auto& given = call->arguments();
+  const Range leading = {given[0].value.begin, given[std::min<size_t>(given.size(), 2) - 1].value.end};
+  for (const auto& [sequences, times] : last_step_subscripts(suspect.step(), lengths)) {
+    std::vector<Change> changes = {{leading, time_axis == 1 ? sequences + ", " + times : times + ", " + sequences}};
+    if (suspect.step().outputs[0].tensor.rank() == 3) {
+      changes.push_back({{suspect.range().end, suspect.range().end}, fmt::format(".unsqueeze({})", time_axis)});
+    }
+    const std::string_view pattern = time_axis == 1 ? "{}[…, {}]" : "{}[{}, …]";
+    finding.propose(suspect.proposal(changes, say(pattern, suspect.input_name(), scene::short_name(times))));
+  }
+}
+
+std::vector<Exhibit> taken_beside_last(const Suspect& suspect, const std::vector<Extent>& extents, int64_t time_axis) {
+  const Operand& taken = suspect.step().outputs[0];
+  const int64_t count = std::ssize(extents);
+  const Tensor rows = taken.tensor.rank() == 3 ? select(taken.tensor, time_axis, 0) : taken.tensor;
+  const Tensor last = empty(rows.sizes(), rows.dtype());
+  const Layout order = last.layout();
+  Exhibit wrong = {{taken.name, rows}, say("as taken"), Verdict::Wrong, order, rows.sizes()[1], numbered_parts(count)};
+  for (int64_t sequence = 0; sequence < count; ++sequence) {
+    const int64_t early = suspect.input().sizes()[time_axis] - std::max<int64_t>(extents[sequence].end, 1);
+    Layout row = select(rows, 0, sequence).layout();
+    row.offset -= early * suspect.input().strides()[time_axis];
+    copy_elements(select(last, 0, sequence), rows.with_layout(row));
+    wrong.parts[sequence] = {.hue = sequence, .is_padding = early > 0, .is_at_fault = early > 0};
+  }
+  return {wrong,
+          {{say("last states"), last}, say("as meant"), Verdict::Right, order, rows.sizes()[1], numbered_parts(count)}};
+}
+
+}  // namespace
+
+std::optional<Finding> find_padding_as_state(const Suspect& suspect, Lineage& lineage) {
+  const Step& step = suspect.step();
+  const Tensor& input = suspect.input();
+  const Tensor& taken = step.outputs[0].tensor;
+  if (!lineage.has_batches() || !std::holds_alternative<Viewing>(step.action) || step.outputs.size() != 1 ||
+      input.rank() != 3 || taken.numel() == 0 || taken.numel() >= input.numel()) {
+    return std::nullopt;
+  }
+  for (const int64_t time_axis : {0, 1}) {
+    if (!takes_last_step(input, taken, time_axis)) continue;
+    const Marks marks = lineage.marks_of(input);
+    if (marks.empty() || !marks[0].is_state || batch_axis(marks, input.sizes()) != 1 - time_axis) continue;
+    const auto extents = real_extents(marks, input.sizes(), time_axis == 1);
+    if (!extents || visits_other_steps(suspect)) continue;
+    Sizes ended, ends;
+    for (const Extent& extent : *extents) {
+      if (extent.end < input.sizes()[time_axis]) ended.push_back(std::ssize(ends));
+      ends.push_back(extent.end);
+    }
+    if (ended.empty()) continue;
+    const std::string_view pattern = ended.size() == 1
+                                         ? "The last step of {} is padding for sequence {}, which ended earlier."
+                                         : "The last step of {} is padding for sequences {}, which ended earlier.";
+    Finding finding = {{say("last state"), say(pattern, suspect.input_name(), scene::series_text(ended)),
+                        say("Each sequence's last state is at its own length − 1, and in h_n after a packed batch."),
+                        taken_beside_last(suspect, *extents, time_axis)}};
+    propose_last_steps(finding, suspect, ends, time_axis);
+    return finding;
+  }
+  return std::nullopt;
+}
+
+}  // namespace stridescope::advice

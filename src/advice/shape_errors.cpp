@@ -1,0 +1,267 @@
+// Shapes that do not fit together. PyTorch's message says which rule was broken, and the step's inputs say by whom.
+#include <algorithm>
+
+#include "advice/checks.hpp"
+
+namespace stridescope::advice {
+namespace {
+
+bool says(const Suspect& suspect, std::string_view words) { return suspect.message().find(words) != std::string::npos; }
+
+ShapeRow row_of(const Suspect& suspect, size_t input, Dims marked) {
+  return {suspect.input_name(input), suspect.input(input).sizes(), std::move(marked)};
+}
+
+std::vector<std::string> axis_headings(int64_t count) {
+  std::vector<std::string> headings;
+  for (int64_t axis = 0; axis < count; ++axis) headings.push_back(fmt::format("dim {}", axis));
+  return headings;
+}
+
+Sizes last_two_swapped(Sizes sizes) {
+  if (sizes.size() >= 2) std::iter_swap(sizes.rbegin(), sizes.rbegin() + 1);
+  return sizes;
+}
+
+std::string swap_code(const Tensor& tensor) { return tensor.rank() == 2 ? ".T" : ".transpose(-2, -1)"; }
+
+std::optional<Finding> dimension_out_of_range(const Suspect& suspect) {
+  const Sizes numbers = suspect.numbers_after("Dimension out of range (expected to be in range of");
+  if (numbers.size() != 3) return std::nullopt;
+  const int64_t rank = suspect.input().rank();
+  const int64_t given = numbers[2];
+  ShapeTable table = {{row_of(suspect, 0, {rank})}, axis_headings(rank)};
+  table.headings.push_back(fmt::format("dim {}", given));
+  Finding finding = {
+      {say("dim"),
+       text::say_count(rank, "{1} has {0} axis, so {2} has no dim {3} to work on.",
+                       "{1} has {0} axes, so {2} has no dim {3} to work on.", suspect.input_name(),
+                       op_words(suspect.step().op), given),
+       say("Axes count from 0, or from -1 backwards: here a dim lies between {} and {}.", numbers[0], numbers[1]),
+       table}};
+  const auto call = suspect.call();
+  if (!call) return finding;
+  const std::string nearest = fmt::to_string(given < 0 ? 0 : numbers[1]);
+  for (const CallText::Argument& argument : call->arguments()) {
+    const bool is_dim = argument.keyword == "dim" || argument.keyword == "axis";
+    for (const Range place : is_dim&& is_name(argument.value.of(suspect.source))
+                                 ? std::vector{argument.value}
+                                 : occurrences(suspect.source, argument.value, fmt::to_string(given))) {
+      finding.propose(suspect.proposal({{place, nearest}}, "dim=" + nearest));
+    }
+  }
+  return finding;
+}
+
+// Counted from the last axis, which is 1. With `first_is_fixed`, only the second shape may stretch.
+std::optional<int64_t> broadcast_clash(const Sizes& a, const Sizes& b, bool first_is_fixed) {
+  for (int64_t back = 1; back <= std::min(std::ssize(a), std::ssize(b)); ++back) {
+    const int64_t left = a.end()[-back];
+    const int64_t right = b.end()[-back];
+    if (left != right && right != 1 && (left != 1 || first_is_fixed)) return back;
+  }
+  return std::nullopt;
+}
+
+Finding broadcast_finding(ShapeRow a, ShapeRow b, int64_t back, std::string rule) {
+  const int64_t columns = std::max(std::ssize(a.sizes), std::ssize(b.sizes));
+  for (ShapeRow* row : {&a, &b}) {
+    row->marked = {std::ssize(row->sizes) - back};
+    row->first_column = columns - std::ssize(row->sizes);
+  }
+  std::vector<std::string> headings;
+  for (int64_t column = 0; column < columns; ++column) headings.push_back(fmt::format("dim {}", column - columns));
+  return {{say("broadcast"),
+           say("Lined up from the last axis, {} has {} where {} has {}.", a.name, a.sizes.end()[-back], b.name,
+               b.sizes.end()[-back]),
+           std::move(rule), ShapeTable{{a, b}, headings}}};
+}
+
+// Axes of size 1 that would line an input up with the other shape, or else its transpose.
+void propose_alignments(Finding& finding, const Suspect& suspect, size_t input, const Sizes& other, bool is_fixed) {
+  const Sizes& sizes = suspect.input(input).sizes();
+  const auto propose_if_fits = [&](const Sizes& moved, const std::string& code) {
+    if (!broadcast_clash(other, moved, is_fixed)) finding.propose(suspect.with_input_followed_by(input, code));
+  };
+  for (int64_t axis = std::ssize(sizes); axis > 0 && sizes.size() < other.size(); --axis) {
+    Sizes moved = sizes;
+    moved.insert(moved.begin() + axis, 1);
+    propose_if_fits(moved, fmt::format(".unsqueeze({})", axis));
+  }
+  Sizes trailing = sizes;
+  std::string subscript = "[...";
+  while (trailing.size() < other.size()) {
+    trailing.push_back(1);
+    subscript += ", None";
+    if (trailing.size() > sizes.size() + 1) propose_if_fits(trailing, subscript + "]");
+  }
+  propose_if_fits(last_two_swapped(sizes), swap_code(suspect.input(input)));
+  // Two vectors meet in every pair.
+  if (sizes.size() == 1 && other.size() == 1 && !is_fixed) propose_if_fits({sizes[0], 1}, ".unsqueeze(1)");
+}
+
+std::optional<Finding> operands_do_not_broadcast(const Suspect& suspect) {
+  const bool is_in_place = says(suspect, "doesn't match the broadcast shape");
+  if (!is_in_place && !says(suspect, "The size of tensor a (")) return std::nullopt;
+  const size_t count = std::min<size_t>(suspect.step().inputs.size(), 8);
+  for (size_t second = 1; second < count; ++second) {
+    for (size_t first = 0; first < second; ++first) {
+      const Sizes& a = suspect.input(first).sizes();
+      const Sizes& b = suspect.input(second).sizes();
+      const auto back = broadcast_clash(a, b, is_in_place);
+      const Sizes told = suspect.numbers_after("The size of tensor a");
+      const auto is_told = [&](int64_t size) { return std::find(told.begin(), told.end(), size) != told.end(); };
+      if (!back || !(is_in_place || (is_told(a.end()[-*back]) && is_told(b.end()[-*back])))) continue;
+      Finding finding =
+          broadcast_finding(row_of(suspect, first, {}), row_of(suspect, second, {}), *back,
+                            is_in_place ? say("A tensor that is written in place cannot stretch.")
+                                        : say("Sizes broadcast when they are equal, or one of them is 1."));
+      propose_alignments(finding, suspect, second, a, is_in_place);
+      if (!is_in_place) propose_alignments(finding, suspect, first, b, false);
+      return finding;
+    }
+  }
+  return std::nullopt;
+}
+
+// expand, and an assignment to a subscript.
+std::optional<Finding> tensor_does_not_stretch(const Suspect& suspect) {
+  Sizes target = suspect.numbers_after("Target sizes:");
+  const Sizes given = suspect.numbers_after("Tensor sizes:");
+  if (given.empty() || target.size() <= given.size()) return std::nullopt;
+  target.resize(target.size() - given.size());
+  const int64_t axis = suspect.numbers_after("non-singleton dimension").at(0);
+  const int64_t back = std::ssize(target) - axis;
+  if (back < 1 || back > std::min(std::ssize(given), std::ssize(target))) return std::nullopt;
+  for (size_t input = suspect.step().inputs.size(); input-- > 0;) {
+    if (suspect.input(input).sizes() != given) continue;
+    Finding finding = broadcast_finding({say("the target"), target}, row_of(suspect, input, {}), back,
+                                        say("Only an axis of size 1 can stretch."));
+    propose_alignments(finding, suspect, input, target, true);
+    return finding;
+  }
+  return std::nullopt;
+}
+
+std::optional<Finding> inner_sizes_differ(const Suspect& suspect) {
+  const std::string& op = suspect.step().op;
+  const bool is_product = op.ends_with("matmul") || op == "mm" || op == "bmm" || op == "mv" || op == "dot";
+  if (!is_product || suspect.step().inputs.size() != 2) return std::nullopt;
+  const Tensor& a = suspect.input(0);
+  const Tensor& b = suspect.input(1);
+  if (a.rank() == 0 || b.rank() == 0 || says(suspect, "must be a") || says(suspect, "dtype")) return std::nullopt;
+  const int64_t inner = std::max<int64_t>(0, b.rank() - 2);
+  if (a.sizes().back() == b.sizes()[inner]) return std::nullopt;
+
+  ShapeTable table = {{row_of(suspect, 0, {a.rank() - 1}), row_of(suspect, 1, {inner})}};
+  table.rows[0].first_column = std::max<int64_t>(0, inner - (a.rank() - 1));
+  table.rows[1].first_column = std::max<int64_t>(0, a.rank() - 1 - inner);
+  Finding finding = {{say("product"),
+                      say("Each row of {} has {} elements, but each column of {} has {}.", suspect.input_name(0),
+                          a.sizes().back(), suspect.input_name(1), b.sizes()[inner]),
+                      say("A matrix product pairs them one to one: (n, k) @ (k, m) gives (n, m)."), table}};
+  if (b.sizes().back() == a.sizes().back()) finding.propose(suspect.with_input_followed_by(1, swap_code(b)));
+  if (last_two_swapped(a.sizes()).back() == b.sizes()[inner]) {
+    finding.propose(suspect.with_input_followed_by(0, swap_code(a)));
+  }
+  return finding;
+}
+
+Dims differing_axes(const Sizes& a, const Sizes& b) {
+  Dims axes;
+  for (size_t axis = 0; axis < std::min(a.size(), b.size()); ++axis) {
+    if (a[axis] != b[axis]) axes.push_back(static_cast<int64_t>(axis));
+  }
+  return axes;
+}
+
+// The first input and the one that disagrees with it.
+ShapeTable pair_table(const Suspect& suspect, size_t other, const Dims& marked) {
+  return {{row_of(suspect, 0, marked), row_of(suspect, other, marked)},
+          axis_headings(std::max(suspect.input(0).rank(), suspect.input(other).rank()))};
+}
+
+std::optional<Finding> ranks_differ(const Suspect& suspect) {
+  if (!says(suspect, "must have same number of dimensions") && !says(suspect, "stack expects each tensor")) {
+    return std::nullopt;
+  }
+  for (size_t other = 1; other < suspect.step().inputs.size(); ++other) {
+    const int64_t first_rank = suspect.input(0).rank();
+    const int64_t rank = suspect.input(other).rank();
+    if (rank == first_rank) continue;
+    const int64_t least = std::min(rank, first_rank);
+    Finding finding = {
+        {say("axes"),
+         say("{} has shape {} and {} has shape {}: their numbers of axes differ.", suspect.input_name(0),
+             tuple_text(suspect.input(0).sizes()), suspect.input_name(other), tuple_text(suspect.input(other).sizes())),
+         say("{} does not broadcast. unsqueeze adds an axis of size 1.", suspect.step().op),
+         pair_table(suspect, other, {least})}};
+    for (int64_t axis = 0; axis <= least; ++axis) {
+      finding.propose(suspect.with_input_followed_by(rank == least ? other : 0, fmt::format(".unsqueeze({})", axis)));
+    }
+    return finding;
+  }
+  return std::nullopt;
+}
+
+void propose_transposed(Finding& finding, const Suspect& suspect, size_t other) {
+  if (last_two_swapped(suspect.input(other).sizes()) == suspect.input(0).sizes()) {
+    finding.propose(suspect.with_input_followed_by(other, swap_code(suspect.input(other))));
+  }
+}
+
+std::optional<Finding> cat_sizes_differ(const Suspect& suspect) {
+  const Sizes numbers = suspect.numbers_after("Sizes of tensors must match except in dimension");
+  if (numbers.size() != 4 || numbers[3] >= std::ssize(suspect.step().inputs)) return std::nullopt;
+  const auto other = static_cast<size_t>(numbers[3]);
+  const Dims differing = differing_axes(suspect.input(0).sizes(), suspect.input(other).sizes());
+  Dims marked = differing;
+  std::erase(marked, numbers[0]);
+  if (marked.empty()) return std::nullopt;
+  Finding finding = {{say("join"),
+                      say("Along dim {}, {} has {} but {} has {}.", marked[0], suspect.input_name(0), numbers[1],
+                          suspect.input_name(other), numbers[2]),
+                      say("Tensors that are joined along dim {} have to agree on every other axis.", numbers[0]),
+                      pair_table(suspect, other, marked)}};
+  if (differing.size() == 1) finding.propose(suspect.with_argument(1, "dim", fmt::to_string(differing[0])));
+  propose_transposed(finding, suspect, other);
+  return finding;
+}
+
+std::optional<Finding> stack_sizes_differ(const Suspect& suspect) {
+  const Sizes numbers = suspect.numbers_after("stack expects each tensor to be equal size");
+  if (numbers.empty() || numbers.back() >= std::ssize(suspect.step().inputs)) return std::nullopt;
+  const auto other = static_cast<size_t>(numbers.back());
+  const Dims marked = differing_axes(suspect.input(0).sizes(), suspect.input(other).sizes());
+  if (marked.empty()) return std::nullopt;
+  Finding finding = {
+      {say("stack"),
+       say("Along dim {}, {} has {} but {} has {}.", marked[0], suspect.input_name(0),
+           suspect.input(0).sizes()[marked[0]], suspect.input_name(other), suspect.input(other).sizes()[marked[0]]),
+       say("stack needs equal shapes. Sequences of different lengths have to be padded first."),
+       pair_table(suspect, other, marked)}};
+  propose_transposed(finding, suspect, other);
+  const auto call = suspect.call();
+  const auto list = call ? call->argument(0, "tensors") : std::nullopt;
+  if (marked.size() != 1 || !list || call->name().of(suspect.source) != "stack") return finding;
+  const std::string_view items = list->of(suspect.source);
+  if (marked[0] == 0) {
+    const std::string padding = fmt::format("torch.nn.utils.rnn.pad_sequence({}, batch_first=True)", items);
+    finding.propose(suspect.proposal({{call->whole(), padding}}, "pad_sequence(…)"));
+  }
+  const std::string joining = fmt::format("torch.cat({}, dim={})", items, marked[0]);
+  finding.propose(suspect.proposal({{call->whole(), joining}}, "torch.cat(…)"));
+  return finding;
+}
+
+}  // namespace
+
+std::optional<Finding> find_shape_error(const Suspect& suspect) {
+  for (const auto find : {dimension_out_of_range, inner_sizes_differ, operands_do_not_broadcast,
+                          tensor_does_not_stretch, ranks_differ, cat_sizes_differ, stack_sizes_differ}) {
+    if (auto finding = find(suspect)) return finding;
+  }
+  return std::nullopt;
+}
+
+}  // namespace stridescope::advice

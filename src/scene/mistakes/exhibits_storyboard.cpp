@@ -1,0 +1,65 @@
+#include "scene/board.hpp"
+#include "scene/mistakes/mistakes.hpp"
+#include "text/message.hpp"
+
+namespace stridescope::scene {
+namespace {
+
+Tone tone_of(Verdict verdict) {
+  return verdict == Verdict::Wrong ? Tone::Danger : verdict == Verdict::Right ? Tone::Good : Tone::Plain;
+}
+
+// Tensors side by side, most often the wrong result and the right one, in colours that show what belongs together.
+class ExhibitsStoryboard : public BoardStoryboard {
+ public:
+  ExhibitsStoryboard(const Step& told, const std::vector<Exhibit>& exhibits)
+      : BoardStoryboard(told), exhibits_(exhibits) {
+    for (const Exhibit& exhibit : exhibits) {
+      board.add(exhibit.is_storage ? storage_panel(step, exhibit.operand.tensor, text::say("storage"))
+                                   : Panel::of_tensor(exhibit.operand, {exhibit.badge, tone_of(exhibit.verdict)}));
+    }
+  }
+
+  std::vector<Beat> beats() const override { return {beat_of(*step.diagnosis)}; }
+
+  void draw(Canvas& canvas, Moment moment) const override {
+    const Board placed = laid_out_over_message(canvas, board, step);
+    const Color alarm = faded(canvas.theme().danger, between(moment.through(0), 0.15F, 0.4F));
+    for (const Panel& panel : placed.panels) {
+      draw_panel_frame(canvas, panel);
+      for (const Tile& tile : panel.grid.tiles(canvas.window())) {
+        const Exhibit::Part& part = exhibits_[panel.id].part_of(tile.element);
+        CellLook look = panel.look_of(canvas, tile, canvas.theme().tint(part.hue));
+        look.key.panel += first_evidence_panel;
+        if (part.is_padding) look.style = CellStyle::Padding;
+        if (part.is_at_fault) look.ring = alarm;
+        draw_cell(canvas, look);
+      }
+    }
+  }
+
+  // Evidence that was built after the run numbers its storages afresh, so only the storage itself tells them apart.
+  std::optional<Identity> identity_of(Key key) const override {
+    const auto identity = BoardStoryboard::identity_of(on_board(key));
+    if (!identity) return std::nullopt;
+    const Storage& storage = board.panels[on_board(key).panel].tensor().storage();
+    const auto first = std::find_if(board.panels.begin(), board.panels.end(),
+                                    [&](const Panel& panel) { return &panel.tensor().storage() == &storage; });
+    return Identity{evidence_owner - first->id, identity->place};
+  }
+
+  std::string explain(Key key) const override { return BoardStoryboard::explain(on_board(key)); }
+
+ private:
+  static Key on_board(Key key) { return {key.panel - first_evidence_panel, key.cell}; }
+
+  const std::vector<Exhibit>& exhibits_;
+};
+
+}  // namespace
+
+std::unique_ptr<Storyboard> exhibits_storyboard(const Step& step, const std::vector<Exhibit>& exhibits) {
+  return std::make_unique<ExhibitsStoryboard>(step, exhibits);
+}
+
+}  // namespace stridescope::scene

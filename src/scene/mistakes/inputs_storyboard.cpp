@@ -1,0 +1,125 @@
+#include "scene/board.hpp"
+#include "scene/mistakes/mistakes.hpp"
+#include "scene/notation.hpp"
+#include "text/message.hpp"
+
+namespace stridescope::scene {
+namespace {
+
+class ShapeTableFigure {
+ public:
+  explicit ShapeTableFigure(const ShapeTable& table) : table_(table), top_(table.headings.empty() ? 4 : 22) {
+    for (const ShapeRow& row : table.rows) {
+      names_width_ = std::max(names_width_, text::width_of(row.name, fonts::strong) + 14);
+      columns_ = std::max(columns_, row.first_column + count_of(row));
+      for (const int64_t size : row.sizes) widen_for(text::width_of(fmt::to_string(size), fonts::title) + 10);
+    }
+    for (const std::string& heading : table.headings) widen_for(text::width_of(heading, fonts::tick));
+  }
+
+  Size size() const {
+    return {names_width_ + as_float(columns_) * pitch_, top_ + as_float(std::ssize(table_.rows)) * row_pitch};
+  }
+
+  void draw(Canvas& canvas, Point origin, float alarm) const {
+    const Theme& theme = canvas.theme();
+    const auto box_of = [&](size_t row, int64_t column) {
+      return Box{names_width_ + as_float(column) * pitch_, top_ + static_cast<float>(row) * row_pitch, pitch_ - gap,
+                 row_pitch - gap}
+          .moved(origin);
+    };
+    for (int64_t column = 0; column < std::min<int64_t>(columns_, std::ssize(table_.headings)); ++column) {
+      if (table_.headings[column].empty()) continue;
+      canvas.label({box_of(0, column).center().x, origin.y + 9}, Align::Center, table_.headings[column], fonts::tick,
+                   theme.muted);
+    }
+    for (size_t line = 0; line < table_.rows.size(); ++line) {
+      const ShapeRow& row = table_.rows[line];
+      canvas.label({origin.x, box_of(line, 0).center().y}, Align::Left, row.name, fonts::strong, theme.ink);
+      for (int64_t axis = 0; axis < count_of(row); ++axis) {
+        const bool exists = axis < std::ssize(row.sizes);
+        const float fault = std::count(row.marked.begin(), row.marked.end(), axis) > 0 ? alarm : 0;
+        const Box box = box_of(line, row.first_column + axis);
+        canvas.plate({.box = box,
+                      .radius = 7,
+                      .fill = mix(theme.panel, theme.danger_wash, fault),
+                      .edge = mix(theme.outline, theme.danger, fault),
+                      .edge_width = 1.2F + fault,
+                      .dashed = !exists});
+        canvas.label(box.center(), Align::Center, exists ? fmt::to_string(row.sizes[axis]) : "?", fonts::title,
+                     mix(theme.ink, theme.danger, fault));
+      }
+    }
+  }
+
+ private:
+  static constexpr float row_pitch = 36;
+  static constexpr float gap = 6;
+
+  // With the axis that is missing.
+  static int64_t count_of(const ShapeRow& row) {
+    const int64_t rank = std::ssize(row.sizes);
+    return rank + static_cast<int64_t>(std::count(row.marked.begin(), row.marked.end(), rank) > 0);
+  }
+
+  void widen_for(float width) { pitch_ = std::max(pitch_, width + gap + 4); }
+
+  const ShapeTable& table_;
+  float top_;
+  float names_width_ = 0;
+  float pitch_ = 50;
+  int64_t columns_ = 0;
+};
+
+// The inputs of a failed call, between the shapes that clash and PyTorch's message.
+class InputsStoryboard : public BoardStoryboard {
+ public:
+  InputsStoryboard(const Step& told, const Failing& failing, const ShapeTable* table)
+      : BoardStoryboard(told), failing_(failing), table_(table) {
+    constexpr size_t most_panels = 4;
+    for (const Operand& input : step.inputs) {
+      if (board.panels.size() == most_panels || (table && !is_in_table(input))) continue;
+      board.add(Panel::of_tensor(input, {std::string(dtype_name(input.tensor.dtype()))}));
+    }
+    if (table) board.header_size = ShapeTableFigure(*table).size();
+  }
+
+  std::vector<Beat> beats() const override {
+    using text::say;
+    if (step.diagnosis) return {beat_of(*step.diagnosis)};
+    std::vector<std::string> inputs;
+    for (const Operand& input : step.inputs)
+      inputs.push_back(say("{} of shape {}", name_of(input), tuple_text(input.tensor.sizes())));
+    const std::string op = op_words(step.op);
+    const std::string caption = inputs.empty() ? say("{} raises {}.", op, failing_.type)
+                                               : say("{} raises {} for {}.", op, failing_.type, series_text(inputs));
+    return {{say("error"), caption,
+             failing_.caught ? say("The program goes on after it.") : say("The program stops here."), 2.5F}};
+  }
+
+  void draw(Canvas& canvas, Moment moment) const override {
+    const Board placed = laid_out_over_message(canvas, board, step);
+    if (table_) ShapeTableFigure(*table_).draw(canvas, placed.header.origin(), between(moment.through(0), 0.15F, 0.4F));
+    for (const Panel& panel : placed.panels) {
+      draw_panel_frame(canvas, panel);
+      draw_banded(canvas, panel, StorageBands(step, panel.tensor()));
+    }
+  }
+
+ private:
+  bool is_in_table(const Operand& input) const {
+    return std::any_of(table_->rows.begin(), table_->rows.end(),
+                       [&](const ShapeRow& row) { return row.name == name_of(input); });
+  }
+
+  const Failing& failing_;
+  const ShapeTable* table_;
+};
+
+}  // namespace
+
+std::unique_ptr<Storyboard> inputs_storyboard(const Step& step, const Failing& failing, const ShapeTable* table) {
+  return std::make_unique<InputsStoryboard>(step, failing, table);
+}
+
+}  // namespace stridescope::scene
