@@ -45,6 +45,7 @@ constexpr LibraryModule library_modules[] = {
     {"numpy.lib.stride_tricks", "numpy/stride_tricks.py"},
     {"numpy.linalg", "numpy/linalg.py"},
     {"numpy.random", "numpy/random.py"},
+    {"numpy.random._generator", "numpy/generator.py"},
     {"numpy.testing", "numpy/testing.py"},
     {"einops", "einops/einops.py"},
     {"einops._patterns", "einops/patterns.py"},
@@ -58,6 +59,7 @@ constexpr LibraryModule library_modules[] = {
     {"torch.backends.mps", "torch/absent_backend.py"},
     {"torch.cuda", "torch/cuda.py"},
     {"torch.linalg"},
+    {"torch.optim", "torch/optim.py"},
     {"torch.random", "torch/random.py"},
     {"torch.testing", "torch/testing.py"},
     {"torch.nn.utils"},
@@ -75,6 +77,7 @@ constexpr Convention conventions[] = {
     {"torch.autograd", "Variable"},
     {"torch.nn", "nn= Parameter"},
     {"torch.nn.functional", "F="},
+    {"torch.optim", "optim="},
     {"torch.nn.utils.rnn",
      "rnn_utils= PackedSequence pack_padded_sequence pad_packed_sequence pack_sequence pad_sequence unpack_sequence "
      "unpad_sequence"},

@@ -74,9 +74,12 @@ Size CellForm::size_at(float scale, const Sizes& sizes) const {
   const float letter_width = lines > 1 ? 7.8F : 8.6F;
   Size size = {std::max(46.F, as_float(letters) * letter_width + 12) * scale * stretch,
                std::max(46.F, as_float(lines) * 15 + 10) * scale};
-  if (sizes.size() == 2 && std::min(sizes[0], sizes[1]) > 0 && std::max(sizes[0], sizes[1]) > 64) {
-    constexpr float thinnest = 24;
-    size = {std::max(size.width, thinnest / as_float(sizes[1])), std::max(size.height, thinnest / as_float(sizes[0]))};
+  if (sizes.size() == 2 && std::min(sizes[0], sizes[1]) > 0 && std::max(sizes[0], sizes[1]) > 24) {
+    const auto thickened = [](float side, int64_t count) {
+      return std::max(side, std::min(20.F, 90 / as_float(count)));
+    };
+    if (sizes[0] > 4 * sizes[1]) size.width = thickened(size.width, sizes[1]);
+    if (sizes[1] > 4 * sizes[0]) size.height = thickened(size.height, sizes[0]);
   }
   return size;
 }

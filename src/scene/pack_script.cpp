@@ -94,10 +94,13 @@ Beat PackScript::time_beat(Times times) const {
   const int64_t running = plan.batch_sizes[time];
   const float seconds = time_count_ > 8 ? 1 : 1.9F;
   if (times.end - time > 1) {
-    return {fmt::format("t = {}–{}", time, times.end - 1),
-            say("From time step {} to {}, the number of running sequences goes from {} to {}.", time, times.end - 1,
-                running, plan.batch_sizes[times.end - 1]),
-            say("Each time step has one row of data per running sequence."), seconds};
+    return {
+        fmt::format("t = {}–{}", time, times.end - 1),
+        running == plan.batch_sizes[times.end - 1]
+            ? say("From time step {} to {}, the number of running sequences stays at {}.", time, times.end - 1, running)
+            : say("From time step {} to {}, the number of running sequences goes from {} to {}.", time, times.end - 1,
+                  running, plan.batch_sizes[times.end - 1]),
+        say("Each time step has one row of data per running sequence."), seconds};
   }
   const Sizes ended(plan.order.begin() + running,
                     plan.order.begin() + (time == 0 ? running : plan.batch_sizes[time - 1]));

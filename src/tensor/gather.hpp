@@ -21,7 +21,7 @@ Tensor one_hot(const Tensor& input, int64_t class_count = -1);
 Tensor embedding(const Tensor& weight, const Tensor& index);
 
 // How a written element meets the one that is there.
-enum class Combine : uint8_t { Replace, Add, Multiply };
+enum class Combine : uint8_t { Replace, Add, Multiply, Largest, Smallest };
 
 void scatter_(const Tensor& destination, int64_t dim, const Tensor& index, const Tensor& source,
               Combine combine = Combine::Replace);

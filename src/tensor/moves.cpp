@@ -1,5 +1,7 @@
 #include "tensor/moves.hpp"
 
+#include <cmath>
+
 #include "tensor/budget.hpp"
 #include "tensor/creation.hpp"
 #include "tensor/integers.hpp"
@@ -10,6 +12,10 @@ namespace stridescope {
 namespace {
 
 Scalar combined(const Scalar& a, const Scalar& b, Combine combine) {
+  if (combine == Combine::Largest || combine == Combine::Smallest) {
+    const bool replaces = std::isnan(to_double(b)) || (combine == Combine::Largest ? b > a : b < a);
+    return replaces ? b : a;
+  }
   if (const auto* real = std::get_if<double>(&a))
     return combine == Combine::Add ? *real + to_double(b) : *real * to_double(b);
   return combine == Combine::Add ? wrapping_add(to_int64(a), to_int64(b)) : wrapping_multiply(to_int64(a), to_int64(b));

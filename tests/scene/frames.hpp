@@ -37,6 +37,7 @@ inline std::vector<std::string> gallery() {
   const std::string matrix = "x = torch.arange(12).view(4, 3)\n";
   const std::string batch = "a = torch.arange(1, 21).view(4, 5)\n";
   const std::string packed = batch + "p = pack_padded_sequence(a, [1, 5, 4, 3], True, False)\n";
+  const std::string features = "p = pack_padded_sequence(torch.randn(3, 4, 2), [2, 4, 1], True, False)\n";
   const std::string rows = "rows = [torch.arange(2), torch.arange(10, 14), torch.arange(20, 21)]\n";
   const std::string nest = "from tensorflow import nest\nx = ([1, 2, 3], [[4, 5], 6, [7, 8]], 9)\n";
   const std::string layers = nest + "w = {f'encoder.layers.{i}.weight': (torch.ones(i % 3), i) for i in range(300)}\n";
@@ -97,6 +98,12 @@ inline std::vector<std::string> gallery() {
       batch + "parts = unpad_sequence(a, torch.tensor([1, 5, 4, 3]), True)",
       "p = pack_padded_sequence(torch.arange(24).view(3, 4, 2), [2, 4, 1], True, False)",
       "p = pack_padded_sequence(torch.arange(120).view(20, 6), [i % 6 + 1 for i in range(20)], True, False)",
+      "p = pack_padded_sequence(torch.arange(180).view(60, 3), [60, 41, 20])",
+      features + "out, h = torch.nn.GRU(2, 3)(p)",
+      features + "out, (h, c) = torch.nn.LSTM(2, 3, 2, bidirectional=True)(p)",
+      "out, h = torch.nn.RNN(2, 3, batch_first=True)(torch.randn(2, 3, 2))",
+      "out, h = torch.nn.RNN(2, 1)(torch.randn(3, 2))",
+      rows + "j = torch.nested.nested_tensor(rows, layout=torch.jagged)",
       rows + "b = pad_sequence(rows)",
       rows + "b = pad_sequence(rows, True, -1, 'left')",
       rows + "p = pack_sequence(rows, False)"};

@@ -150,3 +150,9 @@ _DRAWS = "random random_sample standard_normal rand randn uniform normal randint
 _shared = RandomState()
 for _name in (*_DRAWS, "seed", "permutation", "shuffle"):
     setattr(_np.random, _name, getattr(_shared, _name))
+
+
+def default_rng(seed: object = None) -> object:
+    from numpy.random._generator import default_rng as seeded
+
+    return seeded(seed)

@@ -4,6 +4,7 @@
 #include "bindings/autograd.hpp"
 #include "bindings/ops/groups.hpp"
 #include "tensor/matmul.hpp"
+#include "tensor/views.hpp"
 
 namespace stridescope::bindings {
 namespace {
@@ -25,6 +26,24 @@ Value run_matmul(Call& c) {
     c.grad_fn = "CloneBackward0";
   }
   return wrap(result);
+}
+
+// Interleaves the axes of the two factors, so that broadcasting lays out the blocks.
+Value run_kron(Call& c) {
+  const Tensor& left = c.input();
+  const Tensor& right = c.tensor("other");
+  if (!left.is_contiguous() || !right.is_contiguous()) unsupported("kron of a tensor that is not contiguous");
+  Sizes spread_left;
+  Sizes spread_right;
+  Sizes sizes;
+  for (int64_t dim = -std::max(left.rank(), right.rank()); dim < 0; ++dim) {
+    const int64_t blocks = -dim <= left.rank() ? left.size(dim) : 1;
+    const int64_t block = -dim <= right.rank() ? right.size(dim) : 1;
+    spread_left.insert(spread_left.end(), {blocks, 1});
+    spread_right.insert(spread_right.end(), {1, block});
+    sizes.push_back(count_elements({blocks, block}));
+  }
+  return wrap(view(binary(BinaryOp::Mul, view(left, spread_left), view(right, spread_right)), sizes));
 }
 
 bool sums_an_axis(std::string_view equation) {
@@ -60,6 +79,7 @@ OpGroup product_ops() {
                [](Call& c) { return wrap(dot(c.input(), c.tensor("tensor"))); }, "DotBackward0"},
               {"outer ger", both, "Tensor input, Tensor vec2, out",
                [](Call& c) { return wrap(outer(c.input(), c.tensor("vec2"))); }, "MulBackward0"},
+              {"kron", both, "Tensor input, Tensor other, out", run_kron, "UnsafeViewBackward0"},
               {"einsum", trait::function, "str equation, Tensors *operands", run_einsum},
           }};
 }

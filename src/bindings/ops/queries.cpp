@@ -1,4 +1,7 @@
 // What a program can ask of a tensor without making one.
+#include <numeric>
+#include <set>
+
 #include "bindings/autograd.hpp"
 #include "bindings/ops/groups.hpp"
 #include "bindings/session.hpp"
@@ -91,6 +94,22 @@ Value run_broadcast_shapes(Call& c) {
   return size_value(result);
 }
 
+// The axes from the largest stride to the smallest.
+Value dim_order(Call& c) {
+  const Layout& layout = c.input().layout();
+  Dims order(layout.sizes.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (!layout.is_contiguous() || layout.is_contiguous(MemoryFormat::ChannelsLast)) {
+    const std::set<int64_t> distinct(layout.strides.begin(), layout.strides.end());
+    const bool has_single =
+        std::any_of(layout.sizes.begin(), layout.sizes.end(), [](int64_t size) { return size < 2; });
+    if (has_single || distinct.size() < order.size() || distinct.contains(0))
+      unsupported("dim_order of axes whose order is ambiguous");
+    std::sort(order.begin(), order.end(), [&](int64_t a, int64_t b) { return layout.strides[a] > layout.strides[b]; });
+  }
+  return python::make_tuple(python::to_values(order));
+}
+
 }  // namespace
 
 OpGroup query_ops() {
@@ -117,6 +136,7 @@ OpGroup query_ops() {
              return c.has("dim") ? Value(c.input().stride(c.dim()))
                                  : python::make_tuple(python::to_values(c.input().strides()));
            }},
+          {"dim_order", method, alone, dim_order},
           {"storage_offset", method, alone, [](Call& c) { return Value(c.input().offset()); }},
           {"is_contiguous", method, "Tensor input, *, format memory_format=None",
            [](Call& c) { return Value(c.input().is_contiguous(c.format(MemoryFormat::Contiguous))); }},

@@ -1,6 +1,7 @@
 // Ops that choose elements by an index or a mask.
 #include "bindings/ops/groups.hpp"
 #include "tensor/copy.hpp"
+#include "tensor/creation.hpp"
 #include "tensor/gather.hpp"
 #include "tensor/views.hpp"
 
@@ -41,6 +42,35 @@ Value run_scatter(Call& c) {
     scatter_value_(destination.tensor, c.dim(), c.tensor("index"), c.scalar("value"), combine_of(c));
   }
   if (c.has("reduce")) c.grad_fn = "";
+  return destination.value;
+}
+
+Combine reduction_of(const std::string& name) {
+  if (name == "sum" || name == "mean" || name == "add") return Combine::Add;
+  if (name == "prod" || name == "multiply") return Combine::Multiply;
+  if (name == "amax" || name == "max") return Combine::Largest;
+  if (name == "amin" || name == "min") return Combine::Smallest;
+  raise(Exc::RuntimeError, "reduce argument must be either sum, prod, mean, amax or amin, got {}", name);
+}
+
+Value run_scatter_reduce(Call& c) {
+  const Destination destination(c);
+  const Tensor& result = destination.tensor;
+  const Tensor& index = c.tensor("index");
+  const Combine combine = reduction_of(c.text("reduce"));
+  const bool includes_self = c.flag("include_self");
+  if (!includes_self && (combine == Combine::Add || combine == Combine::Multiply)) {
+    scatter_value_(result, c.dim(), index, int64_t{combine == Combine::Add ? 0 : 1});
+  } else if (!includes_self) {
+    scatter_(result, c.dim(), index, c.tensor("src"));
+  }
+  scatter_(result, c.dim(), index, c.tensor("src"), combine);
+  if (c.text("reduce") == "mean") {
+    const Tensor counts = full(result.sizes(), int64_t{1}, result.dtype());
+    if (!includes_self) scatter_value_(counts, c.dim(), index, int64_t{0});
+    scatter_value_(counts, c.dim(), index, int64_t{1}, Combine::Add);
+    binary_(is_floating(result.dtype()) ? BinaryOp::Div : BinaryOp::FloorDivide, result, counts);
+  }
   return destination.value;
 }
 
@@ -136,6 +166,9 @@ OpGroup selection_ops() {
            run_scatter, "ScatterBackward0", moves_unless_reducing},
           {"scatter_add", all_forms, "Tensor input, int dim, Index index, Tensor src, out", run_scatter_add,
            "ScatterAddBackward0"},
+          {"scatter_reduce", all_forms,
+           "Tensor input, int dim, Index index, Tensor src, str reduce, *, bool include_self=True", run_scatter_reduce,
+           "ScatterReduceBackward0"},
           {"index_add", all_forms, indexed_source, run_index_write<index_add_>, "IndexAddBackward0"},
           {"index_copy", all_forms, indexed_source, run_index_write<index_copy_>, "IndexCopyBackward0", by_numbering},
           {"index_fill", all_forms,

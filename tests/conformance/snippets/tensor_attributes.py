@@ -1,0 +1,10 @@
+import torch
+shape = (2, 3,)
+torch.manual_seed(1729)
+t = torch.rand(shape)
+print(f"Random Tensor: \n {t} \n")
+print(f"Shape of tensor: {t.shape}")
+print(f"Datatype of tensor: {t.dtype}")
+print(f"Device tensor is stored on: {t.device}")
+print(t.layout, t.ndim, t.dim(), len(t), t.is_cuda, torch.is_tensor(t), t.numel())
+print('Last column:', t[..., -1])
