@@ -173,11 +173,11 @@ std::string with_setting(std::string source, const Control& control, const Setti
 }
 
 std::string without_settings(std::string source) {
-  const std::vector<Control> controls = controls_in(source);
-  for (auto control = controls.rbegin(); control != controls.rend(); ++control) {
-    if (std::visit([](const auto& value) { return is_offered(value); }, control->setting)) {
-      source.erase(control->begin, control->end - control->begin);
-    }
+  size_t erased = 0;
+  for (const Control& control : controls_in(source)) {
+    if (!std::visit([](const auto& value) { return is_offered(value); }, control.setting)) continue;
+    source.erase(control.begin - erased, control.end - control.begin);
+    erased += control.end - control.begin;
   }
   return source;
 }

@@ -81,6 +81,7 @@ class ControlView {
     const std::string shown = setting.chosen < setting.options.size() ? setting.options[setting.chosen] : "…";
     if (!is_menu_open(name_, widgets_.menu_button(name_, button, shown, control_font))) return std::nullopt;
     std::vector<MenuItem> items;
+    items.reserve(setting.options.size());
     for (const std::string& option : setting.options) {
       items.push_back({.label = option, .font = control_font, .is_current = option == shown});
     }

@@ -20,6 +20,7 @@ void offer_written_files(Widgets& widgets, const Box& button, const std::vector<
   const bool was_clicked = widgets.button("save file", button, fmt::format("Save one of {} files…", files.size()));
   if (!is_menu_open("written", was_clicked)) return;
   std::vector<MenuItem> items;
+  items.reserve(files.size());
   for (const WrittenFile& file : files) items.push_back({player::plain_file_name(file.name), size_of(file)});
   if (const auto chosen = menu(widgets, "written", button, button.width, items)) host.save_file(files[*chosen]);
 }

@@ -30,8 +30,8 @@ TEST_CASE("stepping visits every beat, forwards and backwards") {
     CHECK(std::pair(playhead.index(), playhead.beat()) == place);
   }
   CHECK(playhead.is_at_end());
-  for (auto place = places.rbegin(); place != places.rend(); ++place) {
-    CHECK(std::pair(playhead.index(), playhead.beat()) == *place);
+  for (; !places.empty(); places.pop_back()) {
+    CHECK(std::pair(playhead.index(), playhead.beat()) == places.back());
     playhead.previous_beat();
   }
   CHECK(playhead.at() == 0);

@@ -44,7 +44,7 @@ TEST_CASE("lines keep and change their indentation") {
 }
 
 TEST_CASE("any edits leave valid text, and can all be undone") {
-  std::mt19937 random(7);
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   const std::vector<std::string> pieces = {"a", "b", " ", "\n", "张", "弡", "😀", "if x:"};
   const auto piece = [&] { return pieces[random() % pieces.size()]; };
   TextBuffer buffer;

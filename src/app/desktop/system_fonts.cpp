@@ -17,6 +17,7 @@ std::vector<std::string> font_files_for(ImWchar character) {
   std::vector<std::string> paths;
   const std::string command = fmt::format(
       "fc-match -s -f '%{{file}}\\n' 'sans-serif:charset={:x}:color=false' 2>/dev/null | head -3", character);
+  // NOLINTNEXTLINE(bugprone-command-processor): only a number is put into the command.
   if (const std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(popen(command.c_str(), "r"), pclose); pipe) {
     std::array<char, 4096> line{};
     while (std::fgets(line.data(), static_cast<int>(line.size()), pipe.get()) != nullptr) {
