@@ -66,6 +66,22 @@ void PackLayout::fit(Canvas& canvas, const Packing& packing, int64_t time_count)
   data_is_beside_ = true;
   data_is_beside_ = below < 0.6F && largest_scale(canvas.room(), size_at).value_or(0) > below * 1.15F;
   canvas.fit_sheet(padded.slot_count(), form, size_at);
+  if (data_is_beside_) enlarge_data(packing.plan);
+}
+
+// Beside a tall batch the data has room for larger cells than the batch's.
+void PackLayout::enlarge_data(const PackPlan& plan) {
+  const Point origin = data.origin();
+  const Size room = {width - origin.x, fields.y - 8 - origin.y};
+  const auto strip_at = [&](float scale) {
+    return PackedStrip(plan, CellForm{form.letters, form.lines}.size_at(scale), room.width);
+  };
+  const float least = batch.grid().cell().height / form.size_at(1).height;
+  const auto scale = largest_scale(
+      room, [&](float tried) { return strip_at(tried).size(); }, least, std::max(least, 0.65F));
+  if (!scale || *scale < least * 1.2F) return;
+  data = strip_at(*scale);
+  data.move_to(origin);
 }
 
 Curve PackLayout::wire(int64_t sequence, int64_t place) const {

@@ -31,6 +31,7 @@ struct PackLayout {
 
  private:
   Size place(const Canvas& canvas, const Packing& packing, int64_t time_count, float scale);
+  void enlarge_data(const PackPlan& plan);
 
   bool data_is_beside_ = false;  // A tall batch leaves room to its right, and none below.
 };

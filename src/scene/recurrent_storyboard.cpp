@@ -61,13 +61,14 @@ class RecurrentFrame {
     return {width_, bottom};
   }
 
-  // The three parts of a time step: rows enter, states change, and states leave.
+  // The parts of a time step: rows enter, states change, outputs leave, and finished states park.
   float part_of(int64_t time, int64_t direction, float start, float end) const {
     return between(moment_.through(script_.beat_of(time, direction)), start, end);
   }
-  float entering(int64_t time, int64_t direction) const { return part_of(time, direction, 0, 0.4F); }
-  float updating(int64_t time, int64_t direction) const { return part_of(time, direction, 0.4F, 0.6F); }
-  float leaving(int64_t time, int64_t direction) const { return part_of(time, direction, 0.6F, 1); }
+  float entering(int64_t time, int64_t direction) const { return part_of(time, direction, 0, 0.33F); }
+  float updating(int64_t time, int64_t direction) const { return part_of(time, direction, 0.33F, 0.48F); }
+  float leaving(int64_t time, int64_t direction) const { return part_of(time, direction, 0.48F, 0.76F); }
+  float parking(int64_t time, int64_t direction) const { return part_of(time, direction, 0.72F, 1); }
 
   bool is_walking() const { return now_.first < now_.end; }
   Box running_box(int64_t sequence) const { return lanes_.box_of(rows_.sequence_count() + plan_.places[sequence]); }
@@ -109,7 +110,7 @@ class RecurrentFrame {
                    .edge = is_walking() ? theme.accent : theme.rule,
                    .edge_width = 1.3F});
     std::string title = text::say("{} cell", step_.op);
-    if (rows_.directions() == 2)
+    if (rows_.directions() == 2 && is_walking())
       title = now_.direction == 0 ? text::say("{}, forward", title) : text::say("{}, backward", title);
     canvas_.label(cell_box_.origin() + Point{12, 18}, Align::Left,
                   text::elided(title, fonts::heading, cell_box_.width - 20), fonts::heading, theme.ink);
@@ -160,7 +161,8 @@ class RecurrentFrame {
 
   // It flies out of the cell if that is where it was just seen.
   void draw_result_cell(const CellLook& look, Slot slot, int64_t direction, bool is_in_cell) {
-    const float progress = leaving(slot.time, direction);
+    const float progress =
+        look.key.panel == recurrent_panel::states ? parking(slot.time, direction) : leaving(slot.time, direction);
     if (is_in_cell && direction == now_.direction && slot_now(slot.sequence) == slot) {
       draw_travelling(canvas_, look, from_cell(slot.sequence, progress));
     } else {

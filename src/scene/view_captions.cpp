@@ -97,7 +97,7 @@ Sentences stride_sentences(const ViewFacts& facts) {
   const std::string input = name_of(facts.input);
   switch (facts.relation.kind) {
     case ViewKind::Unchanged:
-      return {say("{} has nothing to do: {} already has the layout that it asks for.", facts.op, input),
+      return {say("{} gives back the layout of {} as it is, with nothing to copy.", facts.op, input),
               say("The shape stays {} and the strides stay {}.", facts.new_shape(), facts.new_strides())};
     case ViewKind::Reordered:
       return reordered_sentences(facts);

@@ -124,6 +124,31 @@ TEST_CASE("pointing at a cell lights it everywhere and gives its address") {
   CHECK(lit_count(frame_of(last_step(unsorted_batch), 1, Key{3, 6})) == 3);
 }
 
+TEST_CASE("a final state lights its equal in the output, and names its layer and direction") {
+  const Step step = last_step(
+      "p = pack_padded_sequence(torch.randn(3, 4, 2), [2, 4, 1], True, False)\n"
+      "out, h = torch.nn.GRU(2, 3, 2, bidirectional=True)(p)");
+  for (int64_t state = 0; state < 12; ++state) {
+    const DisplayList frame = frame_of(step, 1, Key{3, state});
+    const bool is_last_layer = state >= 6;
+    CHECK(lit_count(frame) == (is_last_layer ? 2 : 1));
+    for (const Cell& cell : frame.cells) {
+      if (cell.lit) CHECK(cell.text == find_cell(frame, {3, state})->text);
+    }
+  }
+  CHECK(explain_cell(step, {3, 9}).ends_with("layer 1, backward, sequence 0\nequals out.data[1, 3:]"));
+}
+
+TEST_CASE("the comparison names the states that padding changes, and the work that packing saves") {
+  const Step step =
+      last_step("out, h = torch.nn.GRU(2, 3)(pack_padded_sequence(torch.randn(3, 4, 2), [2, 4, 1], True, False))");
+  const auto comparison = comparison_of(step);
+  REQUIRE(comparison);
+  CHECK(comparison->caption.ends_with("the final states of sequences 0 and 2."));
+  CHECK(comparison->detail.starts_with("Packing takes 7 cell evaluations instead of 12"));
+  CHECK_FALSE(comparison_of(last_step("out, h = torch.nn.GRU(2, 3)(torch.randn(3, 4, 2))")));
+}
+
 TEST_CASE("a key left over from another step lights nothing") {
   for (const std::string& code : gallery()) {
     const Step step = last_step(code);

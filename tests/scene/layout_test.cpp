@@ -7,6 +7,8 @@ namespace stridescope::scene {
 namespace {
 
 void check_resting_frames(const Step& step, Size viewport) {
+  if (comparison_of(step))
+    CHECK(blemish_of(draw_step(step, 1, {.viewport = viewport, .compares = true}), viewport) == "");
   const size_t beats = beats_of(step).size();
   for (size_t beat = 0; beat < beats; beat += beat + 3 < beats && beat > 1 ? 2 : 1) {
     const float at = (static_cast<float>(beat) + 0.9F) / static_cast<float>(beats);
