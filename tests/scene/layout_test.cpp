@@ -43,6 +43,28 @@ TEST_CASE("random shapes of rank 0 to 6 lay out cleanly") {
   }
 }
 
+TEST_CASE("random nests of any depth and size lay out cleanly") {
+  const Trace trace = traced(
+      "import random\n"
+      "random.seed(5)\n"
+      "t = torch.ones(2, 30)\n"
+      "def grow(depth, most):\n"
+      "    if depth == 0 or random.random() < 0.2: return random.choice([7, None, 'some text' * 3, t])\n"
+      "    children = [grow(depth - 1, most) for _ in range(random.randint(0, most))]\n"
+      "    return random.choice([children, {'k' * random.randint(1, 25) + str(i): c for i, c in "
+      "enumerate(children)}])\n"
+      "for depth, most in [(1, 60), (2, 4), (2, 30), (3, 6), (5, 3), (12, 2)] * 3:\n"
+      "    tree = [grow(depth, most), grow(depth, most)]\n"
+      "    tf.nest.flatten(tree)\n"
+      "    try: tf.nest.assert_same_structure(*tree)\n"
+      "    except Exception: pass\n");
+  for (const Step& step : trace.steps) {
+    if (std::holds_alternative<Creation>(step.action)) continue;
+    INFO("step ", &step - trace.steps.data());
+    for (const Size viewport : {laptop_stage, Size{390, 360}}) check_resting_frames(step, viewport);
+  }
+}
+
 TEST_CASE("a frame is the same however it was reached") {
   for (const std::string& code : gallery()) {
     const Step step = last_step(code);

@@ -7,7 +7,7 @@ import { Desktop, scratchFolder, until } from "./desktop.mjs";
 
 // Places in a window of 1440 by 860.
 const OPEN = [1384, 26];
-const SAVE = [200, 700];
+const SAVE = [200, 835];
 
 test("Open adds a line that loads a tensor file to the user's code", async (t) => {
   const folder = scratchFolder(t);

@@ -329,7 +329,7 @@ class FileStoryboard : public Storyboard {
     const bool is_lit = canvas.is_lit({card_panel, number});
     Plate span = {.box = layout.bytes_box(region, tensor.begin, tensor.end),
                   .radius = 5,
-                  .fill = faded(tint.edge, 0.26F * opacity),
+                  .fill = faded(mix(tint.fill, tint.edge, 0.12F), 0.8F * opacity),
                   .edge = is_lit ? canvas.theme().ink : Color{},
                   .edge_width = 2.2F};
     const bool is_record_lit = canvas.is_lit({record_panel, tensor.storage});

@@ -10,15 +10,9 @@ namespace {
 constexpr float node_height = 24;
 constexpr float key_height = 19;
 constexpr float tip_gap = 6;
-constexpr float longest_leaf = 132;
 
 float node_width(const Branch& branch) {
   return std::min(text::width_of(branch.node->type_name, fonts::badge), 130.F) + 18;
-}
-
-std::string number_text(const Branch& tip) {
-  if (tip.leaf_count == 1) return std::to_string(tip.first_leaf);
-  return fmt::format("{}–{}", tip.first_leaf, tip.first_leaf + tip.leaf_count - 1);
 }
 
 template <class Measure>
@@ -31,7 +25,7 @@ float widest(const std::vector<Branch>& branches, const Measure& measure) {
 }  // namespace
 
 TreeFigure::TreeFigure(const Outline& root, Growth growth, Size room, bool has_list)
-    : growth_(growth), has_list_(has_list) {
+    : growth_(growth), has_list_(has_list), is_tight_(room.width < 560) {
   const bool is_down = growth == Growth::Down;
   const auto depth_of = [](const Branch& branch) { return as_float(branch.depth); };
   auto tips = std::max<int64_t>(1, std::llround(std::floor(is_down ? room.width / 38 : room.height / 31)));
@@ -47,7 +41,7 @@ TreeFigure::TreeFigure(const Outline& root, Growth growth, Size room, bool has_l
         for (const std::string& line : lines) form_.letters = std::max(form_.letters, static_cast<int>(line.size()));
       }
     }
-    number_room_ = widest(branches_, [](const Branch& tip) {
+    number_room_ = widest(branches_, [this](const Branch& tip) {
       return tip.is_cell() ? text::width_of(number_text(tip), fonts::strong) : 0;
     });
     if ((is_down ? arrange_down(room) : arrange_right(room)) || branches_.size() == 1) return;
@@ -66,12 +60,18 @@ std::string TreeFigure::cell_text(const Branch& tip, bool is_replaced) const {
   if (tip.form == Branch::Form::Folded) return "...";
   std::string words;
   for (const std::string& line : text::wrapped((is_replaced ? tip.node->replacement : tip.node->text).brief, {}, 1e9)) {
-    words += (words.empty() ? "" : "\n") + text::elided(line, fonts::tick, longest_leaf);
+    words += (words.empty() ? "" : "\n") + text::elided(line, fonts::tick, is_tight_ ? 66 : 132);
   }
   return words;
 }
 
-float TreeFigure::cell_width() const { return std::max(32.F, std::min(as_float(form_.letters), 24.F) * 8 + 6); }
+std::string TreeFigure::number_text(const Branch& tip) const {
+  if (tip.leaf_count == 1) return std::to_string(tip.first_leaf);
+  if (is_tight_) return fmt::format("{}…", tip.first_leaf);
+  return fmt::format("{}–{}", tip.first_leaf, tip.first_leaf + tip.leaf_count - 1);
+}
+
+float TreeFigure::cell_width() const { return std::max(32.F, std::min(as_float(form_.letters), 24.F) * 8.6F + 4); }
 
 std::string TreeFigure::key_of(const Branch& branch) const {
   return branch.form == Branch::Form::Gap ? "" : text::elided(branch.node->key, fonts::tick, key_room_);
@@ -119,7 +119,7 @@ bool TreeFigure::arrange_down(Size room) {
 }
 
 bool TreeFigure::arrange_right(Size room) {
-  key_room_ = std::min(320.F, room.width * 0.33F);
+  key_room_ = std::min(320.F, room.width * 0.3F);
   const float tips = as_float(branches_[0].tip_count);
   pitch_ = std::clamp((room.height - 12) / tips, form_.lines > 1 ? 36.F : 30.F, 48.F);
   const Size cell = {std::max(cell_width(), pitch_ - 4), pitch_ - 4};

@@ -39,6 +39,7 @@ class TreeFigure {
   bool arrange_down(Size room);
   bool arrange_right(Size room);
   std::string cell_text(const Branch& tip, bool is_replaced) const;
+  std::string number_text(const Branch& tip) const;
   float cell_width() const;
   std::string key_of(const Branch& branch) const;
   void draw_edge(Canvas& canvas, const Branch& branch, Color stress) const;
@@ -46,6 +47,7 @@ class TreeFigure {
 
   Growth growth_;
   bool has_list_;
+  bool is_tight_;  // Texts are cut shorter.
   std::vector<Branch> branches_;
   std::vector<float> level_starts_;  // Where the curves into each level end. From there an edge runs straight.
   CellForm form_;
