@@ -100,14 +100,20 @@ lint_shell() {
   shellcheck --external-sources --check-sourced dev .ci/run
 }
 
+# check_python_types PATTERN OPTIONS...
+check_python_types() {
+  select_files "$1" || return 0
+  exclusively obtain_python_tool mypy "$MYPY_VERSION"
+  "$tool" "${@:2}" --cache-dir "$cache/mypy" "${files[@]}"
+}
+
 lint_python() {
-  select_files '\.py$' || return 0
+  select_files '\.pyi?$' || return 0
   exclusively obtain_python_tool ruff "$RUFF_VERSION"
   "$tool" check --quiet "${files[@]}"
   "$tool" format --quiet --diff "${files[@]}"
-  select_files '^cmake/.*\.py$' || return 0
-  exclusively obtain_python_tool mypy "$MYPY_VERSION"
-  "$tool" --strict --cache-dir "$cache/mypy" "${files[@]}"
+  check_python_types '^cmake/.*\.py$' --strict
+  check_python_types '^src/.*\.pyi?$' --config-file src/.mypy.ini
 }
 
 lint_javascript() {

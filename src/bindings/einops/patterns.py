@@ -1,8 +1,18 @@
 """Reads a pattern such as 'b (h d) -> b h d', and works out the steps that it stands for."""
 
+from __future__ import annotations as _annotations
+
 from math import prod
 
 import torch
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Callable, Collection, Sequence
+    from typing import Any
+
+    from bindings.hints import Array
+
 
 DOTS = "…"
 REDUCTIONS = ("min", "max", "sum", "mean", "prod", "any", "all")
@@ -15,21 +25,21 @@ class EinopsError(RuntimeError):
 class Unnamed:
     """An axis that is written as its length. No two are the same axis."""
 
-    def __init__(self, length):
+    def __init__(self, length: int) -> None:
         if length < 1:
             raise EinopsError(f"Anonymous axis should have positive length, not {length}")
         self.length = length
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"{self.length}-axis"
 
 
-def listed(axes):
+def listed(axes: Collection[str | Unnamed]) -> str:
     """As Python prints a set. With several names, their order differs from one real run to the next."""
     return "{" + ", ".join(map(repr, axes)) + "}"
 
 
-def name_problem(name):
+def name_problem(name: str) -> str | None:
     if not name.isidentifier():
         return "not a valid python identifier"
     if "_" in (name[0], name[-1]):
@@ -39,14 +49,15 @@ def name_problem(name):
 class Side:
     """`groups` has a list of axes for each dimension, or DOTS. `axes` has them all in order."""
 
-    def __init__(self, text, allows_blanks=False, allows_repeats=False):
+    def __init__(self, text: str, allows_blanks: bool = False, allows_repeats: bool = False) -> None:
         self.has_dots = "." in text
         if self.has_dots and "..." not in text:
             raise EinopsError("Expression may contain dots only inside ellipsis (...)")
         if text.count(".") > 3:
             raise EinopsError("Expression may contain dots only inside ellipsis (...); only one ellipsis for tensor ")
         text = text.replace("...", DOTS)
-        self.groups, self.axes, self.open_group = [], [], None
+        self.groups, self.axes = [], []
+        self.open_group: list[str | Unnamed] | None = None
         self.allows_blanks, self.allows_repeats = allows_blanks, allows_repeats
         for token in text.replace("(", " ( ").replace(")", " ) ").split(" "):
             if token:
@@ -54,7 +65,7 @@ class Side:
         if self.open_group is not None:
             raise EinopsError(f'Imbalanced parentheses in expression: "{text}"')
 
-    def read(self, token):
+    def read(self, token: str) -> None:
         if token == "(":
             if self.open_group is not None:
                 raise EinopsError("Axis composition is one-level (brackets inside brackets not allowed)")
@@ -72,7 +83,7 @@ class Side:
             else:
                 self.groups.append(DOTS if token == DOTS else axes)
 
-    def axes_named(self, word):
+    def axes_named(self, word: str) -> list[str | Unnamed]:
         if word == DOTS or word == "_" and self.allows_blanks:
             return [word]
         for character in word:
@@ -86,7 +97,7 @@ class Side:
             raise EinopsError(f"Invalid axis identifier: {word}\n{name_problem(word)}")
         return [word]
 
-    def spelled_out(self, hidden):
+    def spelled_out(self, hidden: list[str]) -> list[list[str | Unnamed]]:
         """The groups, with the axes that the dots hide in their place."""
         groups = []
         for group in self.groups:
@@ -94,11 +105,13 @@ class Side:
                 groups.extend([[axis] for axis in hidden])
             else:
                 groups.append([each for axis in group for each in (hidden if axis == DOTS else [axis])])
-        return groups
+        return groups  # type: ignore[return-value]
 
 
-def check_sides(left, right, pattern, operation, given):
-    def refuse_any(axes, problem):
+def check_sides(
+    left: Side, right: Side, pattern: str, operation: str | Callable[..., Any], given: dict[str, int]
+) -> None:
+    def refuse_any(axes: Collection[str | Unnamed], problem: str) -> None:
         if axes:
             raise EinopsError(f"{problem}: {listed(axes)}")
 
@@ -114,7 +127,10 @@ def check_sides(left, right, pattern, operation, given):
         refuse_any(lost + new, "Identifiers only on one side of expression (should be on both)")
     elif operation == "repeat":
         refuse_any(lost, "Unexpected identifiers on the left side of repeat")
-        refuse_any([axis for axis in new if isinstance(axis, str) and axis not in given], "Specify sizes for new axes in repeat")
+        refuse_any(
+            [axis for axis in new if isinstance(axis, str) and axis not in given],
+            "Specify sizes for new axes in repeat",
+        )
     elif operation in REDUCTIONS or callable(operation):
         refuse_any(new, f"Unexpected identifiers on the right side of reduce {operation}")
     else:
@@ -124,7 +140,7 @@ def check_sides(left, right, pattern, operation, given):
 class Recipe:
     """A pattern for tensors of one rank, or of the lowest that it takes when `rank` is None."""
 
-    def __init__(self, pattern, operation, given, rank):
+    def __init__(self, pattern: str, operation: str | Callable[..., Any], given: dict[str, int], rank: int) -> None:
         left, right = pattern.split("->")
         left, right = Side(left), Side(right)
         check_sides(left, right, pattern, operation, given)
@@ -139,14 +155,16 @@ class Recipe:
                 raise EinopsError("Invalid name for an axis", name)
             if name not in left.axes + right.axes:
                 raise EinopsError(f"Axis {name} is not used in transform")
-        self.known = {axis: axis.length for axis in left.axes + right.axes if isinstance(axis, Unnamed)}
+        self.known: dict[str | Unnamed, int] = {
+            axis: axis.length for axis in left.axes + right.axes if isinstance(axis, Unnamed)
+        }
         self.known.update(given)
         for group in self.inputs:
             unknown = [axis for axis in group if axis not in self.known]
             if len(unknown) > 1:
                 raise EinopsError(f"Could not infer sizes for {listed(unknown)}")
 
-    def lengths_for(self, shape):
+    def lengths_for(self, shape: Sequence[int]) -> dict[str | Unnamed, int]:
         lengths = dict(self.known)
         for group, size in zip(self.inputs, shape):
             known = prod([lengths[axis] for axis in group if axis in lengths])
@@ -159,10 +177,10 @@ class Recipe:
                 lengths[unknown[0]] = size // known
         return lengths
 
-    def apply(self, x):
+    def apply(self, x: Array) -> Array:
         return torch._as_steps(self.run, x, self.lengths_for(x.shape))
 
-    def run(self, x, lengths):
+    def run(self, x: Array, lengths: dict[str | Unnamed, int]) -> Array:
         before, after = sum(self.inputs, []), sum(self.outputs, [])
         kept = [axis for axis in after if axis in before]
         order = [before.index(axis) for axis in kept + [axis for axis in before if axis not in after]]
@@ -179,7 +197,7 @@ class Recipe:
         return x
 
 
-def reduced(x, operation, axes):
+def reduced(x: Array, operation: str | Callable[..., Any], axes: Sequence[int]) -> Array:
     if callable(operation):
         return operation(x, axes)
     if operation == "mean" and "float" not in str(x.dtype):
@@ -193,7 +211,7 @@ def reduced(x, operation, axes):
     return getattr(x, "a" + operation if operation in ("min", "max") else operation)(axes)
 
 
-def repeated(x, counts):
+def repeated(x: Array, counts: list[int | None]) -> Array:
     """`counts` is None for the axes that x has. A tensor is expanded, and an array copied."""
     added = [axis for axis, count in enumerate(counts) if count is not None]
     if isinstance(x, torch.Tensor):
@@ -207,7 +225,7 @@ def repeated(x, counts):
     return numpy.tile(x, [1 if count is None else count for count in counts])
 
 
-def einsum_equation(pattern, tensors):
+def einsum_equation(pattern: str, tensors: Sequence[Array]) -> str:
     """The same equation with one letter for each axis."""
     inputs, output = pattern.split("->")
     sides = [Side(text, allows_blanks=True, allows_repeats=True) for text in (*inputs.split(","), output)]

@@ -1,9 +1,22 @@
 """Python values to and from the stored form of stored_values.hpp. A file never chooses code to run."""
 
+from __future__ import annotations as _annotations
+
 from collections import Counter, OrderedDict
 
 import _files
 import torch
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any, NoReturn
+
+    from numpy import ndarray
+    from torch import Tensor
+
+    from bindings.hints import Stored, __note__, __unsupported__
+
 
 _DEEPEST = 100
 _SPECIAL_METHODS = "__getstate__ __setstate__ __reduce__ __reduce_ex__ __getnewargs__".split()
@@ -12,7 +25,7 @@ _SPECIAL_METHODS = "__getstate__ __setstate__ __reduce__ __reduce_ex__ __getnewa
 known_classes = {}
 
 
-def name_of_class(kind):
+def name_of_class(kind: type) -> str:
     name = f"{kind.__module__}.{kind.__qualname__}"
     if "<locals>" in name:
         __unsupported__("saving an object of a class that is defined in a function")
@@ -20,12 +33,12 @@ def name_of_class(kind):
     return name
 
 
-def laid_out(array):
+def laid_out(array: ndarray) -> ndarray:
     """NumPy saves C order and Fortran order, and copies any other."""
     return array if array.flags.c_contiguous or array.flags.f_contiguous else array.copy()
 
 
-def store(value, depth=0):
+def store(value: Any, depth: int = 0) -> Stored:
     kind = type(value)
     if value is None or kind in (bool, int, float, str, bytes):
         return value
@@ -42,7 +55,7 @@ def store(value, depth=0):
     return shape, name, [store(child, depth + 1) for child in children], [store(key, depth + 1) for key in keys]
 
 
-def _parts(value, kind):
+def _parts(value: Any, kind: type) -> tuple[str, str, Iterable[Any], Iterable[Any] | None]:
     if kind in (list, tuple):
         return kind.__name__, "", value, ()
     if kind in (dict, OrderedDict):
@@ -60,18 +73,20 @@ def _parts(value, kind):
     if not (is_plain and is_ours) or any(name in vars(base) for base in kind.__mro__[:-1] for name in _SPECIAL_METHODS):
         __unsupported__(f"saving an object of type {kind.__name__}")
     if isinstance(value, torch.nn.Module):
-        __note__("A whole module that is saved here loads only here. Its state_dict() makes a file that PyTorch loads too.")
+        __note__(
+            "A whole module that is saved here loads only here. Its state_dict() makes a file that PyTorch loads too."
+        )
     return "object", name_of_class(kind), vars(value).values(), vars(value)
 
 
 class Pickled:
     """Stands for an object whose class is known only by name. It has the saved attributes, and no behaviour."""
 
-    def __init__(self, name, attributes):
+    def __init__(self, name: str, attributes: dict[str, Any]) -> None:
         __note__(f"The file names {name}. It is shown by name with its saved attributes; nothing in a file is run.")
         self._class_name, self._attributes = name, attributes
 
-    def __getattr__(self, name):
+    def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
         saved = self._attributes
@@ -80,7 +95,7 @@ class Pickled:
                 return table[name]
         self._refuse()
 
-    def state_dict(self):
+    def state_dict(self) -> dict[str, Tensor]:
         if "_parameters" not in self._attributes:
             self._refuse()
         skipped = self._attributes.get("_non_persistent_buffers_set", ())
@@ -91,16 +106,16 @@ class Pickled:
                 state.update((f"{prefix}.{name}", tensor) for name, tensor in child.state_dict().items())
         return state
 
-    def _refuse(self, *args, **kwargs):
+    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
         __unsupported__(f"running the code of {self._class_name}, which a file names,")
 
     __call__ = __getitem__ = __iter__ = __len__ = _refuse
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"<{self._class_name}, known by name>"
 
 
-def restore(stored):
+def restore(stored: Stored) -> Any:
     if type(stored) is not tuple:
         return stored
     shape, name, contents, keys = stored
@@ -131,7 +146,7 @@ def restore(stored):
     return OrderedDict(entries) if shape == "ordered" else entries
 
 
-def _restore_tensor(name, tensor, requires_grad):
+def _restore_tensor(name: str, tensor: Tensor, requires_grad: bool) -> Tensor:
     if name == "numpy.ndarray":
         return tensor.numpy()
     if name == "torch.nn.Parameter":
@@ -139,14 +154,16 @@ def _restore_tensor(name, tensor, requires_grad):
     return tensor.requires_grad_() if requires_grad else tensor
 
 
-def _restore_sequence(shape, name, children):
+def _restore_sequence(shape: str, name: str, children: list[Any]) -> Any:
     if name == "torch.nn.utils.rnn.PackedSequence":
         return torch.nn.utils.rnn.PackedSequence(*children)
     if name == "torch.device":
         return torch.device(*children)
     if hasattr(known_classes.get(name), "_fields"):
         return known_classes[name](*children)
-    make = {"": list if shape == "list" else tuple, "set": set, "frozenset": frozenset, "torch.Size": torch.Size}.get(name)
+    make = {"": list if shape == "list" else tuple, "set": set, "frozenset": frozenset, "torch.Size": torch.Size}.get(
+        name
+    )
     if make is None:
         __note__(f"The file's {name} is loaded as a plain {shape}.")
     return (make or (list if shape == "list" else tuple))(children)

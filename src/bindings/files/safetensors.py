@@ -1,11 +1,22 @@
+from __future__ import annotations as _annotations
+
 import _files
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, Self
+
+    from torch import Tensor
+
+    from bindings.hints import Array, Device, PathName, Place, Stored, __unsupported__
 
 
 class SafetensorError(Exception):
     __module__ = "safetensors_rust"
 
 
-def _read(op, place, convert):
+def _read(op: str, place: Place, convert: Callable[..., Any]) -> Any:
     """`convert` is given the tensors by name, in file order, and the metadata."""
     if _files.is_path(place) and not _files.exists(path := _files.path_of(place)):
         raise _files.missing(path, f"No such file or directory: {path}")
@@ -16,7 +27,7 @@ def _read(op, place, convert):
     if file.format != "safetensors":
         raise SafetensorError("Error while deserializing header: header too large")
 
-    def split(stored):
+    def split(stored: Stored) -> Any:
         entries = dict(zip(stored[3], stored[2]))
         metadata = entries.pop("__metadata__", None)
         tensors = {name: entry[2] for name, entry in entries.items()}
@@ -28,32 +39,32 @@ def _read(op, place, convert):
 class safe_open:
     __real_names__ = "get_slice"
 
-    def __init__(self, filename, framework, device="cpu"):
+    def __init__(self, filename: PathName, framework: str, device: Device = "cpu") -> None:
         if framework not in ("pt", "torch", "pytorch", "np", "numpy"):
             __unsupported__(f"the framework {framework!r} of safe_open")
         self._gives_arrays = framework in ("np", "numpy")
         _read("safe_open", filename, self._keep)
 
-    def _keep(self, tensors, metadata):
+    def _keep(self, tensors: dict[str, Tensor], metadata: dict[str, str] | None) -> Self:
         self._tensors, self._metadata = tensors, metadata
         return self
 
-    def keys(self):
+    def keys(self) -> list[str]:
         return sorted(self._tensors)
 
-    def offset_keys(self):
+    def offset_keys(self) -> list[str]:
         return list(self._tensors)
 
-    def metadata(self):
+    def metadata(self) -> dict[str, str] | None:
         return self._metadata
 
-    def get_tensor(self, name):
+    def get_tensor(self, name: str) -> Array:
         if name not in self._tensors:
             raise SafetensorError(f"File does not contain tensor {name}")
         return self._tensors[name].numpy().copy() if self._gives_arrays else self._tensors[name]
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception):
+    def __exit__(self, *exception: object) -> None:
         pass

@@ -1,18 +1,30 @@
+from __future__ import annotations as _annotations
+
 from io import BytesIO as _BytesIO
 
 import _files
 import safetensors as _safetensors
 import torch
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Iterable
 
-def _overlapping(tensors):
+    from torch import Tensor
+
+    from bindings.hints import Device, PathName, Place, Stored
+
+
+def _overlapping(tensors: dict[str, Tensor]) -> list[set[str]]:
     """Sets of names whose tensors reach into one another's bytes."""
     spans = {}
     for name, tensor in tensors.items():
         if tensor.numel() > 0:
             start = tensor.storage_offset() * tensor.element_size()
             reach = 1 + sum((size - 1) * stride for size, stride in zip(tensor.shape, tensor.stride()))
-            spans.setdefault(tensor.untyped_storage().data_ptr(), []).append((start, start + reach * tensor.element_size(), name))
+            spans.setdefault(tensor.untyped_storage().data_ptr(), []).append(
+                (start, start + reach * tensor.element_size(), name)
+            )
     groups = []
     for in_one_storage in spans.values():
         last_end = 0
@@ -24,7 +36,7 @@ def _overlapping(tensors):
     return [names for names in groups if len(names) > 1]
 
 
-def _check(tensors):
+def _check(tensors: dict[str, Tensor]) -> None:
     if not isinstance(tensors, dict):
         raise ValueError(f"Expected a dict of [str, torch.Tensor] but received {type(tensors)}")
     for name, tensor in tensors.items():
@@ -50,20 +62,20 @@ def _check(tensors):
             )
 
 
-def _require_text(argument, items):
+def _require_text(argument: str, items: Iterable[object]) -> None:
     for item in items:
         if not isinstance(item, str):
             raise TypeError(f"argument '{argument}': '{type(item).__name__}' object cannot be converted to 'PyString'")
 
 
-def _encode(op, tensors, name, metadata):
+def _encode(op: str, tensors: dict[str, Tensor], name: str, metadata: dict[str, str] | None) -> bytes:
     _check(tensors)
     _require_text("tensor_dict", tensors)
     # The real writer puts wider dtypes first, and goes by name within one.
     dtypes = [torch.long, torch.double, torch.float, torch.int, torch.bfloat16, torch.half, torch.short]
     dtypes += [torch.int8, torch.uint8, torch.bool]
     keys = sorted(tensors, key=lambda key: (dtypes.index(tensors[key].dtype), key))
-    children = [("tensor", "", tensors[key], False) for key in keys]
+    children: list[Stored] = [("tensor", "", tensors[key], False) for key in keys]
     if metadata is not None:
         _require_text("metadata", [*metadata, *metadata.values()])
         keys.insert(0, "__metadata__")
@@ -71,22 +83,22 @@ def _encode(op, tensors, name, metadata):
     return _files.encode(op, ("dict", "", children, keys), "safetensors", name, 0)
 
 
-def _load(op, place):
+def _load(op: str, place: Place) -> dict[str, Tensor]:
     return _safetensors._read(op, place, lambda tensors, metadata: tensors)
 
 
-def save(tensors, metadata=None):
+def save(tensors: dict[str, Tensor], metadata: dict[str, str] | None = None) -> bytes:
     return _encode("save", tensors, "bytes", metadata)
 
 
-def save_file(tensors, filename, metadata=None):
+def save_file(tensors: dict[str, Tensor], filename: PathName, metadata: dict[str, str] | None = None) -> None:
     _files.write(filename, _encode("save_file", tensors, _files.path_of(filename), metadata))
 
 
-def load(data):
+def load(data: bytes) -> dict[str, Tensor]:
     return _load("load", _BytesIO(data))
 
 
-def load_file(filename, device="cpu"):
+def load_file(filename: PathName, device: Device = "cpu") -> dict[str, Tensor]:
     torch.empty(0, device=device)  # Notes that everything stays on the CPU.
     return _load("load_file", _files.path_of(filename))

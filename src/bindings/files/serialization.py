@@ -1,10 +1,20 @@
 """torch.save and torch.load."""
 
+from __future__ import annotations as _annotations
+
 from pickle import UnpicklingError as _UnpicklingError
 
 import _files
 import _pickled
 import torch
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from bindings.hints import Device, Place, __unsupported__
+
 
 _ADVICE = (
     "In PyTorch 2.6, we changed the default value of the `weights_only` argument in `torch.load` from `False` to "
@@ -20,7 +30,7 @@ _DEVICES = "cpu cuda mps xpu hpu mtia meta".split()
 _safe_globals = []
 
 
-def add_safe_globals(safe_globals):
+def add_safe_globals(safe_globals: list[type]) -> None:
     for kind in safe_globals:
         if not isinstance(kind, type):
             __unsupported__("a safe global that is not a class")
@@ -28,26 +38,32 @@ def add_safe_globals(safe_globals):
         _safe_globals.append(kind)
 
 
-def get_safe_globals():
+def get_safe_globals() -> list[type]:
     return list(_safe_globals)
 
 
-def clear_safe_globals():
+def clear_safe_globals() -> None:
     _safe_globals.clear()
 
 
 class safe_globals:
-    def __init__(self, safe_globals):
+    def __init__(self, safe_globals: list[type]) -> None:
         self._added = safe_globals
 
-    def __enter__(self):
+    def __enter__(self) -> None:
         add_safe_globals(self._added)
 
-    def __exit__(self, *exception):
+    def __exit__(self, *exception: object) -> None:
         _safe_globals[:] = [kind for kind in _safe_globals if kind not in self._added]
 
 
-def save(obj, f, pickle_module=None, pickle_protocol=2, _use_new_zipfile_serialization=True):
+def save(
+    obj: Any,
+    f: Place,
+    pickle_module: object = None,
+    pickle_protocol: int = 2,
+    _use_new_zipfile_serialization: bool = True,
+) -> None:
     if not _files.is_path(f) and not hasattr(f, "write"):
         raise AttributeError("expected 'f' to be string, path, or a file-like object with a 'write' attribute")
     if pickle_module is not None or pickle_protocol != 2:
@@ -60,9 +76,11 @@ def save(obj, f, pickle_module=None, pickle_protocol=2, _use_new_zipfile_seriali
     _files.write(f, _files.encode("save", _pickled.store(obj), "torch", name, 0, folder))
 
 
-def _check_weights_only(file):
+def _check_weights_only(file: _files.Listed) -> None:
     if file.format == "libtorch":
-        raise RuntimeError("Cannot use ``weights_only=True`` with TorchScript archives passed to ``torch.load``. " + _ADVICE)
+        raise RuntimeError(
+            "Cannot use ``weights_only=True`` with TorchScript archives passed to ``torch.load``. " + _ADVICE
+        )
     if file.protocol >= 4:
         raise _UnpicklingError(
             f"Weights only load failed. {_ADVICE}\nPlease file an issue with the following so that we can make "
@@ -84,7 +102,7 @@ def _check_weights_only(file):
         )
 
 
-def _check_device(saved, map_location):
+def _check_device(saved: str, map_location: Device | dict[str, str] | Callable[..., Any] | None) -> None:
     if isinstance(map_location, dict):
         device = str(map_location.get(saved, saved))
     elif callable(map_location):
@@ -93,11 +111,21 @@ def _check_device(saved, map_location):
     else:
         device = saved if map_location is None else str(map_location)
     if device.partition(":")[0] not in _DEVICES:
-        raise RuntimeError(f"don't know how to restore data location of torch.storage.UntypedStorage (tagged with {device})")
+        raise RuntimeError(
+            f"don't know how to restore data location of torch.storage.UntypedStorage (tagged with {device})"
+        )
     torch.empty(0, device=device)  # Notes that everything stays on the CPU.
 
 
-def load(f, map_location=None, pickle_module=None, *, weights_only=None, mmap=None, encoding="utf-8"):
+def load(
+    f: Place,
+    map_location: Device | dict[str, str] | Callable[..., Any] | None = None,
+    pickle_module: object = None,
+    *,
+    weights_only: bool | None = None,
+    mmap: bool | None = None,
+    encoding: str = "utf-8",
+) -> Any:
     if pickle_module is not None:
         __unsupported__("the argument 'pickle_module' of torch.load")
     if not _files.is_path(f) and not hasattr(f, "seek"):
@@ -112,7 +140,9 @@ def load(f, map_location=None, pickle_module=None, *, weights_only=None, mmap=No
     file = _files.Listed(f)
     if file.format not in ("torch", "libtorch", "legacy"):
         reader = "safetensors.torch.load_file" if file.format == "safetensors" else "np.load"
-        raise RuntimeError(f"{file.name} is in the {file.format} format, which torch.load does not read. {reader} does.")
+        raise RuntimeError(
+            f"{file.name} is in the {file.format} format, which torch.load does not read. {reader} does."
+        )
     if weights_only is None or weights_only:
         _check_weights_only(file)
     for device in dict.fromkeys(file.devices):

@@ -1,11 +1,22 @@
 """torch.utils._pytree, which keeps the order of insertion."""
 
+from __future__ import annotations as _annotations
+
 from collections import OrderedDict, defaultdict, deque, namedtuple
 from dataclasses import dataclass as _dataclass
 
 import _trees
 import torch
-from _trees import Difference as _Difference, Node as _Node
+from _trees import Difference as _Difference
+from _trees import Node as _Node
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+    from typing import Any, NoReturn
+
+    from bindings.hints import Route, Tree, __unsupported__
+
 
 __real_names__ = (
     "BUILTIN_TYPES ConstantNode Context KeyEntry KeyPath NodeDef PyTree SUPPORTED_NODES arg_tree_leaves is_structseq "
@@ -32,7 +43,14 @@ _REGISTRY = {
 }
 
 
-def register_pytree_node(cls, flatten_fn, unflatten_fn, *, serialized_type_name=None, **options):
+def register_pytree_node(
+    cls: type,
+    flatten_fn: Callable[..., Any],
+    unflatten_fn: Callable[..., Any],
+    *,
+    serialized_type_name: str | None = None,
+    **options: Any,
+) -> None:
     if options:
         __unsupported__(f"the argument '{next(iter(options))}' of register_pytree_node")
     if cls in _REGISTRY:
@@ -40,18 +58,18 @@ def register_pytree_node(cls, flatten_fn, unflatten_fn, *, serialized_type_name=
     _REGISTRY[cls] = flatten_fn, unflatten_fn
 
 
-def _kind_of(value):
+def _kind_of(value: Tree) -> type | Callable[..., Any]:
     kind = type(value)
     if kind.__module__ == "torch.return_types" and kind not in _REGISTRY:
         _REGISTRY[kind] = lambda node: (node, None), lambda children, _: kind(*children)
     return namedtuple if kind not in _REGISTRY and _trees.is_named_tuple(value) else kind
 
 
-def tree_is_leaf(tree, is_leaf=None):
+def tree_is_leaf(tree: Tree, is_leaf: Callable[[Any], bool] | None = None) -> bool:
     return bool(is_leaf and is_leaf(tree)) or _kind_of(tree) not in _REGISTRY
 
 
-def _read(value, is_leaf=None):
+def _read(value: Tree, is_leaf: Callable[[Any], bool] | None = None) -> _Node:
     if tree_is_leaf(value, is_leaf):
         return _Node(value)
     kind = _kind_of(value)
@@ -65,94 +83,94 @@ def _read(value, is_leaf=None):
 class TreeSpec:
     __module__ = "torch.utils._pytree"
 
-    def __init__(self, node):
+    def __init__(self, node: _Node) -> None:
         is_leaf = node.children is None
         self._node = node
         self.type, self.context = (None, None) if is_leaf else (node.kind, node.context)
         self.children_specs = [] if is_leaf else [_spec_of(child) for child in node.children]
         self.num_leaves = node.leaf_count
         self.num_children = len(self.children_specs)
-        self.num_nodes = 1 + sum([child.num_nodes for child in self.children_specs])
+        self.num_nodes: int = 1 + sum([child.num_nodes for child in self.children_specs])
 
-    def is_leaf(self):
+    def is_leaf(self) -> bool:
         return self.type is None
 
-    def children(self):
+    def children(self) -> list[TreeSpec]:
         return list(self.children_specs)
 
-    def child(self, index):
+    def child(self, index: int) -> TreeSpec:
         return self.children_specs[index]
 
-    def flatten_up_to(self, tree):
+    def flatten_up_to(self, tree: Tree) -> list[Any]:
         return _flatten_up_to("flatten_up_to", self._node, tree, (None, 0))
 
-    def unflatten(self, leaves):
+    def unflatten(self, leaves: Iterable[Any]) -> Tree:
         return _unflatten("unflatten", self, leaves, None)
 
-    def __repr__(self, indent=0):
+    def __repr__(self, indent: int = 0) -> str:
         if self.is_leaf():
             return "*"
         children = (",\n" + " " * (indent + 2)).join([child.__repr__(indent + 2) for child in self.children_specs])
         return f"TreeSpec({self.type.__name__}, {self.context}, [{children}])"
 
-    def __eq__(self, other):
+    def __eq__(self, other: object) -> bool:
         if not isinstance(other, TreeSpec):
             return NotImplemented
         return (self.type, self.context, self.children_specs) == (other.type, other.context, other.children_specs)
 
-    def __hash__(self):
+    def __hash__(self) -> int:
         return hash((self.num_nodes, self.num_leaves))
 
 
 class LeafSpec(TreeSpec):
     __module__ = "torch.utils._pytree"
 
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__(_Node(None))
 
 
-def _spec_of(node):
+def _spec_of(node: _Node) -> TreeSpec:
     return _LEAF if node.children is None else TreeSpec(node)
 
 
 _LEAF = LeafSpec()
 
 
-def treespec_leaf():
+def treespec_leaf() -> TreeSpec:
     return _LEAF
 
 
-def _rebuild(node, leaves):
+def _rebuild(node: _Node, leaves: Iterator[Any]) -> Tree:
     if node.children is None:
         return next(leaves)
     return _REGISTRY[node.kind][1]([_rebuild(child, leaves) for child in node.children], node.context)
 
 
-def _flatten(op, tree, is_leaf):
+def _flatten(op: str, tree: Tree, is_leaf: Callable[[Any], bool] | None) -> tuple[list[Any], _Node]:
     node = _read(tree, is_leaf)
     leaves = node.leaves()
     _trees.show_flatten(op, (node, 0), leaves, False)
     return leaves, node
 
 
-def tree_flatten(tree, is_leaf=None):
+def tree_flatten(tree: Tree, is_leaf: Callable[[Any], bool] | None = None) -> tuple[list[Any], TreeSpec]:
     leaves, node = _flatten("tree_flatten", tree, is_leaf)
     return leaves, _spec_of(node)
 
 
-def tree_leaves(tree, is_leaf=None):
+def tree_leaves(tree: Tree, is_leaf: Callable[[Any], bool] | None = None) -> list[Any]:
     return _flatten("tree_leaves", tree, is_leaf)[0]
 
 
-def tree_iter(tree, is_leaf=None):
+def tree_iter(tree: Tree, is_leaf: Callable[[Any], bool] | None = None) -> Iterator[Any]:
     yield from _read(tree, is_leaf).leaves()
 
 
-def tree_structure(tree, is_leaf=None):
+def tree_structure(tree: Tree, is_leaf: Callable[[Any], bool] | None = None) -> TreeSpec:
     return _spec_of(_read(tree, is_leaf))
 
 
-def _unflatten(op, spec, leaves, spec_argument):
+def _unflatten(op: str, spec: TreeSpec, leaves: Iterable[Any], spec_argument: int | None) -> Tree:
     leaves = leaves if isinstance(leaves, (list, tuple)) else list(leaves)
     if len(leaves) != spec.num_leaves:
         error = ValueError(
@@ -165,7 +183,7 @@ def _unflatten(op, spec, leaves, spec_argument):
     return result
 
 
-def tree_unflatten(leaves, treespec):
+def tree_unflatten(leaves: Iterable[Any], treespec: TreeSpec) -> Tree:
     if isinstance(treespec, TreeSpec):
         return _unflatten("tree_unflatten", treespec, leaves, 1)
     if isinstance(leaves, TreeSpec):
@@ -173,11 +191,11 @@ def tree_unflatten(leaves, treespec):
     raise TypeError(f"Expected `treespec` to be an instance of PyTreeSpec but got item of type {type(treespec)}.")
 
 
-def _differ(kind, message):
+def _differ(kind: str, message: str) -> NoReturn:
     raise _Difference(kind, ValueError(message))
 
 
-def _children_like(node, value):
+def _children_like(node: _Node, value: Tree) -> Iterable[tuple[int, Tree]]:
     """The children of `value`, each with its position there, in the order of those of `node`."""
     kind = _kind_of(value)
     are_dicts = node.kind in _DICTS and kind in _DICTS
@@ -192,17 +210,21 @@ def _children_like(node, value):
         wanted, given = set(node.keys), set(value)
         if wanted != given:
             lists = [("missing", wanted - given), ("extra", given - wanted)]
-            _differ("keys", "Node keys mismatch" + "".join(f"; {what} key(s): {keys}" for what, keys in lists if keys) + ".")
+            _differ(
+                "keys", "Node keys mismatch" + "".join(f"; {what} key(s): {keys}" for what, keys in lists if keys) + "."
+            )
         positions = {key: at for at, key in enumerate(value)}
         return [(positions[key], value[key]) for key in node.keys]
     if kind not in _BUILT_IN and context != node.context:
         _differ("type", f"Node context mismatch for custom node type {kind!r}.")
     if kind is not deque and context != node.context:
-        _differ("type", f"Node context mismatch for node type {kind!r}; expected {node.context!r}, but got {context!r}.")
+        _differ(
+            "type", f"Node context mismatch for node type {kind!r}; expected {node.context!r}, but got {context!r}."
+        )
     return enumerate(children)
 
 
-def _gather(node, value, found):
+def _gather(node: _Node, value: Tree, found: list[Any]) -> None:
     if node.children is None:
         found.append(value)
         return
@@ -210,10 +232,10 @@ def _gather(node, value, found):
         try:
             _gather(node.children[at], child, found)
         except _Difference as difference:
-            raise difference.below(at, position)
+            raise difference.below(at, position) from None
 
 
-def _flatten_up_to(op, node, tree, arguments):
+def _flatten_up_to(op: str, node: _Node, tree: Tree, arguments: tuple[int | None, ...]) -> list[Any]:
     found = []
     try:
         _gather(node, tree, found)
@@ -224,56 +246,84 @@ def _flatten_up_to(op, node, tree, arguments):
     return found
 
 
-def _results(op, func, node, rests, *first_columns):
+def _results(
+    op: str, func: Callable[..., Any], node: _Node, rests: Sequence[Tree], *first_columns: Iterable[Any]
+) -> list[Any]:
     others = [_flatten_up_to(op, node, rest, (1, at + 2)) for at, rest in enumerate(rests)]
     return [func(*group) for group in zip(*first_columns, node.leaves(), *others)]
 
 
-def _mapped(op, node, leaves, func_argument=0):
+def _mapped(op: str, node: _Node, leaves: list[Any], func_argument: int = 0) -> Tree:
     result = _rebuild(node, iter(leaves))
     _trees.show_map(op, (node, func_argument + 1), result, False, leaves, func_argument)
     return result
 
 
-def tree_map(func, tree, *rests, is_leaf=None):
+def tree_map(func: Callable[..., Any], tree: Tree, *rests: Tree, is_leaf: Callable[[Any], bool] | None = None) -> Tree:
     node = _read(tree, is_leaf)
     return _mapped("tree_map", node, _results("tree_map", func, node, rests))
 
 
-def tree_map_(func, tree, *rests, is_leaf=None):
+def tree_map_(func: Callable[..., Any], tree: Tree, *rests: Tree, is_leaf: Callable[[Any], bool] | None = None) -> Tree:
     _results("tree_map_", func, _read(tree, is_leaf), rests)
     return tree
 
 
-def map_only(chosen, /):
+def map_only(
+    chosen: type | tuple[type, ...] | Callable[[Any], bool], /
+) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     is_chosen = (lambda leaf: isinstance(leaf, chosen)) if isinstance(chosen, (type, tuple)) else chosen
     if not callable(is_chosen):
         raise TypeError("Argument must be a type, a tuple of types, or a callable.")
     return lambda func: lambda leaf: func(leaf) if is_chosen(leaf) else leaf
 
 
-def tree_map_only(chosen, /, func, tree, is_leaf=None):
+def tree_map_only(
+    chosen: type | tuple[type, ...] | Callable[[Any], bool],
+    /,
+    func: Callable[..., Any],
+    tree: Tree,
+    is_leaf: Callable[[Any], bool] | None = None,
+) -> Tree:
     node = _read(tree, is_leaf)
     return _mapped("tree_map_only", node, list(map(map_only(chosen)(func), node.leaves())), 1)
 
 
-def tree_map_only_(chosen, /, func, tree, is_leaf=None):
+def tree_map_only_(
+    chosen: type | tuple[type, ...] | Callable[[Any], bool],
+    /,
+    func: Callable[..., Any],
+    tree: Tree,
+    is_leaf: Callable[[Any], bool] | None = None,
+) -> Tree:
     return tree_map_(map_only(chosen)(func), tree, is_leaf=is_leaf)
 
 
-def tree_all(pred, tree, is_leaf=None):
+def tree_all(pred: Callable[[Any], bool], tree: Tree, is_leaf: Callable[[Any], bool] | None = None) -> bool:
     return all(map(pred, tree_iter(tree, is_leaf)))
 
 
-def tree_any(pred, tree, is_leaf=None):
+def tree_any(pred: Callable[[Any], bool], tree: Tree, is_leaf: Callable[[Any], bool] | None = None) -> bool:
     return any(map(pred, tree_iter(tree, is_leaf)))
 
 
-def tree_all_only(kinds, /, pred, tree, is_leaf=None):
+def tree_all_only(
+    kinds: type | tuple[type, ...],
+    /,
+    pred: Callable[[Any], bool],
+    tree: Tree,
+    is_leaf: Callable[[Any], bool] | None = None,
+) -> bool:
     return all(pred(leaf) for leaf in tree_iter(tree, is_leaf) if isinstance(leaf, kinds))
 
 
-def tree_any_only(kinds, /, pred, tree, is_leaf=None):
+def tree_any_only(
+    kinds: type | tuple[type, ...],
+    /,
+    pred: Callable[[Any], bool],
+    tree: Tree,
+    is_leaf: Callable[[Any], bool] | None = None,
+) -> bool:
     return any(pred(leaf) for leaf in tree_iter(tree, is_leaf) if isinstance(leaf, kinds))
 
 
@@ -281,10 +331,10 @@ def tree_any_only(kinds, /, pred, tree, is_leaf=None):
 class SequenceKey:
     idx: int
 
-    def __str__(self):
+    def __str__(self) -> str:
         return f"[{self.idx!r}]"
 
-    def get(self, sequence):
+    def get(self, sequence: Sequence[Any]) -> Tree:
         return sequence[self.idx]
 
 
@@ -292,10 +342,10 @@ class SequenceKey:
 class MappingKey:
     key: object
 
-    def __str__(self):
+    def __str__(self) -> str:
         return f"[{self.key!r}]"
 
-    def get(self, mapping):
+    def get(self, mapping: Mapping[Any, Any]) -> Tree:
         return mapping[self.key]
 
 
@@ -303,14 +353,14 @@ class MappingKey:
 class GetAttrKey:
     name: str
 
-    def __str__(self):
+    def __str__(self) -> str:
         return "." + self.name
 
-    def get(self, obj):
+    def get(self, obj: Tree) -> Tree:
         return getattr(obj, self.name)
 
 
-def _key_to_child(node, at):
+def _key_to_child(node: _Node, at: int) -> SequenceKey | MappingKey | GetAttrKey:
     if node.keys is not None:
         return (GetAttrKey if node.has_fields else MappingKey)(node.keys[at])
     if not isinstance(node.value, (list, tuple, deque)):
@@ -321,26 +371,32 @@ def _key_to_child(node, at):
     return SequenceKey(at)
 
 
-def tree_flatten_with_path(tree, is_leaf=None):
+def tree_flatten_with_path(
+    tree: Tree, is_leaf: Callable[[Any], bool] | None = None
+) -> tuple[list[tuple[Route, Any]], TreeSpec]:
     leaves, node = _flatten("tree_flatten_with_path", tree, is_leaf)
     return list(zip(node.paths(_key_to_child), leaves)), _spec_of(node)
 
 
-def tree_leaves_with_path(tree, is_leaf=None):
+def tree_leaves_with_path(tree: Tree, is_leaf: Callable[[Any], bool] | None = None) -> list[tuple[Route, Any]]:
     leaves, node = _flatten("tree_leaves_with_path", tree, is_leaf)
     return list(zip(node.paths(_key_to_child), leaves))
 
 
-def tree_map_with_path(func, tree, *rests, is_leaf=None):
+def tree_map_with_path(
+    func: Callable[..., Any], tree: Tree, *rests: Tree, is_leaf: Callable[[Any], bool] | None = None
+) -> Tree:
     node = _read(tree, is_leaf)
-    return _mapped("tree_map_with_path", node, _results("tree_map_with_path", func, node, rests, node.paths(_key_to_child)))
+    return _mapped(
+        "tree_map_with_path", node, _results("tree_map_with_path", func, node, rests, node.paths(_key_to_child))
+    )
 
 
-def keystr(kp):
+def keystr(kp: Route) -> str:
     return "".join(map(str, kp))
 
 
-def key_get(obj, kp):
+def key_get(obj: Tree, kp: Route) -> Tree:
     for key in kp:
         obj = key.get(obj)
     return obj

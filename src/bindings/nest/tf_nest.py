@@ -1,23 +1,36 @@
 """tf.nest, which visits every mapping by sorted keys."""
 
+from __future__ import annotations as _annotations
+
 from collections import defaultdict as _defaultdict
-from collections.abc import Mapping as _Mapping, MutableMapping as _MutableMapping, Sequence as _Sequence
+from collections.abc import Mapping as _Mapping
+from collections.abc import MutableMapping as _MutableMapping
+from collections.abc import Sequence as _Sequence
 
 import _trees
-from _trees import Difference as _Difference, Node as _Node
+from _trees import Difference as _Difference
+from _trees import Node as _Node
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Sequence
+    from typing import Any
+
+    from bindings.hints import Route, Tree, __unsupported__
+
 
 _VIEWS = (type({}.keys()), type({}.values()), type({}.items()))
 _ATOMS = (int, float, str, bytes, type(None))
 
 
-def is_nested(seq):
+def is_nested(seq: Tree) -> bool:
     return not isinstance(seq, _ATOMS) and isinstance(seq, (list, tuple, dict, _Mapping, _Sequence, *_VIEWS))
 
 
 is_sequence = is_nested
 
 
-def _read(value):
+def _read(value: Tree) -> _Node:
     if not is_nested(value):
         if hasattr(type(value), "__tf_flatten__"):
             __unsupported__("__tf_flatten__")
@@ -30,14 +43,14 @@ def _read(value):
     return _Node(value, children, value._fields, None, True) if _trees.is_named_tuple(value) else _Node(value, children)
 
 
-def _read_for_packing(structure):
+def _read_for_packing(structure: Tree) -> _Node:
     try:
         return _read(structure)
     except TypeError:
         raise TypeError("nest only supports dicts with sortable keys.") from None
 
 
-def _rebuild(node, leaves):
+def _rebuild(node: _Node, leaves: Iterator[Any]) -> Tree:
     if node.children is None:
         return next(leaves)
     model, children = node.value, [_rebuild(child, leaves) for child in node.children]
@@ -54,19 +67,19 @@ def _rebuild(node, leaves):
     return result
 
 
-def flatten(structure, expand_composites=False):
+def flatten(structure: Tree, expand_composites: bool = False) -> list[Any]:
     tree = _read(structure)
     leaves = tree.leaves()
     _trees.show_flatten("flatten", (tree, 0), leaves, True)
     return leaves
 
 
-def _clipped(value):
+def _clipped(value: Tree) -> str:
     text = str(value)
     return text if len(text) <= 100 else text[:100] + "..."
 
 
-def _count_message(tree, flat):
+def _count_message(tree: _Node, flat: Sequence[Any]) -> str:
     if tree.children is None:
         return (
             f"The target structure is of type `{type(tree.value)}`\n  {_clipped(tree.value)}\n"
@@ -79,7 +92,7 @@ def _count_message(tree, flat):
     )
 
 
-def pack_sequence_as(structure, flat_sequence, expand_composites=False):
+def pack_sequence_as(structure: Tree, flat_sequence: Sequence[Any], expand_composites: bool = False) -> Tree:
     if not is_nested(flat_sequence):
         raise TypeError(
             f"Attempted to pack value:\n  {_clipped(flat_sequence)}\n"
@@ -96,23 +109,23 @@ def pack_sequence_as(structure, flat_sequence, expand_composites=False):
     return result
 
 
-def _type_name(value):
+def _type_name(value: Tree) -> str:
     kind = type(value)
     is_in_c = kind.__module__ == "collections" and kind.__name__ != "Counter"
     return "collections." + kind.__name__ if is_in_c else _trees.type_name(value)
 
 
-def _described(value):
+def _described(value: Tree) -> str:
     return f"type={type(value).__name__} str={value!s}"
 
 
-def _have_one_type(a, b):
+def _have_one_type(a: Tree, b: Tree) -> bool:
     if _trees.is_named_tuple(a) and _trees.is_named_tuple(b):
         return type(a).__name__ == type(b).__name__ and a._fields == b._fields
     return type(a) is type(b) or any(isinstance(a, kind) and isinstance(b, kind) for kind in (list, _Mapping))
 
 
-def _compare_types(a, b):
+def _compare_types(a: Tree, b: Tree) -> None:
     if not _have_one_type(a, b):
         reason = (
             f"The two namedtuples don't have the same sequence type. First structure {_described(a)} has type "
@@ -127,7 +140,7 @@ def _compare_types(a, b):
         raise _Difference("keys", ValueError(reason))
 
 
-def _compare(first, second, check_types):
+def _compare(first: _Node, second: _Node, check_types: bool) -> None:
     a, b = first.value, second.value
     if (first.children is None) != (second.children is None):
         nested, atom = (b, a) if first.children is None else (a, b)
@@ -141,7 +154,7 @@ def _compare(first, second, check_types):
         try:
             _compare(*pair, check_types)
         except _Difference as difference:
-            raise difference.below(at, at)
+            raise difference.below(at, at) from None
     if len(first.children) != len(second.children):
         reason = (
             "The two structures don't have the same number of elements. "
@@ -151,15 +164,15 @@ def _compare(first, second, check_types):
 
 
 class _Dot:
-    def __repr__(self):
+    def __repr__(self) -> str:
         return "."
 
 
-def _dotted(tree):
+def _dotted(tree: _Node) -> Tree:
     return _rebuild(tree, iter([_Dot()] * tree.leaf_count))
 
 
-def _require_same(op, first, second, arguments, check_types):
+def _require_same(op: str, first: _Node, second: _Node, arguments: tuple[int | None, ...], check_types: bool) -> None:
     try:
         _compare(first, second, check_types)
     except _Difference as difference:
@@ -173,15 +186,15 @@ def _require_same(op, first, second, arguments, check_types):
         raise error from None
 
 
-def assert_same_structure(nest1, nest2, check_types=True, expand_composites=False):
+def assert_same_structure(nest1: Tree, nest2: Tree, check_types: bool = True, expand_composites: bool = False) -> None:
     first, second = _read(nest1), _read(nest2)
     _require_same("assert_same_structure", first, second, (0, 1), check_types)
     _trees.show_comparison("assert_same_structure", (first, 0), (second, 1), "none", None)
 
 
-def map_structure(func, *structures, **options):
+def map_structure(func: Callable[..., Any], *structures: Tree, **options: Any) -> Tree:
     if not callable(func):
-        raise TypeError("func must be callable, got: %s" % func)
+        raise TypeError("func must be callable, got: %s" % func)  # noqa: UP031 (TensorFlow unpacks a tuple here too)
     if not structures:
         raise ValueError("Must provide at least one structure")
     check_types = options.pop("check_types", True)
@@ -198,17 +211,19 @@ def map_structure(func, *structures, **options):
     return result
 
 
-def _paths(tree):
+def _paths(tree: _Node) -> list[Route]:
     return tree.paths(lambda node, at: at if node.keys is None else node.keys[at])
 
 
-def yield_flat_paths(nest, expand_composites=False):
+def yield_flat_paths(nest: Tree, expand_composites: bool = False) -> Iterator[Route]:
     yield from _paths(_read_for_packing(nest))
 
 
-def flatten_with_tuple_paths(structure, expand_composites=False):
+def flatten_with_tuple_paths(structure: Tree, expand_composites: bool = False) -> list[tuple[Route, Any]]:
     return list(zip(yield_flat_paths(structure), flatten(structure)))
 
 
-def flatten_with_joined_string_paths(structure, separator="/", expand_composites=False):
+def flatten_with_joined_string_paths(
+    structure: Tree, separator: str = "/", expand_composites: bool = False
+) -> list[tuple[str, Any]]:
     return [(separator.join(map(str, path)), leaf) for path, leaf in flatten_with_tuple_paths(structure)]

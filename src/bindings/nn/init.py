@@ -1,41 +1,56 @@
 """torch.nn.init"""
 
+from __future__ import annotations as _annotations
+
 import math
 
 import torch
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from torch import Tensor
 
-def uniform_(tensor, a=0.0, b=1.0, generator=None):
+    from bindings.hints import __unsupported__
+
+
+def uniform_(tensor: Tensor, a: float = 0.0, b: float = 1.0, generator: torch.Generator | None = None) -> Tensor:
     with torch.no_grad():
         return tensor.uniform_(a, b, generator=generator)
 
 
-def normal_(tensor, mean=0.0, std=1.0, generator=None):
+def normal_(tensor: Tensor, mean: float = 0.0, std: float = 1.0, generator: torch.Generator | None = None) -> Tensor:
     with torch.no_grad():
         return tensor.normal_(mean, std, generator=generator)
 
 
-def constant_(tensor, val):
+def constant_(tensor: Tensor, val: float) -> Tensor:
     with torch.no_grad():
         return tensor.fill_(val)
 
 
-def zeros_(tensor):
+def zeros_(tensor: Tensor) -> Tensor:
     return constant_(tensor, 0)
 
 
-def ones_(tensor):
+def ones_(tensor: Tensor) -> Tensor:
     return constant_(tensor, 1)
 
 
-def eye_(tensor):
+def eye_(tensor: Tensor) -> Tensor:
     if tensor.dim() != 2:
         raise ValueError("Only tensors with 2 dimensions are supported")
     tensor.data.copy_(torch.eye(*tensor.shape))
     return tensor
 
 
-def trunc_normal_(tensor, mean=0.0, std=1.0, a=-2.0, b=2.0, generator=None):
+def trunc_normal_(
+    tensor: Tensor,
+    mean: float = 0.0,
+    std: float = 1.0,
+    a: float = -2.0,
+    b: float = 2.0,
+    generator: torch.Generator | None = None,
+) -> Tensor:
     """Draws whole tensors until every element has had a draw inside [a, b]."""
     low, high = [math.erf((limit - mean) / std / math.sqrt(2)) for limit in (a, b)]
     if (high - low) / 2 <= 0.3:
@@ -46,7 +61,7 @@ def trunc_normal_(tensor, mean=0.0, std=1.0, a=-2.0, b=2.0, generator=None):
     return tensor
 
 
-def orthogonal_(tensor, gain=1, generator=None):
+def orthogonal_(tensor: Tensor, gain: float = 1, generator: torch.Generator | None = None) -> Tensor:
     if tensor.dim() < 2:
         raise ValueError("Only tensors with 2 or more dimensions are supported")
     drawn = normal_(tensor.new_empty(tensor.shape), generator=generator).flatten(1).double()
@@ -59,7 +74,7 @@ def orthogonal_(tensor, gain=1, generator=None):
     return tensor
 
 
-def calculate_gain(nonlinearity, param=None):
+def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
     if nonlinearity == "leaky_relu":
         if type(param) not in (int, float, type(None)):
             raise ValueError(f"negative_slope {param} not a valid number")
@@ -71,18 +86,18 @@ def calculate_gain(nonlinearity, param=None):
     return gains[nonlinearity]
 
 
-def _calculate_fan_in_and_fan_out(tensor):
+def _calculate_fan_in_and_fan_out(tensor: Tensor) -> tuple[int, int]:
     if tensor.dim() < 2:
         raise ValueError("Fan in and fan out can not be computed for tensor with fewer than 2 dimensions")
     outputs, inputs, *window = tensor.shape
     return inputs * math.prod(window), outputs * math.prod(window)
 
 
-def _xavier_deviation(tensor, gain):
+def _xavier_deviation(tensor: Tensor, gain: float) -> float:
     return gain * math.sqrt(2 / sum(_calculate_fan_in_and_fan_out(tensor)))
 
 
-def _kaiming_deviation(tensor, slope, mode, nonlinearity):
+def _kaiming_deviation(tensor: Tensor, slope: float, mode: str, nonlinearity: str) -> float:
     if tensor.numel() == 0:
         return 0
     modes = ["fan_in", "fan_out"]
@@ -92,24 +107,36 @@ def _kaiming_deviation(tensor, slope, mode, nonlinearity):
     return calculate_gain(nonlinearity, slope) / math.sqrt(fan)
 
 
-def _uniform_with_deviation(tensor, deviation, generator):
+def _uniform_with_deviation(tensor: Tensor, deviation: float, generator: torch.Generator | None) -> Tensor:
     bound = math.sqrt(3) * deviation
     return uniform_(tensor, -bound, bound, generator)
 
 
-def xavier_uniform_(tensor, gain=1.0, generator=None):
+def xavier_uniform_(tensor: Tensor, gain: float = 1.0, generator: torch.Generator | None = None) -> Tensor:
     return _uniform_with_deviation(tensor, _xavier_deviation(tensor, gain), generator)
 
 
-def xavier_normal_(tensor, gain=1.0, generator=None):
+def xavier_normal_(tensor: Tensor, gain: float = 1.0, generator: torch.Generator | None = None) -> Tensor:
     return normal_(tensor, 0, _xavier_deviation(tensor, gain), generator)
 
 
-def kaiming_uniform_(tensor, a=0, mode="fan_in", nonlinearity="leaky_relu", generator=None):
+def kaiming_uniform_(
+    tensor: Tensor,
+    a: float = 0,
+    mode: str = "fan_in",
+    nonlinearity: str = "leaky_relu",
+    generator: torch.Generator | None = None,
+) -> Tensor:
     return _uniform_with_deviation(tensor, _kaiming_deviation(tensor, a, mode, nonlinearity), generator)
 
 
-def kaiming_normal_(tensor, a=0, mode="fan_in", nonlinearity="leaky_relu", generator=None):
+def kaiming_normal_(
+    tensor: Tensor,
+    a: float = 0,
+    mode: str = "fan_in",
+    nonlinearity: str = "leaky_relu",
+    generator: torch.Generator | None = None,
+) -> Tensor:
     return normal_(tensor, 0, _kaiming_deviation(tensor, a, mode, nonlinearity), generator)
 
 

@@ -1,8 +1,19 @@
 """Nested tensors of the jagged layout: the sequences end to end as `values`, and where each starts as `offsets`."""
 
+from __future__ import annotations as _annotations
+
 import torch
 from torch.nested import _steps
 from torch.nn._support import as_one_step, as_steps, label
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Sequence
+    from typing import Any, NoReturn, Self
+
+    from torch import Tensor
+
+    from bindings.hints import Device, Index, __unsupported__
 
 
 class SymInt:
@@ -14,14 +25,14 @@ class SymInt:
     )
     _count = 0
 
-    def __init__(self):
+    def __init__(self) -> None:
         SymInt._count += 1
         self._name = f"j{SymInt._count}"
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return self._name
 
-    def _refuse(self, *other):
+    def _refuse(self, *other: object) -> NoReturn:
         __unsupported__("using the size of a ragged axis as a number")
 
     __int__ = __index__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse
@@ -31,12 +42,12 @@ class Size(tuple):
     __module__ = "torch"
     __real_names__ = "numel"
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"torch.Size({list(self)})"
 
-    def __getitem__(self, index):
+    def __getitem__(self, index: int | slice) -> Size | SymInt | int:
         found = tuple(self)[index]
-        return Size(found) if isinstance(index, slice) else found
+        return Size(found) if isinstance(index, slice) else found  # type: ignore[return-value]
 
 
 class NestedTensor(torch.Tensor):
@@ -46,10 +57,10 @@ class NestedTensor(torch.Tensor):
     is_nested = True
     layout = torch.jagged
 
-    def __new__(cls, values, offsets, longest):
+    def __new__(cls, values: Tensor, offsets: Tensor, longest: int) -> Self:
         return _steps.new_instance(cls)
 
-    def __init__(self, values, offsets, longest):
+    def __init__(self, values: Tensor, offsets: Tensor, longest: int) -> None:
         self._values, self._offsets, self._longest = values, offsets, longest
         # Tensors that were given the same offsets have the same ragged size.
         self._ragged_size = vars(offsets).get("_ragged_size") or SymInt()
@@ -61,69 +72,69 @@ class NestedTensor(torch.Tensor):
     shape = property(lambda self: Size([len(self), self._ragged_size, *self._values.shape[1:]]))
     ndim = property(lambda self: self._values.dim() + 1)
 
-    def size(self, dim=None):
+    def size(self, dim: int | None = None) -> Size | SymInt | int:
         if dim is None:
             return self.shape
         self._values[None].size(dim)
         return self.shape[dim]
 
-    def dim(self):
+    def dim(self) -> int:
         return self.ndim
 
-    def numel(self):
+    def numel(self) -> int:
         return self._values.numel()
 
-    def is_contiguous(self):
+    def is_contiguous(self) -> bool:
         return True
 
-    def __len__(self):
+    def __len__(self) -> int:
         return len(self._offsets) - 1
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         if not self._values.is_leaf:
             __unsupported__("printing a nested tensor that has a grad_fn")
         tracking = "requires_grad=True, " if self.requires_grad else ""
         return f"NestedTensor(size={tuple(self.shape)}, offsets={self._offsets}, {tracking}contiguous=True)"
 
-    def __format__(self, spec):
+    def __format__(self, spec: str) -> str:
         return object.__format__(self, spec)
 
-    def values(self):
+    def values(self) -> Tensor:
         return as_one_step("values", lambda values: label(values[...], "NestedGetValuesBackward0"), self._values)
 
-    def offsets(self):
+    def offsets(self) -> Tensor:
         return self._offsets
 
-    def lengths(self):
+    def lengths(self) -> None:
         return None
 
-    def _sequences(self, values):
+    def _sequences(self, values: Tensor) -> tuple[Tensor, ...]:
         return values.split(self._offsets.diff().tolist())
 
-    def unbind(self, dim=0):
+    def unbind(self, dim: int = 0) -> tuple[Tensor, ...]:
         if dim not in (0, -self.ndim):
             raise RuntimeError("unbind(): only supported for NestedTensor on dim=0")
 
-        def cut(values):
+        def cut(values: Tensor) -> tuple[Tensor, ...]:
             return tuple([label(each, "UnbindBackwardAutogradNestedTensor0") for each in self._sequences(values)])
 
         return as_one_step("unbind", cut, self._values)
 
-    def __iter__(self):
+    def __iter__(self) -> Iterator[Tensor]:
         return (self[position] for position in range(len(self)))
 
-    def __getitem__(self, key):
+    def __getitem__(self, key: Index) -> Tensor:
         first, *rest = key if isinstance(key, tuple) and key else (key,)
         if type(first) is not int:
             __unsupported__("indexing a nested tensor by anything but the number of a sequence")
 
-        def pick(values):
+        def pick(values: Tensor) -> Tensor:
             sequence = label(self._sequences(values)[first], "SelectBackwardAutogradNestedTensor0")
             return sequence[tuple(rest)] if rest else sequence
 
         return as_one_step("getitem", pick, self._values)
 
-    def to_padded_tensor(self, padding=None, output_size=None):
+    def to_padded_tensor(self, padding: float | None = None, output_size: Sequence[int] | None = None) -> Tensor:
         if padding is None:
             raise TypeError('to_padded_tensor() missing 1 required positional arguments: "padding"')
         length = self._longest
@@ -133,23 +144,23 @@ class NestedTensor(torch.Tensor):
             length = output_size[1]
         return as_steps(_steps.to_padded_tensor, self._values, self._offsets.tolist(), length, padding)
 
-    def _refuse(self, *args, **kwargs):
+    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
         __unsupported__("autograd on a nested tensor")
 
     requires_grad_ = detach_ = _refuse
 
 
-def to_padded_tensor(input, padding, output_size=None):
+def to_padded_tensor(input: NestedTensor, padding: float, output_size: Sequence[int] | None = None) -> Tensor:
     if not isinstance(input, NestedTensor):
         __unsupported__("to_padded_tensor on a tensor that is not nested")
     return input.to_padded_tensor(padding, output_size)
 
 
-def _offsets_of(lengths):
+def _offsets_of(lengths: Sequence[int]) -> Tensor:
     return torch.tensor([0, *lengths]).cumsum(0)
 
 
-def _check_sequences(sequences):
+def _check_sequences(sequences: list[Tensor]) -> None:
     if not sequences:
         raise RuntimeError("Cannot construct a nested tensor from an empty tensor list")
     for name, found in (("dtype", {each.dtype for each in sequences}), ("dim", {each.dim() for each in sequences})):
@@ -167,11 +178,18 @@ def _check_sequences(sequences):
         __unsupported__("a nested tensor whose sequences are ragged in another axis than their first")
 
 
-def _from_list(step, source, sequences, layout, dtype, device):
+def _from_list(
+    step: Callable[..., Any],
+    source: Tensor | Sequence[Tensor],
+    sequences: list[Tensor],
+    layout: torch.layout | None,
+    dtype: torch.dtype | None,
+    device: Device | None,
+) -> NestedTensor:
     if layout is not torch.jagged:
         __unsupported__("a nested tensor without layout=torch.jagged")
 
-    def build():
+    def build() -> tuple[Tensor, list[int]]:
         _check_sequences(sequences)
         return torch.cat(sequences).to(device, dtype).contiguous(), [len(each) for each in sequences]
 
@@ -180,20 +198,40 @@ def _from_list(step, source, sequences, layout, dtype, device):
     return NestedTensor(values, _offsets_of(lengths), max(lengths))
 
 
-def nested_tensor(tensor_list, *, dtype=None, layout=None, device=None, requires_grad=False, pin_memory=False):
+def nested_tensor(
+    tensor_list: list[Tensor],
+    *,
+    dtype: torch.dtype | None = None,
+    layout: torch.layout | None = None,
+    device: Device | None = None,
+    requires_grad: bool = False,
+    pin_memory: bool = False,
+) -> NestedTensor:
     sequences = [torch.as_tensor(each).detach() for each in tensor_list]
     nested = _from_list(_steps.nested_tensor, tensor_list, sequences, layout, dtype, device)
     nested._values.requires_grad_(requires_grad)
     return nested
 
 
-def as_nested_tensor(ts, dtype=None, device=None, layout=None):
+def as_nested_tensor(
+    ts: Tensor | Sequence[Tensor],
+    dtype: torch.dtype | None = None,
+    device: Device | None = None,
+    layout: torch.layout | None = None,
+) -> NestedTensor:
     if not isinstance(ts, (list, tuple)) or not all([isinstance(each, torch.Tensor) for each in ts]):
         __unsupported__("as_nested_tensor on anything but a list of tensors")
     return _from_list(_steps.as_nested_tensor, ts, list(ts), layout, dtype, device)
 
 
-def nested_tensor_from_jagged(values, offsets=None, lengths=None, jagged_dim=None, min_seqlen=None, max_seqlen=None):
+def nested_tensor_from_jagged(
+    values: Tensor,
+    offsets: Tensor | None = None,
+    lengths: Tensor | None = None,
+    jagged_dim: int | None = None,
+    min_seqlen: int | None = None,
+    max_seqlen: int | None = None,
+) -> NestedTensor:
     if offsets is None and lengths is None:
         raise RuntimeError("nested_tensor_from_jagged(): At least one of offsets or lengths is required.")
     if (offsets is not None and lengths is not None) or jagged_dim not in (None, 1) or not values.is_contiguous():

@@ -1,19 +1,29 @@
 """Module.load_state_dict."""
 
+from __future__ import annotations as _annotations
+
 from collections import namedtuple
 from collections.abc import Mapping
 
 import torch
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Collection, Iterator
+    from typing import Any
+
+    from torch import Tensor
+    from torch.nn import Module
+
 
 class _IncompatibleKeys(namedtuple("IncompatibleKeys", "missing_keys unexpected_keys")):
-    def __repr__(self):
+    def __repr__(self) -> str:
         if self.missing_keys or self.unexpected_keys:
             return f"_IncompatibleKeys(missing_keys={self.missing_keys}, unexpected_keys={self.unexpected_keys})"
         return "<All keys matched successfully>"
 
 
-def _load_tensor(key, own, given):
+def _load_tensor(key: str, own: Tensor, given: Any) -> str | None:
     """Says what is wrong, or else copies."""
     if not isinstance(given, torch.Tensor):
         return (
@@ -31,7 +41,7 @@ def _load_tensor(key, own, given):
     return None
 
 
-def _strangers(module, prefix, keys):
+def _strangers(module: Module, prefix: str, keys: Collection[str]) -> Iterator[str]:
     """The keys below `prefix` that name nothing of the module's."""
     own = dict(module._own_state())
     for key in keys:
@@ -41,12 +51,12 @@ def _strangers(module, prefix, keys):
                 yield key
 
 
-def _keys_line(kind, keys):
+def _keys_line(kind: str, keys: Collection[str]) -> list[str]:
     listed = ", ".join([f'"{key}"' for key in keys])
     return [f"{kind} key(s) in state_dict: {listed}. "] if keys else []
 
 
-def load(root, state, strict):
+def load(root: Module, state: Mapping[str, Tensor], strict: bool) -> _IncompatibleKeys:
     if not isinstance(state, Mapping):
         raise TypeError(f"Expected state_dict to be dict-like, got {type(state)}.")
     missing, unexpected, problems = [], [], []

@@ -1,5 +1,7 @@
 """New arrays, copies and casts."""
 
+from __future__ import annotations as _annotations
+
 from math import ceil
 from operator import index
 
@@ -11,9 +13,23 @@ from numpy._indexing import assign, check_writeable
 from numpy._layouts import allocate, copied, from_kernel, named_order, to_shape, unwrapped
 from numpy._native import computes, copies, creates, note, reinterpreted, store, strided, unsupported
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    import builtins
+    from typing import Any
+
+    from bindings.hints import ArrayLike, DTypeLike, Sizes
+
 
 @publish(copies, "array")
-def array(object, dtype=None, *extra, copy=True, order="K", ndmin=0):
+def array(
+    object: ArrayLike,
+    dtype: DTypeLike | None = None,
+    *extra: Any,
+    copy: bool | None = True,
+    order: str = "K",
+    ndmin: int = 0,
+) -> ndarray:
     if extra:
         raise TypeError(f"array() takes from 1 to 2 positional arguments but {2 + len(extra)} were given")
     dtype = to_dtype(dtype, None)
@@ -33,7 +49,9 @@ def array(object, dtype=None, *extra, copy=True, order="K", ndmin=0):
 
 
 @publish(copies, "asarray asanyarray")
-def as_array(a, dtype=None, order=None, *, copy=None):
+def as_array(
+    a: ArrayLike, dtype: DTypeLike | None = None, order: str | None = None, *, copy: bool | None = None
+) -> ndarray:
     return array(a, dtype, copy=copy, order=order)
 
 
@@ -42,7 +60,7 @@ publish(copies, "asfortranarray")(lambda a, dtype=None: array(a, dtype, copy=Non
 publish(copies, "copy")(lambda a, order="K": array(a, order=order))
 
 
-def like_receiver(a, result):
+def like_receiver(a: ndarray | generic, result: ndarray) -> ndarray | generic:
     return unwrapped(result) if isinstance(a, generic) else result
 
 
@@ -51,12 +69,12 @@ publish(copies, "__copy__ __deepcopy__", True, False)(lambda a, memo=None: like_
 
 
 @publish(copies, "astype", method=True)
-def astype(a, dtype, order="K", *, copy=True):
+def astype(a: ndarray | generic, dtype: DTypeLike, order: str = "K", *, copy: bool = True) -> ndarray | generic:
     return like_receiver(a, array(asarray(a), to_dtype(dtype), copy=copy or None, order=order))
 
 
 @publish(computes, "view", True, False)
-def view(a, dtype=None, type=None):
+def view(a: ndarray | generic, dtype: DTypeLike | None = None, type: builtins.type | None = None) -> ndarray | generic:
     if type is not None:
         if not isinstance(type, int):
             unsupported("viewing an array as another class")
@@ -71,20 +89,22 @@ def view(a, dtype=None, type=None):
 
 
 @publish(creates, "zeros")
-def zeros(shape, dtype=None, order="C"):
+def zeros(shape: Sizes, dtype: DTypeLike | None = None, order: str = "C") -> ndarray:
     dtype, shape = to_dtype(dtype), to_shape(shape)
     return allocate(shape, dtype, named_order(order, len(shape)))
 
 
 @publish(creates, "zeros_like")
-def zeros_like(a, dtype=None, order="K", *, shape=None):
+def zeros_like(
+    a: ArrayLike, dtype: DTypeLike | None = None, order: str = "K", *, shape: Sizes | None = None
+) -> ndarray:
     a = asarray(a)
     shape = a._sizes if shape is None else to_shape(shape)
     order = "C" if order == "K" and len(shape) != a.ndim else order
     return allocate(shape, to_dtype(dtype, a.dtype), named_order(order, len(shape), a))
 
 
-def uninitialized(a):
+def uninitialized(a: ndarray) -> ndarray:
     note("Uninitialized memory is shown as zeros here; in NumPy it can hold anything.")
     return a
 
@@ -93,13 +113,13 @@ publish(creates, "empty")(lambda *args, **kwargs: uninitialized(zeros(*args, **k
 publish(creates, "empty_like")(lambda *args, **kwargs: uninitialized(zeros_like(*args, **kwargs)))
 
 
-def filled(a, value):
+def filled(a: ndarray, value: ArrayLike) -> ndarray:
     assign(a, value if type(value) is int else asarray(value))
     return a
 
 
 @publish(creates, "full")
-def full(shape, fill_value, dtype=None, order="C"):
+def full(shape: Sizes, fill_value: ArrayLike, dtype: DTypeLike | None = None, order: str = "C") -> ndarray:
     return filled(zeros(shape, to_dtype(dtype, None) or asarray(fill_value).dtype, order), fill_value)
 
 
@@ -109,13 +129,13 @@ publish(creates, "full_like")(lambda a, fill_value, *args, **kwargs: filled(zero
 
 
 @publish(computes, "fill", True, False)
-def fill(a, value):
+def fill(a: ndarray, value: ArrayLike) -> None:
     check_writeable(a)
     assign(a, value)
 
 
 @publish(creates, "arange")
-def arange(start=0, stop=None, step=1, dtype=None):
+def arange(start: float = 0, stop: float | None = None, step: float = 1, dtype: DTypeLike | None = None) -> ndarray:
     if stop is None:
         start, stop = 0, start
     start, stop, step = [asarray(bound).item() for bound in (start, stop, 1 if step is None else step)]
@@ -129,7 +149,14 @@ def arange(start=0, stop=None, step=1, dtype=None):
 
 
 @publish(creates, "linspace")
-def linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None):
+def linspace(
+    start: float,
+    stop: float,
+    num: int = 50,
+    endpoint: bool = True,
+    retstep: bool = False,
+    dtype: DTypeLike | None = None,
+) -> ndarray | tuple[ndarray, generic]:
     if index(num) < 0:
         raise ValueError(f"Number of samples, {num}, must be non-negative.")
     if any([asarray(end).ndim or asarray(end).dtype.name in ("float16", "float32") for end in (start, stop)]):
@@ -144,13 +171,13 @@ def linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None):
     return (result, FLOAT64.type(step)) if retstep else result
 
 
-def diagonals(rows, columns):
+def diagonals(rows: int, columns: int | None) -> ndarray:
     """Which diagonal each cell of a matrix is on."""
     return arange(rows if columns is None else columns) - arange(rows)[:, None]
 
 
 @publish(creates, "eye")
-def eye(N, M=None, k=0, dtype=None, order="C"):
+def eye(N: int, M: int | None = None, k: int = 0, dtype: DTypeLike | None = None, order: str = "C") -> ndarray:
     return store(zeros((N, N if M is None else M), dtype, order), diagonals(N, M) == k)
 
 
@@ -159,13 +186,15 @@ publish(creates, "tri")(lambda N, M=None, k=0, dtype=None: copied(diagonals(N, M
 
 
 @publish(computes, "meshgrid")
-def meshgrid(*vectors, indexing="xy"):
+def meshgrid(*vectors: ArrayLike, indexing: str = "xy") -> tuple[ndarray, ...]:
     if indexing not in ("xy", "ij"):
         raise ValueError("Valid values for `indexing` are 'xy' and 'ij'.")
     axes = list(range(len(vectors)))
     if indexing == "xy" and len(axes) > 1:
         axes[:2] = 1, 0
-    lines = [asarray(v).reshape([-1 if axis == own else 1 for axis in range(len(axes))]) for v, own in zip(vectors, axes)]
+    lines = [
+        asarray(v).reshape([-1 if axis == own else 1 for axis in range(len(axes))]) for v, own in zip(vectors, axes)
+    ]
     return tuple([grid.copy() for grid in numpy.broadcast_arrays(*lines)])
 
 

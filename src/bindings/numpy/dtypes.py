@@ -1,11 +1,22 @@
 """Dtypes, the classes of NumPy's scalars, and promotion."""
 
+from __future__ import annotations as _annotations
+
 import numpy
 import torch
 from numpy._native import Strided, adopt, unsupported
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
 
-def scalar_class(name, base):
+    from numpy import ndarray
+
+    from bindings.hints import DTypeLike
+
+
+def scalar_class(name: str, base: type) -> type:
     class Scalar(base):
         pass
 
@@ -27,25 +38,27 @@ BY_ELEMENT = {}
 class dtype:
     __real_names__ = "alignment base byteorder descr fields isnative metadata names ndim newbyteorder num shape"
 
-    def __new__(cls, spelling):
+    def __new__(cls, spelling: DTypeLike | None) -> dtype:
         return to_dtype(spelling)
 
-    def __eq__(self, other):
+    def __eq__(self, other: object) -> bool:
         return other is self or isinstance(other, (str, type)) and BY_SPELLING.get(other) is self
 
-    def __hash__(self):
+    def __hash__(self) -> int:
         return hash(self.name)
 
-    def __str__(self):
+    def __str__(self) -> str:
         return self.name
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"dtype('{self.name}')"
 
 
-def define(name, base, kind, itemsize, char, aliases="", python_type=None):
+def define(
+    name: str, base: type, kind: str, itemsize: int, char: str, aliases: str = "", python_type: type | None = None
+) -> dtype:
     described = type(name.title().replace("Ui", "UI") + "DType", (dtype,), {"__module__": "numpy.dtypes"})
-    made = object.__new__(described)
+    made: Any = object.__new__(described)
     made.name, made.kind, made.itemsize, made.char = name, kind, itemsize, char
     made.str = f"{'|' if itemsize == 1 else '<'}{kind}{itemsize}"
     made.type = scalar_class(name, base)
@@ -73,9 +86,9 @@ numpy.dtype = dtype
 dtype.__module__ = "numpy"
 
 
-def to_dtype(spelling, default=FLOAT64):
+def to_dtype(spelling: DTypeLike | None, default: dtype | None = FLOAT64) -> dtype:
     if spelling is None:
-        return default
+        return default  # type: ignore[return-value]
     if isinstance(spelling, dtype):
         return spelling
     if isinstance(spelling, (str, type, list, dict)):
@@ -89,12 +102,12 @@ def to_dtype(spelling, default=FLOAT64):
     raise TypeError(f"Cannot interpret '{spelling!r}' as a data type")
 
 
-def inexact(kind):
+def inexact(kind: dtype) -> dtype:
     """The smallest floating dtype that holds a dtype's values."""
     return kind if kind.kind == "f" else FLOAT_FOR_SIZE[kind.itemsize]
 
 
-def promote(a, b):
+def promote(a: dtype, b: dtype) -> dtype:
     if a is b:
         return a
     if "f" in (a.kind, b.kind):
@@ -102,7 +115,7 @@ def promote(a, b):
     return BY_ELEMENT[torch.promote_types(a._element, b._element)]
 
 
-def common_dtype(operands):
+def common_dtype(operands: Sequence[ndarray | float]) -> dtype:
     """A Python number has a say only when it brings a higher kind of number."""
     found = BOOL
     for operand in operands:
@@ -116,16 +129,16 @@ def common_dtype(operands):
     return found
 
 
-def integer_limits(kind):
+def integer_limits(kind: dtype) -> tuple[int, int]:
     half = 1 << 8 * kind.itemsize - 1
     return (0, 2 * half - 1) if kind.kind == "u" else (-half, half - 1)
 
 
-def is_same_kind(source, target):
+def is_same_kind(source: dtype, target: dtype) -> bool:
     return "buif".index(source.kind) <= "buif".index(target.kind)
 
 
-def issubdtype(a, b):
+def issubdtype(a: DTypeLike, b: DTypeLike) -> bool:
     a, b = [x if isinstance(x, type) and issubclass(x, generic) else to_dtype(x).type for x in (a, b)]
     return issubclass(a, b)
 
@@ -133,14 +146,14 @@ def issubdtype(a, b):
 class iinfo:
     __real_names__ = "dtype key kind"
 
-    def __init__(self, kind):
+    def __init__(self, kind: DTypeLike) -> None:
         kind = to_dtype(kind)
         if kind.kind not in "iu":
             raise ValueError(f"Invalid integer data type {kind.kind!r}.")
         self.bits = 8 * kind.itemsize
         self.min, self.max = integer_limits(kind)
 
-    def __repr__(self):
+    def __repr__(self) -> str:  # type: ignore[return-value]
         unsupported(f"printing np.{type(self).__name__}")
 
 
@@ -148,7 +161,7 @@ class finfo:
     __real_names__ = "dtype epsneg iexp machep maxexp minexp negep nexp nmant precision resolution smallest_subnormal"
     __repr__ = iinfo.__repr__
 
-    def __init__(self, kind):
+    def __init__(self, kind: DTypeLike) -> None:
         kind = to_dtype(kind)
         facts = torch.finfo(kind._element)
         self.bits = facts.bits

@@ -1,3 +1,3 @@
 """The exceptions of NumPy."""
 
-from numpy._layouts import AxisError
+from numpy._layouts import AxisError  # noqa: F401

@@ -1,14 +1,19 @@
 """np.random.default_rng, number for number: a PCG64 stream, seeded through NumPy's SeedSequence."""
 
-from __future__ import annotations
+from __future__ import annotations as _annotations
 
 import math
 from functools import cache
-from typing import Any, Callable
 
 import numpy as np
 import numpy._native as _native
 from numpy._layouts import to_shape
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
 
 _WORD = (1 << 32) - 1
 _LONG = (1 << 64) - 1

@@ -1,5 +1,7 @@
 """Reading and writing through brackets. Integers and slices make a view, from which index arrays then choose."""
 
+from __future__ import annotations as _annotations
+
 from operator import index
 
 import numpy
@@ -7,18 +9,45 @@ import torch
 from numpy._arrays import asarray, ndarray, publish
 from numpy._dtypes import BOOL, INT64, generic
 from numpy._layouts import (
-    allocate, common_shape, copied, fits, from_kernel, iteration_order, permuted, shape_text, unwrapped,
+    allocate,
+    common_shape,
+    copied,
+    fits,
+    from_kernel,
+    iteration_order,
+    permuted,
+    shape_text,
+    unwrapped,
 )
 from numpy._native import (
-    Strided, addresses, computes, define_method, gather, moves, scatter, store, strided, tensor_of, unsupported, wrote,
+    Strided,
+    addresses,
+    computes,
+    define_method,
+    gather,
+    moves,
+    scatter,
+    store,
+    strided,
+    tensor_of,
+    unsupported,
+    wrote,
 )
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from typing import NoReturn
+
+    from bindings.hints import ArrayLike, Index, Shape
+
 
 NOT_AN_INDEX = (
-    "only integers, slices (`:`), ellipsis (`...`), numpy.newaxis (`None`) and integer or boolean arrays are valid indices"
+    "only integers, slices (`:`), ellipsis (`...`), "
+    "numpy.newaxis (`None`) and integer or boolean arrays are valid indices"
 )
 
 
-def subscript(item):
+def subscript(item: Index) -> Index:
     if type(item) in (int, slice) or item is None or item is ...:
         return item
     if isinstance(item, torch.Tensor) and item.numel() == 1 and not item.is_floating_point():
@@ -36,32 +65,32 @@ def subscript(item):
     return found.tolist() if isinstance(item, generic) else found if found.dtype is BOOL else asarray(found, INT64)
 
 
-def axes_taken(item):
+def axes_taken(item: Index) -> int:
     return 0 if item is None or item is ... else item.ndim if type(item) is ndarray and item.dtype is BOOL else 1
 
 
-def check_position(position, axis, size):
+def check_position(position: int, axis: int, size: int) -> None:
     if not -size <= position < size:
         raise IndexError(f"index {position} is out of bounds for axis {axis} with size {size}")
 
 
-def check_positions(positions, axis, size):
+def check_positions(positions: ndarray, axis: int, size: int) -> None:
     outside = (positions < -size) | (positions >= size)
     if outside.any():
         check_position(positions.ravel().tolist()[outside.argmax()], axis, size)
 
 
 @publish(computes, "nonzero", method=True)
-def nonzero(a):
+def nonzero(a: ndarray) -> tuple[ndarray, ...]:
     if a.ndim == 0:
         raise ValueError("Calling nonzero on 0d arrays is not allowed. Use np.atleast_1d(scalar).nonzero() instead.")
     return tuple(from_kernel(torch.nonzero(tensor_of(a))).T)
 
 
 class Selection:
-    """`region` is the view. `choosers` holds (axis of the region, axis of the array, positions) for each index array."""
+    """`region` is the view. `choosers` has (axis of the region, axis of the array, positions) per index array."""
 
-    def __init__(self, a, key):
+    def __init__(self, a: ndarray, key: Index) -> None:
         items = [subscript(item) for item in key] if isinstance(key, tuple) else [subscript(key)]
         dots = len([item for item in items if item is ...])
         if dots > 1:
@@ -73,13 +102,13 @@ class Selection:
         self.is_element = taken == len(items) == a.ndim and all([is_single(item) for item in items])
         self.region = self.walk(a, items if dots else [*items, ...], a.ndim - taken)
 
-    def walk(self, a, items, skipped):
+    def walk(self, a: ndarray, items: list[Index], skipped: int) -> ndarray:
         sizes, steps, offset, axis = [], [], a._offset, 0
         for item in items:
             count = skipped if item is ... else axes_taken(item)
             own_sizes, own_steps = a._sizes[axis : axis + count], a._steps[axis : axis + count]
             if self.place is None and isinstance(item, (int, ndarray)):
-                self.place = len(sizes)
+                self.place = len(sizes)  # type: ignore[assignment]
             if item is None:
                 own_sizes, own_steps = [1], [0]
             elif type(item) is slice:
@@ -97,7 +126,7 @@ class Selection:
             axis += count
         return strided(a, sizes, steps, offset)
 
-    def add_chooser(self, item, place, axis, sizes):
+    def add_chooser(self, item: Index, place: int, axis: int, sizes: list[int]) -> None:
         for i, (size, given) in enumerate(zip(sizes, item._sizes if item.dtype is BOOL else ())):
             if given not in (size, 0):
                 raise IndexError(
@@ -107,8 +136,8 @@ class Selection:
         for i, positions in enumerate(nonzero(item) if item.dtype is BOOL else [item]):
             self.choosers.append((place + i, axis + i, positions))
 
-    def locate(self, value_shape=()):
-        """The chosen addresses with the index arrays' axes first, their order in memory, and their place in the result."""
+    def locate(self, value_shape: Shape = ()) -> tuple[ndarray, list[int], list[int]]:
+        """The chosen addresses, index arrays' axes first; their order in memory; and their place in the result."""
         region, axes, arrays = self.region, [each[0] for each in self.choosers], [each[2] for each in self.choosers]
         shape = common_shape([each._sizes for each in arrays])
         if shape is None:
@@ -129,7 +158,7 @@ class Selection:
         return addresses(permuted(region, axes + kept), arrays), order, arrangement
 
 
-def check_fancy_value(shape, target):
+def check_fancy_value(shape: Shape, target: Shape) -> None:
     if not fits(shape, (1,) * (len(shape) - len(target)) + target):
         raise ValueError(
             f"shape mismatch: value array of shape {shape_text(shape)} could not be broadcast to indexing result "
@@ -137,11 +166,11 @@ def check_fancy_value(shape, target):
         )
 
 
-def is_single(item):
+def is_single(item: Index) -> bool:
     return type(item) is int or type(item) is ndarray and item.ndim == 0
 
 
-def get_item(a, key):
+def get_item(a: ndarray, key: Index) -> ndarray | generic:
     selection = Selection(a, key)
     if selection.is_element:
         return unwrapped(selection.region)
@@ -153,25 +182,25 @@ def get_item(a, key):
     return result if arrangement == sorted(arrangement) else permuted(result, arrangement)
 
 
-def get_from_scalar(a, key):
+def get_from_scalar(a: generic, key: Index) -> ndarray | generic:
     try:
         return get_item(asarray(a), key)
     except IndexError:
         raise IndexError("invalid index to scalar variable.") from None
 
 
-def check_writeable(a, role="assignment destination"):
+def check_writeable(a: ndarray, role: str = "assignment destination") -> None:
     if not a._writeable:
         raise ValueError(role + " is read-only")
 
 
-def without_leading_ones(value, rank):
+def without_leading_ones(value: ndarray, rank: int) -> ndarray:
     while value.ndim > rank and value._sizes[0] == 1:
         value = value[0, ...]
     return value
 
 
-def assign(region, value):
+def assign(region: ndarray, value: ArrayLike) -> None:
     source = asarray(value, None if isinstance(value, ndarray) else region.dtype)
     if source.ndim > region.ndim and isinstance(value, (list, tuple)):
         raise ValueError(
@@ -181,7 +210,8 @@ def assign(region, value):
     source = without_leading_ones(source, region.ndim)
     if not fits(source._sizes, region._sizes):
         raise ValueError(
-            f"could not broadcast input array from shape {shape_text(source._sizes)} into shape {shape_text(region._sizes)}"
+            f"could not broadcast input array from shape {shape_text(source._sizes)} "
+            f"into shape {shape_text(region._sizes)}"
         )
     # `a[0] += 1` ends by assigning a view to itself.
     place = lambda x: (x._storage, x._offset, x._sizes, x._steps, x._element)
@@ -189,10 +219,11 @@ def assign(region, value):
         store(region, source)
 
 
-def check_masked_value(value, count):
+def check_masked_value(value: ndarray, count: int) -> None:
     if value.ndim > 1:
         raise TypeError(
-            f"NumPy boolean array indexing assignment requires a 0 or 1-dimensional input, input has {value.ndim} dimensions"
+            "NumPy boolean array indexing assignment requires a 0 or 1-dimensional input, "
+            f"input has {value.ndim} dimensions"
         )
     if value.size not in (1, count):
         raise ValueError(
@@ -201,11 +232,11 @@ def check_masked_value(value, count):
         )
 
 
-def set_item(a, key, value):
+def set_item(a: ndarray, key: Index, value: ArrayLike) -> None:
     check_writeable(a)
     selection = Selection(a, key)
     if selection.is_element and a.dtype.kind in "iu" and isinstance(value, (list, tuple)):
-        int(value)
+        int(value)  # type: ignore[call-overload]
     if selection.is_element and numpy.ndim(value) and not isinstance(value, torch.Tensor):
         raise ValueError("setting an array element with a sequence.")
     if not selection.choosers:
@@ -219,7 +250,7 @@ def set_item(a, key, value):
     wrote(selection.region, found)
 
 
-def delete_item(a, key):
+def delete_item(a: ndarray, key: Index) -> NoReturn:
     raise ValueError("cannot delete array elements")
 
 

@@ -1,5 +1,7 @@
 """Functions that copy elements to new places: joining, cutting, repeating, padding."""
 
+from __future__ import annotations as _annotations
+
 from operator import index
 
 import numpy
@@ -13,14 +15,21 @@ from numpy._native import array_of, computes, is_numbering, moves, store, tensor
 from numpy._positions import along, flat_or_along, take
 from numpy._shapes import broadcast_to, expand_dims, with_rank
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
 
-def arrays_in(sequence):
+    from bindings.hints import ArrayLike, DTypeLike, Sizes
+
+
+def arrays_in(sequence: Sequence[ArrayLike]) -> list[ndarray]:
     if not hasattr(sequence, "__getitem__"):
         raise TypeError('arrays to stack must be passed as a "sequence" type such as list or tuple.')
     return [asarray(item) for item in sequence]
 
 
-def check_joinable(arrays, axis):
+def check_joinable(arrays: Sequence[ndarray], axis: int) -> None:
     first = arrays[0]
     for number, a in enumerate(arrays):
         if a.ndim != first.ndim:
@@ -32,12 +41,13 @@ def check_joinable(arrays, axis):
             if i != axis and size != wanted:
                 raise ValueError(
                     "all the input array dimensions except for the concatenation axis must match exactly, but along "
-                    f"dimension {i}, the array at index 0 has size {wanted} and the array at index {number} has size {size}"
+                    f"dimension {i}, the array at index 0 has size {wanted} "
+                    f"and the array at index {number} has size {size}"
                 )
 
 
 @publish(moves, "concatenate concat")
-def concatenate(arrays, axis=0, *, dtype=None):
+def concatenate(arrays: Sequence[ArrayLike], axis: int | None = 0, *, dtype: DTypeLike | None = None) -> ndarray:
     axis = axis if axis is None else index(axis)
     if not hasattr(arrays, "__getitem__"):
         raise TypeError("The first input argument needs to be a sequence")
@@ -53,13 +63,15 @@ def concatenate(arrays, axis=0, *, dtype=None):
     for a in arrays:
         if not is_same_kind(a.dtype, dtype):
             raise TypeError(f"Cannot cast array data from {a.dtype!r} to {dtype!r} according to the rule 'same_kind'")
-    is_slower = lambda i, j: [abs(a._steps[i]) > abs(a._steps[j]) for a in arrays if 1 not in (a._sizes[i], a._sizes[j])]
+    is_slower = lambda i, j: [
+        abs(a._steps[i]) > abs(a._steps[j]) for a in arrays if 1 not in (a._sizes[i], a._sizes[j])
+    ]
     joined = torch.cat([tensor_of(a, dtype._element) for a in arrays], axis)
     return store(allocate(joined.shape, dtype, insertion_sorted(range(joined.ndim), is_slower)), joined)
 
 
 @publish(moves, "stack")
-def stack(arrays, axis=0, *, dtype=None):
+def stack(arrays: Sequence[ArrayLike], axis: int = 0, *, dtype: DTypeLike | None = None) -> ndarray:
     arrays = arrays_in(arrays)
     if not arrays:
         raise ValueError("need at least one array to stack")
@@ -69,24 +81,26 @@ def stack(arrays, axis=0, *, dtype=None):
 
 
 @publish(moves, "hstack")
-def hstack(tup):
+def hstack(tup: Sequence[ArrayLike]) -> ndarray:
     arrays = [with_rank(a, 1) for a in arrays_in(tup)]
     return concatenate(arrays, int(bool(arrays) and arrays[0].ndim > 1))
 
 
 publish(moves, "vstack")(lambda tup: concatenate([with_rank(a, 2) for a in arrays_in(tup)]))
 publish(moves, "dstack")(lambda tup: concatenate([with_rank(a, 3) for a in arrays_in(tup)], 2))
-publish(moves, "column_stack")(lambda tup: concatenate([a if a.ndim > 1 else with_rank(a, 2).T for a in arrays_in(tup)], 1))
+publish(moves, "column_stack")(
+    lambda tup: concatenate([a if a.ndim > 1 else with_rank(a, 2).T for a in arrays_in(tup)], 1)
+)
 publish(computes, "append")(lambda arr, values, axis=None: concatenate([asarray(arr), values], axis))
 
 
 @publish(computes, "array_split")
-def array_split(ary, indices_or_sections, axis=0):
+def array_split(ary: ArrayLike, indices_or_sections: Sizes, axis: int = 0) -> list[ndarray]:
     if not isinstance(ary, ndarray):
         unsupported(f"splitting a {type(ary).__name__} with NumPy")
     size = ary.shape[axis]
     if is_several(indices_or_sections):
-        cuts = [0, *indices_or_sections, size]
+        cuts = [0, *indices_or_sections, size]  # type: ignore[misc]
     else:
         count = int(indices_or_sections)
         if count <= 0:
@@ -96,15 +110,15 @@ def array_split(ary, indices_or_sections, axis=0):
 
 
 @publish(computes, "split")
-def split(ary, indices_or_sections, axis=0):
+def split(ary: ArrayLike, indices_or_sections: Sizes, axis: int = 0) -> list[ndarray]:
     if not is_several(indices_or_sections) and ary.shape[axis] % indices_or_sections:
         raise ValueError("array split does not result in an equal division")
     return array_split(ary, indices_or_sections, axis)
 
 
-def define_split(name, rank, axis):
+def define_split(name: str, rank: int, axis: int) -> None:
     @publish(computes, name)
-    def split_along(ary, indices_or_sections):
+    def split_along(ary: ArrayLike, indices_or_sections: Sizes) -> list[ndarray]:
         if numpy.ndim(ary) < rank:
             raise ValueError(f"{name} only works on arrays of {rank} or more dimensions")
         return split(ary, indices_or_sections, min(axis, numpy.ndim(ary) - 1))
@@ -116,7 +130,7 @@ define_split("dsplit", 3, 2)
 
 
 @publish(moves, "repeat", method=True)
-def repeat(a, repeats, axis=None):
+def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> ndarray:
     a, axis = flat_or_along(a, axis)
     counts, size = asarray(repeats, INT64), a._sizes[axis]
     if counts.ndim > 1:
@@ -124,12 +138,14 @@ def repeat(a, repeats, axis=None):
     if counts.size not in (1, size):
         raise ValueError(f"operands could not be broadcast together with shape ({size},) ({counts.size},)")
     if (counts < 0).any():
-        raise ValueError("negative dimensions are not allowed" if counts.size == 1 else "repeats may not contain negative values.")
+        raise ValueError(
+            "negative dimensions are not allowed" if counts.size == 1 else "repeats may not contain negative values."
+        )
     return take(a, array_of(torch.arange(size).repeat_interleave(tensor_of(counts).expand(size))), axis)
 
 
 @publish(moves, "tile")
-def tile(A, reps):
+def tile(A: ArrayLike, reps: Sizes) -> ndarray:
     reps, a = integers(reps), asarray(A)
     if isinstance(A, ndarray) and set(reps) <= {1}:
         return array(a, ndmin=len(reps))
@@ -140,7 +156,7 @@ def tile(A, reps):
 
 
 @publish(moves, "roll")
-def roll(a, shift, axis=None):
+def roll(a: ArrayLike, shift: Sizes, axis: Sizes | None = None) -> ndarray:
     a = asarray(a)
     if axis is None:
         return roll(a.ravel(), shift, 0).reshape(a._sizes)
@@ -149,7 +165,7 @@ def roll(a, shift, axis=None):
 
 
 @publish(moves, "delete")
-def delete(arr, obj, axis=None):
+def delete(arr: ArrayLike, obj: ArrayLike | slice, axis: int | None = None) -> ndarray:
     a, axis = flat_or_along(asarray(arr), axis)
     kept = numpy.ones(a._sizes[axis], bool)
     if not isinstance(obj, slice) and asarray(obj).dtype.kind == "i":
@@ -160,13 +176,13 @@ def delete(arr, obj, axis=None):
     return copied(result, None, "F" if numpy.isfortran(a) else "C") if is_simple else result
 
 
-def pairs_for(value, rank):
+def pairs_for(value: ArrayLike, rank: int) -> list[list[Any]]:
     """A (before, after) pair for each axis."""
     value = asarray(value)
     return broadcast_to(value, (rank, 2)).tolist()
 
 
-def padded_positions(mode, size, before, after):
+def padded_positions(mode: str, size: int, before: int, after: int) -> ndarray:
     positions = numpy.arange(-before, size + after)
     if mode == "edge" or size <= 1:
         return positions.clip(0, size - 1)
@@ -178,7 +194,7 @@ def padded_positions(mode, size, before, after):
 
 
 @publish(moves, "pad")
-def pad(array, pad_width, mode="constant", *, constant_values=0):
+def pad(array: ArrayLike, pad_width: ArrayLike, mode: str = "constant", *, constant_values: ArrayLike = 0) -> ndarray:
     a = asarray(array)
     if mode not in ("constant", "edge", "wrap", "reflect", "symmetric"):
         unsupported(f"the mode {mode!r} of np.pad")
@@ -201,7 +217,7 @@ def pad(array, pad_width, mode="constant", *, constant_values=0):
     return result
 
 
-def triangle(m, keeps):
+def triangle(m: ndarray, keeps: Callable[[ndarray], ndarray]) -> ndarray:
     m = asarray(m)
     if m.ndim == 0:
         unsupported("a triangle of a scalar")
@@ -213,7 +229,7 @@ publish(moves, "triu")(lambda m, k=0: triangle(m, lambda diagonal: diagonal >= k
 
 
 @publish(moves, "diag")
-def diag(v, k=0):
+def diag(v: ArrayLike, k: int = 0) -> ndarray:
     v = asarray(v)
     if v.ndim not in (1, 2):
         raise ValueError("Input must be 1- or 2-d.")

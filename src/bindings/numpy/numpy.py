@@ -1,27 +1,49 @@
 """NumPy. Each module imported here adds its names to this one."""
 
-from math import e, inf, nan, pi
+from __future__ import annotations as _annotations
 
-import numpy._arrays, numpy._creation, numpy._shapes, numpy._indexing, numpy._positions
-import numpy._ufuncs, numpy._reductions, numpy._joining, numpy._products, numpy._sorting, numpy._printing
+from math import e, inf, nan, pi  # noqa: F401
+
+# isort: off
+# In the order in which they need each other.
+import numpy._arrays
+import numpy._creation
+import numpy._shapes
+import numpy._indexing
+import numpy._positions
+import numpy._ufuncs
+import numpy._reductions
+import numpy._joining
+import numpy._products
+import numpy._sorting
+import numpy._printing
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from typing import NoReturn
+
 
 del numpy
 __version__ = "2.5.4"
 newaxis = None
 
 
-def __getattr__(name):
+def __getattr__(name: str) -> NoReturn:
     """Older tutorials use aliases that NumPy has removed."""
     advice = {
         "float": "If you specifically wanted the numpy scalar type, use `np.float64` here.",
-        "int": "When replacing `np.int`, you may wish to use e.g. `np.int64` or `np.int32` to specify the precision. If "
+        "int": "When replacing `np.int`, you may wish to use e.g. "
+        "`np.int64` or `np.int32` to specify the precision. If "
         "you wish to review your current use, check the release note link for additional information.",
     }
     if name in advice:
         raise AttributeError(
-            f"module 'numpy' has no attribute '{name}'.\n`np.{name}` was a deprecated alias for the builtin `{name}`. To "
-            f"avoid this error in existing code, use `{name}` by itself. Doing this will not modify any behavior and is "
-            f"safe. {advice[name]}\nThe aliases was originally deprecated in NumPy 1.20; for more details and guidance see "
+            f"module 'numpy' has no attribute '{name}'.\n`np.{name}` was "
+            f"a deprecated alias for the builtin `{name}`. To "
+            f"avoid this error in existing code, use `{name}` by itself. "
+            "Doing this will not modify any behavior and is "
+            f"safe. {advice[name]}\nThe aliases was originally deprecated "
+            "in NumPy 1.20; for more details and guidance see "
             "the original release note at:\n    https://numpy.org/devdocs/release/1.20.0-notes.html#deprecations"
         )
     if name in ("Inf", "NaN", "float_"):

@@ -1,5 +1,7 @@
 """Functions that take or give the positions of elements."""
 
+from __future__ import annotations as _annotations
+
 from itertools import product
 from math import prod
 
@@ -10,18 +12,24 @@ from numpy._indexing import nonzero, set_item
 from numpy._layouts import copied, replaced, to_axis, unwrapped
 from numpy._native import computes, moves, unsupported
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from numpy import generic
 
-def along(axis, item):
+    from bindings.hints import ArrayLike, Index, Sizes
+
+
+def along(axis: int, item: Index) -> tuple[Index, ...]:
     return (slice(None),) * axis + (item,)
 
 
-def flat_or_along(a, axis):
+def flat_or_along(a: ndarray, axis: int | None) -> tuple[ndarray, int]:
     """An axis of None stands for the flattened array."""
     return (a.ravel(), 0) if axis is None or a.ndim == 0 and axis in (0, -1) else (a, to_axis(axis, a.ndim))
 
 
 @publish(moves, "take", method=True)
-def take(a, indices, axis=None):
+def take(a: ndarray, indices: ArrayLike, axis: int | None = None) -> ndarray | generic:
     a, axis = flat_or_along(a, axis)
     indices = asarray(indices, INT64)
     if a._sizes[axis] == 0 and indices.size and 0 not in replaced(a._sizes, axis):
@@ -30,7 +38,7 @@ def take(a, indices, axis=None):
 
 
 @publish(moves, "take_along_axis")
-def take_along_axis(arr, indices, axis=-1):
+def take_along_axis(arr: ArrayLike, indices: ArrayLike, axis: int | None = -1) -> ndarray:
     a, axis = flat_or_along(arr, axis)
     if indices.dtype.kind not in "iu":
         raise IndexError("`indices` must be an integer array")
@@ -40,7 +48,7 @@ def take_along_axis(arr, indices, axis=-1):
 
 
 @publish(computes, "ix_")
-def ix_(*vectors):
+def ix_(*vectors: ArrayLike) -> tuple[ndarray, ...]:
     vectors = [asarray(vector) if len(vector) else asarray(vector, INT64) for vector in vectors]
     if any([vector.ndim != 1 for vector in vectors]):
         raise ValueError("Cross index must be 1 dimensional")
@@ -53,7 +61,7 @@ publish(computes, "argwhere")(lambda a: numpy.array(nonzero(asarray(a))).T)
 
 
 @publish(computes, "unravel_index")
-def unravel_index(indices, shape):
+def unravel_index(indices: ArrayLike, shape: Sizes) -> tuple[ndarray, ...]:
     rest, found = asarray(indices), []
     for position in rest.ravel().tolist():
         if not 0 <= position < prod(shape):
@@ -65,14 +73,14 @@ def unravel_index(indices, shape):
 
 
 @publish(computes, "fill_diagonal")
-def fill_diagonal(a, val):
+def fill_diagonal(a: ndarray, val: ArrayLike) -> None:
     if a.ndim != 2 or numpy.size(val) not in (1, min(a._sizes)):
         unsupported("np.fill_diagonal beyond a matrix and one value for all or for each")
     set_item(a, (range(min(a._sizes)),) * 2, val)
 
 
 @publish(computes, "copyto")
-def copyto(dst, src):
+def copyto(dst: ndarray, src: ArrayLike) -> None:
     if not is_same_kind(numpy.result_type(dst, src if type(src) in (bool, int, float) else asarray(src)), dst.dtype):
         unsupported("np.copyto into a lower kind of dtype")
     set_item(dst, ..., asarray(src))
@@ -81,30 +89,30 @@ def copyto(dst, src):
 class flatiter:
     __real_names__ = "base coords index"
 
-    def __init__(self, a):
+    def __init__(self, a: ndarray) -> None:
         self._array, self._elements = a, iter(range(a.size))
 
     __len__ = lambda self: self._array.size
     __iter__ = lambda self: self
     __next__ = lambda self: self[next(self._elements)]
-    __repr__ = __eq__ = lambda self, other=None: unsupported("this use of ndarray.flat")
+    __repr__ = __eq__ = lambda self, other=None: unsupported("this use of ndarray.flat")  # type: ignore[misc]
 
-    def _place(self, key):
+    def _place(self, key: Index) -> tuple[ndarray, ...]:
         a = self._array
         if type(key) is int and not -a.size <= key < a.size:
             raise IndexError(f"index {key} is out of bounds for size {a.size}")
         return unravel_index(key % a.size if type(key) is int else numpy.arange(a.size)[key], a._sizes)
 
-    def __getitem__(self, key):
+    def __getitem__(self, key: Index) -> ndarray | generic:
         return self._array[self._place(key)]
 
-    def __setitem__(self, key, value):
+    def __setitem__(self, key: Index, value: ArrayLike) -> None:
         place = self._place(key)
         if numpy.size(value) not in (1, place[0].size):
             unsupported("repeating values through ndarray.flat")
         self._array[place] = value
 
-    def copy(self):
+    def copy(self) -> ndarray:
         return self._array.flatten()
 
 

@@ -1,11 +1,21 @@
 """NumPy's str and repr. All elements of an array are written to one width, so that columns line up."""
 
+from __future__ import annotations as _annotations
+
 from math import isfinite
 
 import numpy
 from numpy._arrays import members_of, ndarray, query
 from numpy._dtypes import BOOL, FLOAT64, INT64, generic
 from numpy._native import shortest_digits, unsupported
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from bindings.hints import Shape
+
 
 OPTIONS = {"precision": 8, "threshold": 1000, "edgeitems": 3, "linewidth": 75, "suppress": False}
 # From here on floats are written with an exponent, by item size.
@@ -14,7 +24,14 @@ LARGE_ALONE = {2: 1e3, 4: 1e6, 8: 1e16}
 
 
 @query
-def set_printoptions(precision=None, threshold=None, edgeitems=None, linewidth=None, suppress=None, **others):
+def set_printoptions(
+    precision: int | None = None,
+    threshold: int | None = None,
+    edgeitems: int | None = None,
+    linewidth: int | None = None,
+    suppress: bool | None = None,
+    **others: Any,
+) -> None:
     for name in others:
         if others[name] is not None:
             unsupported(f"the print option '{name}' of NumPy")
@@ -25,18 +42,18 @@ def set_printoptions(precision=None, threshold=None, edgeitems=None, linewidth=N
 
 @query
 class printoptions:
-    def __init__(self, *args, **kwargs):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
         self.apply = lambda: set_printoptions(*args, **kwargs)
 
-    def __enter__(self):
+    def __enter__(self) -> None:
         self.saved = dict(OPTIONS)
         self.apply()
 
-    def __exit__(self, *error):
+    def __exit__(self, *error: object) -> None:
         OPTIONS.update(self.saved)
 
 
-def decimal_parts(number, dtype, style, precision):
+def decimal_parts(number: float, dtype: numpy.dtype, style: str, precision: int | None) -> tuple[str, str, str]:
     """The whole digits, the decimals and the exponent, with no more decimals than tell the number apart."""
     digits, exponent = shortest_digits(number, dtype._element)
     decimals = digits - 1 if style == "e" else max(digits - 1 - exponent, 0)
@@ -45,7 +62,7 @@ def decimal_parts(number, dtype, style, precision):
     return whole, fraction.rstrip("0"), power
 
 
-def needs_exponent(numbers, dtype):
+def needs_exponent(numbers: list[float], dtype: numpy.dtype) -> bool:
     sizes = [abs(number) for number in numbers if number]
     if not sizes:
         return False
@@ -54,7 +71,7 @@ def needs_exponent(numbers, dtype):
     return max(sizes) >= LARGE_IN_ARRAYS[dtype.itemsize] or is_wide and not OPTIONS["suppress"]
 
 
-def float_words(numbers, dtype):
+def float_words(numbers: list[float], dtype: numpy.dtype) -> list[str]:
     finite = [number for number in numbers if isfinite(number)]
     style = "e" if needs_exponent(finite, dtype) else "f"
     parts = [decimal_parts(number, dtype, style, OPTIONS["precision"]) for number in finite]
@@ -71,14 +88,14 @@ def float_words(numbers, dtype):
     return [next(words) if isfinite(number) else str(number) for number in numbers]
 
 
-def element_words(shown):
+def element_words(shown: ndarray) -> list[str]:
     numbers = shown.ravel().tolist()
     words = float_words(numbers, shown.dtype) if shown.dtype.kind == "f" else list(map(str, numbers))
     width = 5 if shown.dtype is BOOL and shown.ndim else max(map(len, words))
     return [word.rjust(width) for word in words]
 
 
-def wrapped_row(words, separator, indent, width):
+def wrapped_row(words: list[str], separator: str, indent: str, width: int) -> str:
     lines, line = [], indent
     for number, word in enumerate(words, 1):
         if len(line) + len(word) > width - 1 and len(line) > len(indent):
@@ -88,7 +105,7 @@ def wrapped_row(words, separator, indent, width):
     return "\n".join([*lines, line])[len(indent) :]
 
 
-def nested_text(words, shape, gaps, separator, indent, width):
+def nested_text(words: Iterator[str], shape: Shape, gaps: list[bool], separator: str, indent: str, width: int) -> str:
     """`gaps` says for each axis whether its middle is left out."""
     if not shape:
         return next(words)
@@ -101,7 +118,7 @@ def nested_text(words, shape, gaps, separator, indent, width):
     return "[" + (separator.rstrip() + "\n" * (len(shape) - 1) + indent).join(items) + "]"
 
 
-def array_text(a, separator, prefix="", suffix=""):
+def array_text(a: ndarray, separator: str, prefix: str = "", suffix: str = "") -> str:
     if a.size == 0:
         return "[]"
     edge = OPTIONS["edgeitems"]
@@ -116,10 +133,10 @@ def array_text(a, separator, prefix="", suffix=""):
 
 @members_of(ndarray)
 class ArrayText:
-    def __str__(self):
+    def __str__(self) -> str:
         return array_text(self, " ") if self.ndim else str(self[()])
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         text, extras = "array(" + array_text(self, ", ", "array(", ")"), []
         if self.size == 0 and self._sizes != (0,) or self.size > OPTIONS["threshold"]:
             extras.append(f"shape={self._sizes}")
@@ -134,7 +151,7 @@ class ArrayText:
 
 @members_of(generic)
 class ScalarText:
-    def __str__(self):
+    def __str__(self) -> str:
         number, dtype = self.tolist(), self.dtype
         if dtype.kind != "f" or dtype is FLOAT64 or not isfinite(number):
             return str(number)
@@ -142,5 +159,5 @@ class ScalarText:
         whole, fraction, power = decimal_parts(number, dtype, "f" if is_plain else "e", 17)
         return f"{whole}.{fraction or 0}" if is_plain else f"{whole}.{fraction}".rstrip(".") + "e" + power
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"np.{self}_" if self.dtype is BOOL else f"np.{self.dtype}({self!s})"

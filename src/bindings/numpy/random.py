@@ -1,31 +1,42 @@
 """np.random's seeded functions and RandomState, number for number."""
 
+from __future__ import annotations as _annotations
+
+from operator import index as _index
+
 import numpy as _np
 import numpy._native as _native
 from numpy._arrays import asarray as _asarray
-from numpy._dtypes import integer_limits as _integer_limits, to_dtype as _to_dtype
+from numpy._dtypes import integer_limits as _integer_limits
+from numpy._dtypes import to_dtype as _to_dtype
 from numpy._layouts import to_shape as _to_shape
-from operator import index as _index
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from numpy import ndarray
+
+    from bindings.hints import ArrayLike, DTypeLike, Sizes
 
 
-def _sized(size, *parameters):
+def _sized(size: Sizes | None, *parameters: ArrayLike) -> Sizes:
     """The shape to draw. Without a size it is that of the parameters."""
     return _np.broadcast_shapes(*map(_np.shape, parameters)) if size is None else _to_shape(size)
 
 
-def _plain(numbers, size):
+def _plain(numbers: ndarray, size: Sizes | None) -> ndarray | float:
     return numbers.item() if size is None and numbers.ndim == 0 else _asarray(numbers)
 
 
 class RandomState:
     __real_names__ = (
         "beta binomial bytes chisquare dirichlet exponential f gamma geometric get_state gumbel hypergeometric laplace "
-        "logistic lognormal logseries multinomial multivariate_normal negative_binomial noncentral_chisquare noncentral_f "
+        "logistic lognormal logseries multinomial multivariate_normal "
+        "negative_binomial noncentral_chisquare noncentral_f "
         "pareto poisson power random_integers rayleigh set_state standard_cauchy standard_exponential standard_gamma "
         "standard_t tomaxint triangular vonmises wald weibull zipf"
     )
 
-    def __init__(self, seed=None):
+    def __init__(self, seed: int | None = None) -> None:
         self._seed(seed)
         for name in _DRAWS:
             setattr(self, name, _native.creates(name, getattr(self, "_" + name), name))
@@ -33,7 +44,7 @@ class RandomState:
         self.permutation = _native.computes("permutation", self._permutation, "permutation")
         self.shuffle = _native.computes("shuffle", self._shuffle, "shuffle")
 
-    def _seed(self, seed=None):
+    def _seed(self, seed: int | None = None) -> None:
         if seed is not None and not isinstance(seed, (int, _np.integer)):
             _native.unsupported(f"a {type(seed).__name__} as NumPy's seed")
         if seed is not None and not 0 <= seed < 1 << 32:
@@ -41,36 +52,40 @@ class RandomState:
         self._twister, self._is_seeded = _native.Twister(5489 if seed is None else seed), seed is not None
 
     @property
-    def _source(self):
+    def _source(self) -> _native.Twister:
         if not self._is_seeded:
-            _native.note("These random numbers are not seeded, so yours will differ. Call np.random.seed(0) to get the same.")
+            _native.note(
+                "These random numbers are not seeded, so yours will differ. Call np.random.seed(0) to get the same."
+            )
         return self._twister
 
-    def _random(self, size=None):
+    def _random(self, size: Sizes | None = None) -> ndarray | float:
         return _plain(self._source.uniform(_sized(size)), size)
 
-    def _standard_normal(self, size=None):
+    def _standard_normal(self, size: Sizes | None = None) -> ndarray | float:
         return _plain(self._source.normal(_sized(size)), size)
 
     _random_sample = _random
 
-    def _rand(self, *shape):
+    def _rand(self, *shape: int) -> ndarray | float:
         return self._random(shape or None)
 
-    def _randn(self, *shape):
+    def _randn(self, *shape: int) -> ndarray | float:
         return self._standard_normal(shape or None)
 
-    def _uniform(self, low=0.0, high=1.0, size=None):
+    def _uniform(self, low: ArrayLike = 0.0, high: ArrayLike = 1.0, size: Sizes | None = None) -> ndarray | float:
         low, high = _asarray(low, _to_dtype(float)), _asarray(high, _to_dtype(float))
         return _plain(low + (high - low) * self._source.uniform(_sized(size, low, high)), size)
 
-    def _normal(self, loc=0.0, scale=1.0, size=None):
+    def _normal(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Sizes | None = None) -> ndarray | float:
         loc, scale = _asarray(loc), _asarray(scale)
         if (scale < 0).any():
             raise ValueError("scale < 0")
         return _plain(loc + scale * self._source.normal(_sized(size, loc, scale)), size)
 
-    def _randint(self, low, high=None, size=None, dtype=int):
+    def _randint(
+        self, low: ArrayLike, high: ArrayLike | None = None, size: Sizes | None = None, dtype: DTypeLike = int
+    ) -> ndarray | float:
         if _np.ndim(low) or high is not None and _np.ndim(high):
             _native.unsupported("np.random.randint with arrays as bounds")
         low, high = (0, int(low)) if high is None else (int(low), int(high))
@@ -88,20 +103,22 @@ class RandomState:
         numbers = (self._source.integers(shape, high - 1 - low, width) + low).astype(kind)
         return _asarray(numbers) if size is not None else numbers.item() if dtype in (int, bool) else numbers
 
-    def _permutation(self, x):
+    def _permutation(self, x: ArrayLike) -> ndarray:
         if isinstance(x, (int, _np.integer)):
             return self._source.permutation(max(x, 0))
         if _asarray(x).ndim == 0:
             raise IndexError("x must be an integer or at least 1-dimensional")
         return _asarray(x)[self._source.permutation(len(x))]
 
-    def _shuffle(self, x):
+    def _shuffle(self, x: ndarray) -> None:
         if not isinstance(x, (list, _np.ndarray)):
             _native.unsupported(f"np.random.shuffle of a {type(x).__name__}")
         order = self._source.permutation(len(x))
         x[:] = [x[position] for position in order.tolist()] if isinstance(x, list) else x[order]
 
-    def _choice(self, a, size=None, replace=True, p=None):
+    def _choice(
+        self, a: ArrayLike, size: Sizes | None = None, replace: bool = True, p: ArrayLike | None = None
+    ) -> ndarray | float:
         pool, shape = _asarray(a), _sized(size)
         if pool.ndim > 1:
             raise ValueError("a must be 1-dimensional")
@@ -118,7 +135,7 @@ class RandomState:
         chosen = _plain(chosen.reshape(shape), size)
         return pool[chosen] if pool.ndim else chosen
 
-    def _weighted(self, weights, wanted, replace):
+    def _weighted(self, weights: ndarray, wanted: int, replace: bool) -> ndarray:
         """Without replacement, it draws again for those that came twice."""
         if not replace and (weights > 0).sum() < wanted:
             raise ValueError("Fewer non-zero entries in p than size")
@@ -131,9 +148,11 @@ class RandomState:
         return _np.array(found, int)
 
 
-def _checked_weights(p, count):
+def _checked_weights(p: ArrayLike, count: int) -> ndarray:
     weights = _np.array(p, float)
-    tolerance = max(_np.finfo(x).eps for x in (float, p.dtype if isinstance(p, _np.ndarray) and p.dtype.kind == "f" else float))
+    tolerance = max(
+        _np.finfo(x).eps for x in (float, p.dtype if isinstance(p, _np.ndarray) and p.dtype.kind == "f" else float)
+    )
     for is_wrong, problem in (
         (weights.ndim != 1, "'p' must be 1-dimensional"),
         (weights.size != count, "'a' and 'p' must have same size"),

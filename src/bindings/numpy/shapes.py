@@ -1,17 +1,38 @@
 """Views, and the reshapes that are views when they can be."""
 
+from __future__ import annotations as _annotations
+
 from math import prod
 
 import numpy
 from numpy._arrays import asarray, publish, query
 from numpy._layouts import (
-    common_shape, copied, fits, integers, is_several, moving_steps, named_order, permuted, replaced, shape_text,
-    to_axes, to_axis, to_shape,
+    common_shape,
+    copied,
+    fits,
+    integers,
+    is_several,
+    moving_steps,
+    named_order,
+    permuted,
+    replaced,
+    shape_text,
+    to_axes,
+    to_axis,
+    to_shape,
 )
 from numpy._native import Strided, addresses, computes, refuse_reshape, regroups, steps_for, strided, unsupported
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Sequence
 
-def resolved_shape(shape, count):
+    from numpy import ndarray
+
+    from bindings.hints import ArrayLike, Shape, Sizes
+
+
+def resolved_shape(shape: Shape, count: int) -> Shape:
     unknown = [axis for axis, size in enumerate(shape) if size < 0]
     if len(unknown) > 1:
         raise ValueError("can only specify one unknown dimension")
@@ -25,11 +46,11 @@ def resolved_shape(shape, count):
     return shape
 
 
-def dense_steps(shape):
+def dense_steps(shape: Shape) -> list[int]:
     return [prod([size or 1 for size in shape[axis + 1 :]]) for axis in range(len(shape))]
 
 
-def viewed_steps(a, shape, is_fortran):
+def viewed_steps(a: ndarray, shape: Shape, is_fortran: bool) -> list[int] | None:
     """None when no view has that shape. In Fortran order, `a` and `shape` come with their axes reversed."""
     if a._is_c:
         return dense_steps(shape)
@@ -45,13 +66,13 @@ def viewed_steps(a, shape, is_fortran):
     return steps
 
 
-def is_fortran_order(a, order):
+def is_fortran_order(a: ndarray, order: str) -> bool:
     if order == "K":
         raise ValueError("order 'K' is not permitted for reshaping")
     return named_order(order or "C", 2, a)[0] == 1
 
 
-def reshape(a, shape, order="C", *, copy=None):
+def reshape(a: ndarray, shape: Sizes, order: str = "C", *, copy: bool | None = None) -> ndarray:
     is_fortran, shape = is_fortran_order(a, order), integers(shape)
     if shape == a._sizes and not copy:
         return strided(a, shape, a._steps)
@@ -62,11 +83,14 @@ def reshape(a, shape, order="C", *, copy=None):
     if steps is None:
         if copy is False:
             raise ValueError("Unable to avoid creating a copy while reshaping.")
-        a, steps = transpose(copied(transpose(a), None, "F")) if is_fortran else copied(a, None, "C"), dense_steps(shape)
+        a, steps = (
+            transpose(copied(transpose(a), None, "F")) if is_fortran else copied(a, None, "C"),
+            dense_steps(shape),
+        )
     return transpose(strided(a, shape, steps)) if is_fortran else strided(a, shape, steps)
 
 
-def transpose(a, axes=None):
+def transpose(a: ndarray, axes: Sizes | None = None) -> ndarray:
     if axes is None:
         return strided(a, a._sizes[::-1], a._steps[::-1])
     if len(integers(axes)) != a.ndim:
@@ -80,25 +104,25 @@ publish(computes, "permute_dims")(lambda a, axes=None: transpose(asarray(a), axe
 
 
 @publish(regroups, "reshape", True, False)
-def reshape_method(a, *shape, order="C", copy=None):
+def reshape_method(a: ndarray, *shape: Sizes, order: str = "C", copy: bool | None = None) -> ndarray:
     if not shape:
         raise TypeError("reshape() takes exactly 1 argument (0 given)")
     return reshape(a, shape[0] if len(shape) == 1 else shape, order, copy=copy)
 
 
 @publish(computes, "transpose", True, False)
-def transpose_method(a, *axes):
+def transpose_method(a: ndarray, *axes: Sizes) -> ndarray:
     return transpose(a, axes[0] if len(axes) == 1 else axes or None)
 
 
 @publish(computes, "swapaxes", method=True)
-def swapaxes(a, axis1, axis2):
+def swapaxes(a: ndarray, axis1: int, axis2: int) -> ndarray:
     axes, i, j = list(range(a.ndim)), to_axis(axis1, a.ndim, "axis1: "), to_axis(axis2, a.ndim, "axis2: ")
     axes[i], axes[j] = j, i
     return permuted(a, axes)
 
 
-def matrix_transpose(a):
+def matrix_transpose(a: ndarray) -> ndarray:
     if a.ndim < 2:
         raise ValueError("matrix transpose with ndim < 2 is undefined")
     return swapaxes(a, -1, -2)
@@ -109,7 +133,7 @@ Strided.mT = property(computes("mT", matrix_transpose, "mT"))
 
 
 @publish(computes, "moveaxis")
-def moveaxis(a, source, destination):
+def moveaxis(a: ndarray, source: Sizes, destination: Sizes) -> ndarray:
     a = asarray(a)
     source, destination = [
         to_axes(axes, a.ndim, f"repeated axis in `{name}` argument", name + ": ")
@@ -122,40 +146,42 @@ def moveaxis(a, source, destination):
 
 
 @publish(computes, "rollaxis")
-def rollaxis(a, axis, start=0):
+def rollaxis(a: ndarray, axis: int, start: int = 0) -> ndarray:
     axis, start = to_axis(axis, a.ndim), start + a.ndim * (start < 0)
     return moveaxis(a, axis, start - (axis < start))
 
 
 @publish(regroups, "flatten", True, False)
-def flatten(a, order="C"):
+def flatten(a: ndarray, order: str = "C") -> ndarray:
     in_order = copied(permuted(a, named_order(order, a.ndim, a)), None, "C")
     return copied(strided(in_order, [a.size], [1]))
 
 
 @publish(regroups, "ravel", method=True)
-def ravel(a, order="C"):
+def ravel(a: ndarray, order: str = "C") -> ndarray:
     return strided(a, [a.size], [1]) if permuted(a, named_order(order, a.ndim, a))._is_c else flatten(a, order)
 
 
 @publish(computes, "squeeze", method=True)
-def squeeze(a, axis=None):
+def squeeze(a: ndarray, axis: Sizes | None = None) -> ndarray:
     ones = [i for i, size in enumerate(a._sizes) if size == 1]
-    dropped = ones if axis is None or a.ndim == 0 and axis in (0, -1) else to_axes(axis, a.ndim, "duplicate value in 'axis'")
+    dropped = (
+        ones if axis is None or a.ndim == 0 and axis in (0, -1) else to_axes(axis, a.ndim, "duplicate value in 'axis'")
+    )
     if not set(dropped) <= set(ones):
         raise ValueError("cannot select an axis to squeeze out which has size not equal to one")
     return permuted(a, [i for i in range(a.ndim) if i not in dropped]) if dropped else a
 
 
 @publish(computes, "expand_dims")
-def expand_dims(a, axis):
+def expand_dims(a: ArrayLike, axis: Sizes) -> ndarray:
     a = asarray(a)
     rank = a.ndim + (len(axis) if is_several(axis) else 1)
     added, sizes = to_axes(axis, rank), iter(a._sizes)
     return reshape(a, [1 if i in added else next(sizes) for i in range(rank)])
 
 
-def with_rank(a, rank):
+def with_rank(a: ndarray, rank: int) -> ndarray:
     a = asarray(a)
     if a.ndim == 0:
         return reshape(a, (1,) * rank)
@@ -169,13 +195,13 @@ for least in (1, 2, 3):
 
 
 @publish(computes, "flip")
-def flip(m, axis=None):
+def flip(m: ArrayLike, axis: Sizes | None = None) -> ndarray:
     m = asarray(m)
     axes = range(m.ndim) if axis is None else to_axes(axis, m.ndim)
     return m[tuple([slice(None, None, -1 if i in axes else 1) for i in range(m.ndim)])]
 
 
-def flip_along(m, axis):
+def flip_along(m: ArrayLike, axis: int) -> ndarray:
     if asarray(m).ndim <= axis:
         raise ValueError(f"Input must be >= {axis + 1}-d.")
     return flip(m, axis)
@@ -186,7 +212,7 @@ publish(computes, "fliplr")(lambda m: flip_along(m, 1))
 
 
 @publish(computes, "rot90")
-def rot90(m, k=1, axes=(0, 1)):
+def rot90(m: ArrayLike, k: int = 1, axes: Sequence[int] = (0, 1)) -> ndarray:
     m = asarray(m)
     if len(axes) != 2 or not all([-m.ndim <= axis < m.ndim for axis in axes]) or (axes[0] - axes[1]) % m.ndim == 0:
         unsupported(f"np.rot90 along the axes {axes} of a {m.ndim}-d array")
@@ -194,13 +220,13 @@ def rot90(m, k=1, axes=(0, 1)):
     return swapaxes(flipped, *axes) if k % 2 else flipped
 
 
-def read_only(view):
+def read_only(view: ndarray) -> ndarray:
     view._writeable = False
     return view
 
 
 @publish(computes, "diagonal", method=True)
-def diagonal(a, offset=0, axis1=0, axis2=1):
+def diagonal(a: ndarray, offset: int = 0, axis1: int = 0, axis2: int = 1) -> ndarray:
     if a.ndim < 2:
         raise ValueError("diag requires an array of at least two dimensions")
     axes = to_axis(axis1, a.ndim, "axis1: "), to_axis(axis2, a.ndim, "axis2: ")
@@ -211,7 +237,7 @@ def diagonal(a, offset=0, axis1=0, axis2=1):
 
 
 @publish(computes, "broadcast_to")
-def broadcast_to(array, shape):
+def broadcast_to(array: ArrayLike, shape: Sizes) -> ndarray:
     a, shape = asarray(array), integers(shape)
     if a.ndim and not shape:
         raise ValueError("cannot broadcast a non-scalar to a scalar array")
@@ -228,7 +254,7 @@ def broadcast_to(array, shape):
 
 
 @query
-def broadcast_shapes(*shapes):
+def broadcast_shapes(*shapes: Sizes) -> Shape:
     shapes = [to_shape(shape) for shape in shapes]
     for j, later in enumerate(shapes):
         for i, earlier in enumerate(shapes[:j]):
@@ -241,20 +267,20 @@ def broadcast_shapes(*shapes):
 
 
 @publish(computes, "broadcast_arrays")
-def broadcast_arrays(*arrays):
+def broadcast_arrays(*arrays: ArrayLike) -> tuple[ndarray, ...]:
     arrays = [asarray(a) for a in arrays]
     shape = broadcast_shapes(*[a._sizes for a in arrays])
     return tuple([a if a._sizes == shape else strided(a, shape, moving_steps(a, len(shape))) for a in arrays])
 
 
-def byte_range(a):
+def byte_range(a: ndarray) -> tuple[int, int]:
     reaches = [step * (size - 1) for size, step in zip(a._sizes, a._steps)]
     first = a._offset + sum([reach for reach in reaches if reach < 0])
     return first * a.itemsize, (first + sum(map(abs, reaches)) + 1) * a.itemsize
 
 
 @query
-def may_share_memory(a, b):
+def may_share_memory(a: ndarray, b: ndarray) -> bool:
     a, b = asarray(a), asarray(b)
     if a._storage != b._storage or not a.size or not b.size:
         return False
@@ -262,7 +288,7 @@ def may_share_memory(a, b):
 
 
 @query
-def shares_memory(a, b):
+def shares_memory(a: ndarray, b: ndarray) -> bool:
     if not may_share_memory(a, b):
         return False
     a, b = asarray(a), asarray(b)

@@ -1,5 +1,7 @@
 """Sorting, and what is built on it."""
 
+from __future__ import annotations as _annotations
+
 import torch
 from numpy._arrays import asarray, publish
 from numpy._indexing import check_writeable
@@ -7,32 +9,44 @@ from numpy._layouts import copied, from_kernel, to_axis
 from numpy._native import computes, store, tensor_of, unsupported
 from numpy._positions import along, flat_or_along
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from numpy import generic, ndarray
+
+    from bindings.hints import ArrayLike
+
 
 @publish(computes, "sort", True, False)
-def sort_in_place(a, axis=-1, kind=None, *, stable=None):
+def sort_in_place(a: ndarray, axis: int = -1, kind: str | None = None, *, stable: bool | None = None) -> None:
     check_writeable(a, "sort array")
     store(a, torch.sort(tensor_of(a), dim=to_axis(axis, a.ndim), stable=True).values)
 
 
 @publish(computes, "sort")
-def sort(a, axis=-1, kind=None, *, stable=None):
+def sort(a: ArrayLike, axis: int | None = -1, kind: str | None = None, *, stable: bool | None = None) -> ndarray:
     a, axis = (asarray(a).flatten(), 0) if axis is None else (copied(asarray(a)), axis)
     sort_in_place(a, axis)
     return a
 
 
 @publish(computes, "argsort", method=True)
-def argsort(a, axis=-1, kind=None, *, stable=None):
+def argsort(a: ndarray, axis: int | None = -1, kind: str | None = None, *, stable: bool | None = None) -> ndarray:
     a, axis = flat_or_along(a, axis)
     values, order = torch.sort(tensor_of(a), dim=axis, stable=True)
     values = values.movedim(axis, 0)
-    if not stable and kind not in ("stable", "mergesort") and ((values[1:] == values[:-1]) | (values[:-1] != values[:-1])).any():
+    if (
+        not stable
+        and kind not in ("stable", "mergesort")
+        and ((values[1:] == values[:-1]) | (values[:-1] != values[:-1])).any()
+    ):
         unsupported("NumPy's argsort of equal values without kind='stable', whose order depends on the processor,")
     return from_kernel(order)
 
 
 @publish(computes, "unique")
-def unique(ar, return_index=False, return_inverse=False, return_counts=False):
+def unique(
+    ar: ArrayLike, return_index: bool = False, return_inverse: bool = False, return_counts: bool = False
+) -> ndarray | tuple[ndarray, ...]:
     a = asarray(ar)
     if (a != a).any():
         unsupported("np.unique with NaN")
@@ -43,7 +57,7 @@ def unique(ar, return_index=False, return_inverse=False, return_counts=False):
 
 
 @publish(computes, "bincount")
-def bincount(x, *, minlength=0):
+def bincount(x: ArrayLike, *, minlength: int = 0) -> ndarray:
     x = asarray(x)
     if x.ndim != 1 or x.dtype.kind == "f" or (x < 0).any():
         unsupported("np.bincount of anything but a vector of natural numbers")
@@ -51,12 +65,12 @@ def bincount(x, *, minlength=0):
 
 
 @publish(computes, "isin")
-def isin(element, test_elements):
+def isin(element: ArrayLike, test_elements: ArrayLike) -> ndarray:
     return asarray((asarray(element)[..., None] == asarray(test_elements).ravel()).any(-1)).copy()
 
 
 @publish(computes, "median")
-def median(a, axis=None):
+def median(a: ArrayLike, axis: int | None = None) -> ndarray | generic:
     a, axis = flat_or_along(asarray(a), axis)
     if a.size == 0 or (a != a).any():
         unsupported("np.median of no elements or of NaN")

@@ -1,12 +1,29 @@
 """Views with strides of the caller's choosing."""
 
-from numpy import broadcast_arrays, broadcast_shapes, broadcast_to
-from numpy._arrays import asarray as _asarray
-from numpy._layouts import integers as _integers, to_axis as _to_axis
+from __future__ import annotations as _annotations
+
 import numpy._native as _native
+from numpy import broadcast_arrays, broadcast_shapes, broadcast_to  # noqa: F401
+from numpy._arrays import asarray as _asarray
+from numpy._layouts import integers as _integers
+from numpy._layouts import to_axis as _to_axis
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from numpy import ndarray
+
+    from bindings.hints import ArrayLike, Sizes
 
 
-def _as_strided(x, shape=None, strides=None, subok=False, writeable=True):
+def _as_strided(
+    x: ArrayLike,
+    shape: Sequence[int] | None = None,
+    strides: Sequence[int] | None = None,
+    subok: bool = False,
+    writeable: bool = True,
+) -> ndarray:
     x = _asarray(x)
     shape = x.shape if shape is None else _integers(tuple(shape))
     if any([size < 0 for size in shape]):
@@ -25,7 +42,9 @@ def _as_strided(x, shape=None, strides=None, subok=False, writeable=True):
     return view
 
 
-def _sliding_window_view(x, window_shape, axis=None, *, subok=False, writeable=False):
+def _sliding_window_view(
+    x: ArrayLike, window_shape: Sizes, axis: Sizes | None = None, *, subok: bool = False, writeable: bool = False
+) -> ndarray:
     x, window = _asarray(x), _integers(window_shape)
     if any([size < 0 for size in window]):
         raise ValueError("`window_shape` cannot contain negative values")

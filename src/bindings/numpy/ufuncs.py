@@ -1,5 +1,7 @@
 """Elementwise functions and operators: NumPy's dtypes, strides and errors around PyTorch's kernels."""
 
+from __future__ import annotations as _annotations
+
 import numpy
 import torch
 from numpy._arrays import asarray, ndarray, publish, query
@@ -8,17 +10,26 @@ from numpy._indexing import check_writeable, nonzero
 from numpy._layouts import allocate, broadcast_shape, copied, fits, from_kernel, iteration_order, shape_text, unwrapped
 from numpy._native import Strided, array_of, broadcasts, define_method, store, tensor_of, unsupported
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
+
+    from torch import Tensor
+
+    from bindings.hints import ArrayLike, Computed, DTypeLike, Shape
+
 
 class UFuncTypeError(TypeError):
     pass
 
 
-def operands_of(values):
+def operands_of(values: Sequence[ArrayLike]) -> list[ndarray | float]:
     """Python numbers stay as they are, since they have less say in the dtype."""
     return [value if type(value) in (bool, int, float) else asarray(value) for value in values]
 
 
-def result_order(arrays, shape, dtype):
+def result_order(arrays: Sequence[ndarray], shape: Shape, dtype: numpy.dtype) -> Sequence[int]:
     """Operands that are all in Fortran order pass it on even to the axes of size 1."""
     shaped = [a for a in arrays if a.ndim]
     if len(shape) > 1 and all([a._sizes == shape and a._is_f and not a._is_c and a.dtype is dtype for a in shaped]):
@@ -26,7 +37,7 @@ def result_order(arrays, shape, dtype):
     return iteration_order(shaped, len(shape))
 
 
-def stored(name, out, result):
+def stored(name: str, out: ndarray, result: ndarray) -> ndarray:
     check_writeable(out, "output array")
     if not is_same_kind(result.dtype, out.dtype):
         raise UFuncTypeError(
@@ -40,7 +51,7 @@ def stored(name, out, result):
     return store(out, result)
 
 
-def as_given(values, result):
+def as_given(values: Sequence[ArrayLike], result: ndarray) -> Computed:
     """A tensor among the operands makes the result a tensor."""
     return tensor_of(result) if any([isinstance(value, torch.Tensor) for value in values]) else unwrapped(result)
 
@@ -48,10 +59,12 @@ def as_given(values, result):
 class Ufunc:
     """`rule` turns the operands' common dtype into the one to calculate in."""
 
-    def __init__(self, name, kernel, rule):
+    def __init__(self, name: str, kernel: Callable[..., Tensor] | str, rule: Callable[..., Any]) -> None:
         self.name, self.kernel, self.rule = name, kernel, rule
 
-    def apply(self, values, out=None, dtype=None):
+    def apply(
+        self, values: Sequence[ArrayLike], out: ndarray | None = None, dtype: DTypeLike | None = None
+    ) -> Computed:
         operands = operands_of(values)
         dtype = self.rule(self.name, to_dtype(dtype, None) or common_dtype(operands), operands)
         arrays = [x if isinstance(x, ndarray) else asarray(x, dtype) for x in operands]
@@ -67,11 +80,11 @@ class Ufunc:
         return as_given(values, from_kernel(result, result_order(arrays, shape, dtype)))
 
 
-def same(name, dtype, operands):
+def same(name: str, dtype: numpy.dtype, operands: Sequence[ndarray | float]) -> numpy.dtype:
     return dtype
 
 
-def signed(name, dtype, operands):
+def signed(name: str, dtype: numpy.dtype, operands: Sequence[ndarray | float]) -> numpy.dtype:
     if dtype is BOOL and name == "subtract":
         raise TypeError(
             "numpy boolean subtract, the `-` operator, is not supported, use the bitwise_xor, the `^` operator, or the "
@@ -85,19 +98,19 @@ def signed(name, dtype, operands):
     return unsupported(f"np.{name} of booleans") if dtype is BOOL else dtype
 
 
-def numeric(name, dtype, operands):
+def numeric(name: str, dtype: numpy.dtype, operands: Sequence[ndarray | float]) -> numpy.dtype:
     return INT8 if dtype is BOOL else dtype
 
 
-def real(name, dtype, operands):
+def real(name: str, dtype: numpy.dtype, operands: Sequence[ndarray | float]) -> numpy.dtype:
     return inexact(dtype)
 
 
-def quotient(name, dtype, operands):
+def quotient(name: str, dtype: numpy.dtype, operands: Sequence[ndarray | float]) -> numpy.dtype:
     return dtype if dtype.kind == "f" else FLOAT64
 
 
-def bits(name, dtype, operands):
+def bits(name: str, dtype: numpy.dtype, operands: Sequence[ndarray | float]) -> numpy.dtype:
     if dtype.kind == "f":
         raise TypeError(
             f"ufunc '{name}' not supported for the input types, and the inputs could not be safely coerced to any "
@@ -106,34 +119,34 @@ def bits(name, dtype, operands):
     return INT8 if dtype is BOOL and "shift" in name else dtype
 
 
-def compared(name, dtype, operands):
+def compared(name: str, dtype: numpy.dtype, operands: Sequence[ndarray | float]) -> numpy.dtype:
     """Any Python integer can be compared with integers of any width."""
     return numpy.dtype(int) if dtype.kind in "iu" else dtype
 
 
-def logical(name, dtype, operands):
+def logical(name: str, dtype: numpy.dtype, operands: Sequence[ndarray | float]) -> numpy.dtype:
     return BOOL
 
 
 TESTS = (compared, logical)
 
 
-def zero_for_zero(kernel):
+def zero_for_zero(kernel: Callable[..., Tensor]) -> Callable[..., Tensor]:
     """An integer divided by 0 is 0."""
     return lambda x, y: kernel(x, y) if x.is_floating_point() else kernel(x, y + (y == 0)) * (y != 0)
 
 
-def power(x, y):
+def power(x: Tensor, y: Tensor) -> Tensor:
     if not x.is_floating_point() and (y < 0).any() and x.numel():
         raise ValueError("Integers to negative integer powers are not allowed.")
     return torch.pow(x, y)
 
 
-def on_floats(kernel):
+def on_floats(kernel: Callable[..., Tensor]) -> Callable[..., Tensor]:
     return lambda x: kernel(x) if x.is_floating_point() else x.clone()
 
 
-def define(arity, rule, names, kernel=None):
+def define(arity: int, rule: Callable[..., Any], names: str, kernel: Callable[..., Tensor] | str | None = None) -> None:
     name = names.split()[0]
     ufunc = UFUNCS[name] = Ufunc(name, kernel or name, rule)
     if arity == 1:
@@ -152,7 +165,11 @@ for arity, rule, names in (
     (2, logical, "logical_and logical_or logical_xor"),
     (1, signed, "negative"),
     (1, numeric, "square"),
-    (1, real, "sqrt exp exp2 expm1 log log2 log10 log1p sin cos tan arcsin arccos arctan sinh cosh tanh deg2rad rad2deg"),
+    (
+        1,
+        real,
+        "sqrt exp exp2 expm1 log log2 log10 log1p sin cos tan arcsin arccos arctan sinh cosh tanh deg2rad rad2deg",
+    ),
     (1, compared, "isnan isinf isfinite"),
     (1, logical, "logical_not"),
 ):
@@ -174,12 +191,12 @@ define(1, signed, "sign", lambda x: torch.where(x != x, x, x.sign()))
 define(1, real, "rint", "round")
 
 
-def is_operand(value):
+def is_operand(value: object) -> bool:
     return isinstance(value, (int, float, Strided, list, tuple, range))
 
 
-def forward_operator(name, apply):
-    def operate(a, other):
+def forward_operator(name: str, apply: Callable[..., Any]) -> Callable[[ndarray, ArrayLike], Computed]:
+    def operate(a: ndarray, other: ArrayLike) -> Computed:
         if isinstance(other, torch.Tensor):
             return with_tensor(name, a, other)
         if isinstance(a, generic) and name == "multiply" and isinstance(other, (list, tuple, str)):
@@ -197,7 +214,7 @@ def forward_operator(name, apply):
     return operate
 
 
-def with_tensor(name, a, tensor):
+def with_tensor(name: str, a: ndarray, tensor: Tensor) -> Computed:
     """An array leaves the operation to a tensor on its right, and few of those take an array."""
     if isinstance(a, generic) or name in ("multiply", "subtract", "matmul") or name.startswith(("less", "greater")):
         return NotImplemented
@@ -211,13 +228,13 @@ def with_tensor(name, a, tensor):
     return UFUNCS[name].apply([a, tensor])
 
 
-def define_operator(dunder, name, apply, kind=broadcasts):
-    def reflected(a, other):
+def define_operator(dunder: str, name: str, apply: Callable[..., Any], kind: Callable[..., Any] = broadcasts) -> None:
+    def reflected(a: ndarray, other: ArrayLike) -> Computed:
         if isinstance(a, generic) and name == "multiply" and isinstance(other, (list, tuple)):
             return NotImplemented
         return apply([other, a]) if is_operand(other) or isinstance(other, torch.Tensor) else NotImplemented
 
-    def in_place(a, other):
+    def in_place(a: ndarray, other: ArrayLike) -> Computed:
         return apply([a, other], a) if is_operand(other) else NotImplemented
 
     define_method(Strided, f"__{dunder}__", kind(name, forward_operator(name, apply), name))
@@ -240,7 +257,7 @@ Strided.__rdivmod__ = lambda a, b: (b // a, b % a)
 
 
 @publish(broadcasts, "where")
-def where(condition, *choices):
+def where(condition: ArrayLike, *choices: ArrayLike) -> ndarray | tuple[ndarray, ...]:
     if not choices:
         return nonzero(asarray(condition))
     if len(choices) != 2:
@@ -254,7 +271,15 @@ def where(condition, *choices):
 
 
 @publish(broadcasts, "clip", method=True)
-def clip(a, a_min=None, a_max=None, out=None, *, min=None, max=None):
+def clip(
+    a: ArrayLike,
+    a_min: ArrayLike | None = None,
+    a_max: ArrayLike | None = None,
+    out: ndarray | None = None,
+    *,
+    min: ArrayLike | None = None,
+    max: ArrayLike | None = None,
+) -> Computed:
     lowest, highest = min if a_min is None else a_min, max if a_max is None else a_max
     if a.dtype.kind in "iu":
         limits = integer_limits(a.dtype)
@@ -268,7 +293,7 @@ def clip(a, a_min=None, a_max=None, out=None, *, min=None, max=None):
 
 
 @publish(broadcasts, "round", method=True)
-def rounded(a, decimals=0):
+def rounded(a: ArrayLike, decimals: int = 0) -> Computed:
     if a.dtype.kind in "iu" and decimals >= 0:
         return unwrapped(copied(a))
     if decimals == 0:
@@ -282,7 +307,7 @@ numpy.around = numpy.round
 
 
 @publish(broadcasts, "isclose")
-def isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
+def isclose(a: ArrayLike, b: ArrayLike, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False) -> Computed:
     a, b = operands_of([a, b])
     b = b * 1.0
     close = (numpy.abs(a - b) <= atol + rtol * numpy.abs(b)) & numpy.isfinite(b) | (a == b)
@@ -290,16 +315,16 @@ def isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
 
 
 @query
-def allclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
+def allclose(a: ArrayLike, b: ArrayLike, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False) -> bool:
     return bool(isclose(a, b, rtol, atol, equal_nan).all())
 
 
 @query
-def array_equal(a1, a2, equal_nan=False):
+def array_equal(a1: ArrayLike, a2: ArrayLike, equal_nan: bool = False) -> bool:
     a, b = asarray(a1), asarray(a2)
     return a._sizes == b._sizes and bool(((a == b) | (a != a) & (b != b) & bool(equal_nan)).all())
 
 
 @query
-def result_type(*values):
+def result_type(*values: ArrayLike) -> numpy.dtype:
     return common_dtype([x if type(x) in (bool, int, float, ndarray) else allocate((), to_dtype(x)) for x in values])

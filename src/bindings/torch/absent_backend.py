@@ -5,9 +5,9 @@ benchmark = False
 deterministic = False
 
 
-def is_available():
+def is_available() -> bool:
     return False
 
 
-def is_built():
+def is_built() -> bool:
     return False

@@ -1,9 +1,13 @@
 """Optimizers can be set up, as most model code does before the part about shapes. There are no gradients to step by."""
 
-from __future__ import annotations
+from __future__ import annotations as _annotations
 
-from collections.abc import Iterable
-from typing import Any
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from bindings.hints import __unsupported__
 
 
 class Optimizer:

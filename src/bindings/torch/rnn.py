@@ -1,15 +1,30 @@
 """PackedSequence. The functions of torch.nn.utils.rnn come from the op table."""
 
+from __future__ import annotations as _annotations
+
 import torch
 from torch.nn.utils.rnn import PackedSequence_, invert_permutation
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, Self
 
-def _cast_to(dtype):
+    from torch import Tensor
+
+
+def _cast_to(dtype: torch.dtype) -> Callable[[PackedSequence], PackedSequence]:
     return lambda self: self.to(dtype)
 
 
 class PackedSequence(PackedSequence_):
-    def __new__(cls, data, batch_sizes=None, sorted_indices=None, unsorted_indices=None):
+    def __new__(
+        cls,
+        data: Tensor,
+        batch_sizes: Tensor | None = None,
+        sorted_indices: Tensor | None = None,
+        unsorted_indices: Tensor | None = None,
+    ) -> Self:
         if unsorted_indices is None:
             unsorted_indices = invert_permutation(sorted_indices)
         if batch_sizes is None:
@@ -20,18 +35,18 @@ class PackedSequence(PackedSequence_):
             raise AttributeError(f"'{type(batch_sizes).__name__}' object has no attribute 'device'")
         return tuple.__new__(cls, (data, batch_sizes, sorted_indices, unsorted_indices))
 
-    def to(self, *args, **kwargs):
+    def to(self, *args: Any, **kwargs: Any) -> Self:
         data = torch._as_steps(self.data.to, *args, **kwargs)
         return self if data is self.data else type(self)(data, *self[1:])
 
-    def cuda(self, *args, **kwargs):
+    def cuda(self, *args: Any, **kwargs: Any) -> Self:
         return self.to("cuda")
 
-    def cpu(self):
+    def cpu(self) -> Self:
         return self
 
     @property
-    def is_cuda(self):
+    def is_cuda(self) -> bool:
         return False
 
     double = _cast_to(torch.double)

@@ -1,6 +1,17 @@
 """torch.testing."""
 
+from __future__ import annotations as _annotations
+
 import torch
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from typing import Any
+
+    from torch import Tensor
+
+    from bindings.hints import __unsupported__
+
 
 # Relative and absolute, by dtype. Other dtypes must be equal.
 _TOLERANCES = {
@@ -11,7 +22,15 @@ _TOLERANCES = {
 }
 
 
-def assert_close(actual, expected, *, rtol=None, atol=None, equal_nan=False, **others):
+def assert_close(
+    actual: Tensor | float,
+    expected: Tensor | float,
+    *,
+    rtol: float | None = None,
+    atol: float | None = None,
+    equal_nan: bool = False,
+    **others: Any,
+) -> None:
     if others or (rtol is None) != (atol is None) or not (torch.is_tensor(actual) and torch.is_tensor(expected)):
         __unsupported__("this form of torch.testing.assert_close")
     for name in ("shape", "dtype"):

@@ -11,9 +11,9 @@ nan = inf - inf
 newaxis = None
 
 
-def set_num_threads(count):
+def set_num_threads(count: int) -> None:
     """Results here do not depend on it."""
 
 
-def use_deterministic_algorithms(mode, *, warn_only=False):
+def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None:
     """Every op here is deterministic."""

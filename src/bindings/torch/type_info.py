@@ -1,10 +1,12 @@
 """torch.finfo and torch.iinfo."""
 
+from __future__ import annotations as _annotations
+
 import torch
 
 
 class finfo:
-    def __init__(self, type=None):
+    def __init__(self, type: torch.dtype | None = None) -> None:
         dtype = torch.float64 if type is float else type or torch.get_default_dtype()
         if not dtype.is_floating_point:
             raise TypeError(
@@ -22,13 +24,13 @@ class finfo:
         self.tiny = self.smallest_normal = 2.0 ** (1 - largest_exponent)
         self.resolution = 10.0**-digits
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         names = ("resolution", "min", "max", "eps", "smallest_normal", "tiny")
         return "finfo(" + "".join(f"{name}={getattr(self, name):g}, " for name in names) + f"dtype={self.dtype})"
 
 
 class iinfo:
-    def __init__(self, type):
+    def __init__(self, type: torch.dtype) -> None:
         dtype = torch.int64 if type is int else type
         if dtype is torch.bool:
             raise TypeError("torch.bool is not supported by torch.iinfo")
@@ -39,5 +41,5 @@ class iinfo:
         self.min = -(2 ** (self.bits - 1)) if dtype.is_signed else 0
         self.max = self.min + 2**self.bits - 1
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"iinfo(min={self.min:g}, max={self.max:g}, dtype={self.dtype})"

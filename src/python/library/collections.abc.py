@@ -1,9 +1,16 @@
+from __future__ import annotations as _annotations
+
 from abc import ABCMeta as _ABCMeta
 from collections import deque as _deque
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    import typing
+    from typing import Any, Self
+
 
 class _Interface(metaclass=_ABCMeta):
-    def __class_getitem__(cls, item):
+    def __class_getitem__(cls, item: object) -> type:
         return cls
 
 
@@ -30,7 +37,7 @@ class Iterable(_Interface):
 class Iterator(Iterable):
     _methods = "__iter__ __next__"
 
-    def __iter__(self):
+    def __iter__(self) -> Self:
         return self
 
 
@@ -43,16 +50,16 @@ class Collection(Sized, Iterable, Container):
 
 
 class Sequence(Collection):
-    def __iter__(self):
+    def __iter__(self) -> typing.Iterator[Any]:
         return (self[index] for index in range(len(self)))
 
-    def __contains__(self, item):
+    def __contains__(self, item: object) -> bool:
         return item in list(self)
 
-    def index(self, item):
+    def index(self, item: object) -> int:
         return list(self).index(item)
 
-    def count(self, item):
+    def count(self, item: object) -> int:
         return list(self).count(item)
 
 
@@ -65,25 +72,25 @@ class Set(Collection):
 
 
 class Mapping(Collection):
-    def __contains__(self, key):
+    def __contains__(self, key: object) -> bool:
         return self.get(key, self) is not self
 
-    def __eq__(self, other):
+    def __eq__(self, other: object) -> bool:
         return dict(self.items()) == dict(other.items()) if isinstance(other, Mapping) else NotImplemented
 
-    def get(self, key, default=None):
+    def get(self, key: object, default: Any = None) -> Any:
         try:
             return self[key]
         except KeyError:
             return default
 
-    def keys(self):
+    def keys(self) -> typing.KeysView[Any]:
         return dict.fromkeys(self).keys()
 
-    def values(self):
+    def values(self) -> typing.ValuesView[Any]:
         return {key: self[key] for key in self}.values()
 
-    def items(self):
+    def items(self) -> typing.ItemsView[Any, Any]:
         return {key: self[key] for key in self}.items()
 
 

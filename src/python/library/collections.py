@@ -1,4 +1,21 @@
-def namedtuple(typename, field_names, *, rename=False, defaults=None, module=None):
+from __future__ import annotations as _annotations
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Callable, Hashable, Iterable, Iterator
+    from typing import Any, Self
+
+    from _native import _is_keyword, _named_tuple_type
+
+
+def namedtuple(
+    typename: str,
+    field_names: str | Iterable[str],
+    *,
+    rename: bool = False,
+    defaults: Iterable[Any] | None = None,
+    module: str | None = None,
+) -> type:
     if isinstance(field_names, str):
         field_names = field_names.replace(",", " ").split()
     fields = []
@@ -21,17 +38,17 @@ class OrderedDict(dict):
     __message_name__ = "collections.OrderedDict"
     _view_prefix = "odict"
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"{type(self).__name__}({dict.__repr__(self) if self else ''})"
 
-    def __eq__(self, other):
+    def __eq__(self, other: object) -> bool:
         same = dict.__eq__(self, other)
         return list(self) == list(other) if same is True and isinstance(other, OrderedDict) else same
 
-    def copy(self):
+    def copy(self) -> Self:
         return type(self)(self)
 
-    def popitem(self, last=True):
+    def popitem(self, last: bool = True) -> tuple[Any, Any]:
         if not self:
             raise KeyError("dictionary is empty")
         if last:
@@ -39,7 +56,7 @@ class OrderedDict(dict):
         key = next(iter(self))
         return key, self.pop(key)
 
-    def move_to_end(self, key, last=True):
+    def move_to_end(self, key: Hashable, last: bool = True) -> None:
         value = dict.pop(self, key)
         if last:
             dict.__setitem__(self, key, value)
@@ -52,113 +69,113 @@ class OrderedDict(dict):
 class defaultdict(dict):
     __message_name__ = "collections.defaultdict"
 
-    def __init__(self, default_factory=None, /, *args, **kwargs):
+    def __init__(self, default_factory: Callable[[], Any] | None = None, /, *args: Any, **kwargs: Any) -> None:
         if default_factory is not None and not callable(default_factory):
             raise TypeError("first argument must be callable or None")
         self.default_factory = default_factory
         dict.__init__(self, *args, **kwargs)
 
-    def __missing__(self, key):
+    def __missing__(self, key: Hashable) -> Any:
         if self.default_factory is None:
             raise KeyError(key)
         value = self[key] = self.default_factory()
         return value
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"{type(self).__name__}({self.default_factory!r}, {dict.__repr__(self)})"
 
-    def copy(self):
+    def copy(self) -> Self:
         return type(self)(self.default_factory, self)
 
 
 class Counter(dict):
     __real_names__ = "__iand__"
 
-    def __init__(self, iterable=None, /, **counts):
+    def __init__(self, iterable: Iterable[Any] | None = None, /, **counts: int) -> None:
         self.update(iterable, **counts)
 
-    def __missing__(self, key):
+    def __missing__(self, key: Hashable) -> int:
         return 0
 
-    def __delitem__(self, key):
+    def __delitem__(self, key: Hashable) -> None:
         self.pop(key, None)
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"{type(self).__name__}({dict(self.most_common()) if self else ''})"
 
-    def _tally(self, source, counts, sign):
+    def _tally(self, source: Iterable[Any] | None, counts: dict[str, int] | None, sign: int) -> None:
         if source is not None:
             for key, count in source.items() if hasattr(source, "keys") else ((key, 1) for key in source):
                 self[key] = self.get(key, 0) + sign * count
         if counts:
             self._tally(counts, None, sign)
 
-    def update(self, iterable=None, /, **counts):
+    def update(self, iterable: Iterable[Any] | None = None, /, **counts: int) -> None:
         self._tally(iterable, counts, 1)
 
-    def subtract(self, iterable=None, /, **counts):
+    def subtract(self, iterable: Iterable[Any] | None = None, /, **counts: int) -> None:
         self._tally(iterable, counts, -1)
 
-    def most_common(self, n=None):
+    def most_common(self, n: int | None = None) -> list[tuple[Any, int]]:
         ranked = sorted(self.items(), key=lambda item: item[1], reverse=True)
         return ranked if n is None else ranked[: max(n, 0)]
 
-    def elements(self):
+    def elements(self) -> Iterator[Any]:
         return (key for key, count in self.items() for _ in range(count))
 
-    def total(self):
+    def total(self) -> int:
         return sum(self.values())
 
-    def copy(self):
+    def copy(self) -> Self:
         return type(self)(self)
 
-    def _pairs(self, other):
+    def _pairs(self, other: Counter) -> list[tuple[Any, int, int]]:
         return [(key, self[key], other[key]) for key in {**self, **other}]
 
-    def _merge(self, other, combine):
+    def _merge(self, other: Counter, combine: Callable[[int, int], int]) -> Counter:
         if not isinstance(other, Counter):
             return NotImplemented
         return Counter({key: count for key, a, b in self._pairs(other) if (count := combine(a, b)) > 0})
 
-    def _become(self, result):
+    def _become(self, result: Counter) -> Self:
         self.clear()
         dict.update(self, result)
         return self
 
-    def __add__(self, other):
+    def __add__(self, other: Counter) -> Counter:
         return self._merge(other, lambda a, b: a + b)
 
-    def __sub__(self, other):
+    def __sub__(self, other: Counter) -> Counter:
         return self._merge(other, lambda a, b: a - b)
 
-    def __or__(self, other):
+    def __or__(self, other: Counter) -> Counter:
         return self._merge(other, max)
 
-    def __and__(self, other):
+    def __and__(self, other: Counter) -> Counter:
         return self._merge(other, min)
 
-    def __iadd__(self, other):
+    def __iadd__(self, other: Counter) -> Self:
         return self._become(self + Counter(other))
 
-    def __isub__(self, other):
+    def __isub__(self, other: Counter) -> Self:
         return self._become(self - Counter(other))
 
-    def __ior__(self, other):
+    def __ior__(self, other: Counter) -> Self:
         return self._become(self | Counter(other))
 
-    def __pos__(self):
+    def __pos__(self) -> Counter:
         return self + Counter()
 
-    def __neg__(self):
+    def __neg__(self) -> Counter:
         return Counter() - self
 
-    def __eq__(self, other):
+    def __eq__(self, other: object) -> bool:
         return all(a == b for _, a, b in self._pairs(other)) if isinstance(other, Counter) else dict.__eq__(self, other)
 
-    def __le__(self, other):
+    def __le__(self, other: Counter) -> bool:
         return all(a <= b for _, a, b in self._pairs(other)) if isinstance(other, Counter) else NotImplemented
 
-    def __lt__(self, other):
+    def __lt__(self, other: Counter) -> bool:
         return self <= other and self != other
 
 
@@ -166,115 +183,115 @@ class deque:
     __message_name__ = "collections.deque"
     __real_names__ = "__mul__ __rmul__ __imul__ __lt__ __le__ __gt__ __ge__"
 
-    def __init__(self, iterable=(), maxlen=None):
+    def __init__(self, iterable: Iterable[Any] = (), maxlen: int | None = None) -> None:
         if maxlen is not None and maxlen < 0:
             raise ValueError("maxlen must be non-negative")
         self._items = []
         self.maxlen = maxlen
         self.extend(iterable)
 
-    def __class_getitem__(cls, item):
+    def __class_getitem__(cls, item: object) -> type:
         return cls
 
-    def _trim(self, end):
+    def _trim(self, end: int) -> None:
         if self.maxlen is not None and len(self._items) > self.maxlen:
             self._items.pop(end)
 
-    def _take(self, end):
+    def _take(self, end: int) -> Any:
         if not self._items:
             raise IndexError("pop from an empty deque")
         return self._items.pop(end)
 
-    def _checked(self, index):
+    def _checked(self, index: int) -> int:
         if not hasattr(index, "__index__"):
             raise TypeError(f"sequence index must be integer, not '{type(index).__name__}'")
         if not -len(self) <= index < len(self):
             raise IndexError("deque index out of range")
         return index
 
-    def append(self, item):
+    def append(self, item: object) -> None:
         self._items.append(item)
         self._trim(0)
 
-    def appendleft(self, item):
+    def appendleft(self, item: object) -> None:
         self._items.insert(0, item)
         self._trim(-1)
 
-    def extend(self, iterable):
+    def extend(self, iterable: Iterable[Any]) -> None:
         for item in list(iterable):
             self.append(item)
 
-    def extendleft(self, iterable):
+    def extendleft(self, iterable: Iterable[Any]) -> None:
         for item in list(iterable):
             self.appendleft(item)
 
-    def insert(self, index, item):
+    def insert(self, index: int, item: object) -> None:
         if len(self) == self.maxlen:
             raise IndexError("deque already at its maximum size")
         self._items.insert(index, item)
 
-    def pop(self):
+    def pop(self) -> Any:
         return self._take(-1)
 
-    def popleft(self):
+    def popleft(self) -> Any:
         return self._take(0)
 
-    def rotate(self, n=1):
+    def rotate(self, n: int = 1) -> None:
         if self._items:
             cut = -n % len(self)
             self._items[:] = self._items[cut:] + self._items[:cut]
 
-    def index(self, item, start=0, stop=None):
+    def index(self, item: object, start: int = 0, stop: int | None = None) -> int:
         if item not in self._items[start:stop]:
             raise ValueError(f"{item!r} is not in deque")
         return self._items.index(item, start)
 
-    def remove(self, item):
+    def remove(self, item: object) -> None:
         del self._items[self.index(item)]
 
-    def count(self, item):
+    def count(self, item: object) -> int:
         return self._items.count(item)
 
-    def reverse(self):
+    def reverse(self) -> None:
         self._items.reverse()
 
-    def clear(self):
+    def clear(self) -> None:
         self._items.clear()
 
-    def copy(self):
+    def copy(self) -> Self:
         return type(self)(self, self.maxlen)
 
     __copy__ = copy
 
-    def __len__(self):
+    def __len__(self) -> int:
         return len(self._items)
 
-    def __iter__(self):
+    def __iter__(self) -> Iterator[Any]:
         size = len(self)
         for item in self._items:
             yield item
             if len(self._items) != size:
                 raise RuntimeError("deque mutated during iteration")
 
-    def __getitem__(self, index):
+    def __getitem__(self, index: int) -> Any:
         return self._items[self._checked(index)]
 
-    def __setitem__(self, index, item):
+    def __setitem__(self, index: int, item: object) -> None:
         self._items[self._checked(index)] = item
 
-    def __delitem__(self, index):
+    def __delitem__(self, index: int) -> None:
         del self._items[self._checked(index)]
 
-    def __add__(self, other):
+    def __add__(self, other: Iterable[Any]) -> Self:
         return type(self)([*self, *other], self.maxlen) if isinstance(other, deque) else NotImplemented
 
-    def __iadd__(self, other):
+    def __iadd__(self, other: Iterable[Any]) -> Self:
         self.extend(other)
         return self
 
-    def __eq__(self, other):
+    def __eq__(self, other: object) -> bool:
         return self._items == other._items if isinstance(other, deque) else NotImplemented
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         limit = "" if self.maxlen is None else f", maxlen={self.maxlen}"
         return f"{type(self).__name__}({self._items!r}{limit})"

@@ -1,8 +1,19 @@
+from __future__ import annotations as _annotations
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from _native import _attributes, _is_plain_object
+
+    from bindings.hints import __unsupported__
+
 _UNCHANGING = (type(None), bool, int, float, str, bytes, range, slice, frozenset, property)
 _UNCHANGING += (type(...), type(len), type(lambda: 0))
 
 
-def _rebuild(original, duplicate_part, memo):
+def _rebuild(original: Any, duplicate_part: Callable[[Any], Any], memo: dict[int, Any]) -> Any:
     cls = type(original)
     if isinstance(original, tuple):
         return tuple.__new__(cls, [duplicate_part(item) for item in original])
@@ -15,13 +26,13 @@ def _rebuild(original, duplicate_part, memo):
     elif base is BaseException:
         made.args = duplicate_part(original.args)
     elif base is not object:
-        base.__init__(made, [duplicate_part(item) for item in original])
+        base.__init__(made, [duplicate_part(item) for item in original])  # type: ignore[call-arg]
     for name, item in list(_attributes(original).items()):
         _attributes(made)[name] = duplicate_part(item)
     return made
 
 
-def copy(x):
+def copy(x: Any) -> Any:
     if type(x) in _UNCHANGING or type(x) is tuple or isinstance(x, type):
         return x
     if hasattr(type(x), "__copy__"):
@@ -29,7 +40,7 @@ def copy(x):
     return _rebuild(x, lambda part: part, {})
 
 
-def deepcopy(x, memo=None):
+def deepcopy(x: Any, memo: dict[int, Any] | None = None) -> Any:
     if type(x) in _UNCHANGING or isinstance(x, type):
         return x
     memo = {} if memo is None else memo

@@ -1,3 +1,14 @@
+from __future__ import annotations as _annotations
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Callable, Mapping, Sequence
+    from typing import Any, NoReturn
+
+    from _native import _make_binder
+
+    from bindings.hints import __unsupported__
+
 MISSING = object()
 
 
@@ -8,16 +19,23 @@ class FrozenInstanceError(AttributeError):
 class Field:
     __real_names__ = "type hash"
 
-    def __init__(self, **options):
+    def __init__(self, **options: Any) -> None:
         vars(self).update(options)
 
-    def _has_default(self):
+    def _has_default(self) -> bool:
         return self.default is not MISSING or self.default_factory is not MISSING
 
 
 def field(
-    *, default=MISSING, default_factory=MISSING, init=True, repr=True, compare=True, metadata=None, kw_only=False
-):
+    *,
+    default: Any = MISSING,
+    default_factory: Any = MISSING,
+    init: bool = True,
+    repr: bool = True,
+    compare: bool = True,
+    metadata: Mapping[str, Any] | None = None,
+    kw_only: bool = False,
+) -> Field:
     return Field(
         default=default,
         default_factory=default_factory,
@@ -29,7 +47,7 @@ def field(
     )
 
 
-def _collect_fields(cls, kw_only):
+def _collect_fields(cls: type, kw_only: bool) -> dict[str, Field]:
     found = {}
     for base in reversed(cls.__mro__[1:]):
         found.update(vars(base).get("__dataclass_fields__", {}))
@@ -52,7 +70,7 @@ def _collect_fields(cls, kw_only):
     return found
 
 
-def _make_init(cls, entries, frozen):
+def _make_init(cls: type, entries: Sequence[Field], frozen: bool) -> Callable[..., None]:
     positional = [entry for entry in entries if entry.init and not entry.kw_only]
     for earlier, entry in zip(positional, positional[1:]):
         if earlier._has_default() and not entry._has_default():
@@ -63,7 +81,7 @@ def _make_init(cls, entries, frozen):
     bind = _make_binder(f"{cls.__qualname__}.__init__", names, len(positional) + 1, defaults)
     assign = object.__setattr__ if frozen else setattr
 
-    def __init__(self, /, *args, **kwargs):
+    def __init__(self: Any, /, *args: Any, **kwargs: Any) -> None:
         given = dict(zip(names, bind(self, *args, **kwargs)))
         for entry in entries:
             value = given.get(entry.name, entry.default)
@@ -75,42 +93,44 @@ def _make_init(cls, entries, frozen):
     return __init__
 
 
-def _refuse(action):
-    def method(self, name, *value):
+def _refuse(action: str) -> Callable[..., None]:
+    def method(self: Any, name: str, *value: Any) -> NoReturn:
         raise FrozenInstanceError(f"cannot {action} field {name!r}")
 
     return method
 
 
 def dataclass(
-    cls=None,
+    cls: type | None = None,
     /,
     *,
-    init=True,
-    repr=True,
-    eq=True,
-    order=False,
-    unsafe_hash=False,
-    frozen=False,
-    kw_only=False,
-    slots=False,
-):
-    def compared(self):
+    init: bool = True,
+    repr: bool = True,
+    eq: bool = True,
+    order: bool = False,
+    unsafe_hash: bool = False,
+    frozen: bool = False,
+    kw_only: bool = False,
+    slots: bool = False,
+) -> type | Callable[[type], type]:
+    def compared(self: Any) -> tuple[Any, ...]:
         return tuple([getattr(self, entry.name) for entry in fields(self) if entry.compare])
 
-    def comparison(name):
-        def method(self, other):
+    def comparison(name: str) -> Callable[[Any, object], bool]:
+        def method(self: Any, other: object) -> bool:
             return getattr(compared(self), name)(compared(other)) if type(other) is type(self) else NotImplemented
 
         return method
 
-    def __repr__(self):
+    def __repr__(self: Any) -> str:
         shown = [f"{entry.name}={getattr(self, entry.name)!r}" for entry in fields(self) if entry.repr]
         return f"{type(self).__qualname__}({', '.join(shown)})"
 
-    def decorate(cls):
+    def decorate(cls: type) -> type:
         cls.__dataclass_fields__ = _collect_fields(cls, kw_only)
-        added = {name: comparison(name) for name in ["__eq__"] * eq + ["__lt__", "__le__", "__gt__", "__ge__"] * order}
+        added: dict[str, Any] = {
+            name: comparison(name) for name in ["__eq__"] * eq + ["__lt__", "__le__", "__gt__", "__ge__"] * order
+        }
         if init:
             added["__init__"] = _make_init(cls, fields(cls), frozen)
         if repr:
@@ -127,17 +147,17 @@ def dataclass(
     return decorate if cls is None else decorate(cls)
 
 
-def is_dataclass(obj):
+def is_dataclass(obj: Any) -> bool:
     return hasattr(obj if isinstance(obj, type) else type(obj), "__dataclass_fields__")
 
 
-def fields(obj):
+def fields(obj: Any) -> tuple[Field, ...]:
     if not is_dataclass(obj):
         raise TypeError("must be called with a dataclass type or instance")
     return tuple(obj.__dataclass_fields__.values())
 
 
-def _plain(value, build):
+def _plain(value: Any, build: Callable[..., Any]) -> Any:
     import copy
 
     if is_dataclass(value) and not isinstance(value, type):
@@ -149,15 +169,15 @@ def _plain(value, build):
     return copy.deepcopy(value)
 
 
-def asdict(obj):
+def asdict(obj: Any) -> dict[str, Any]:
     fields(obj)
     return _plain(obj, dict)
 
 
-def astuple(obj):
+def astuple(obj: Any) -> tuple[Any, ...]:
     fields(obj)
     return _plain(obj, lambda pairs: tuple(item for _, item in pairs))
 
 
-def replace(obj, /, **changes):
+def replace(obj: Any, /, **changes: Any) -> Any:
     return type(obj)(**{**{entry.name: getattr(obj, entry.name) for entry in fields(obj) if entry.init}, **changes})

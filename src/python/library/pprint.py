@@ -1,10 +1,15 @@
 """pprint, for the built-in containers. Other long values that CPython would break over lines are unsupported."""
 
-from __future__ import annotations
+from __future__ import annotations as _annotations
 
-from typing import Any
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from typing import Any
 
-_BRACKETS = {list: "[]", tuple: "()", dict: "{}"}
+    from bindings.hints import __unsupported__
+
+
+_BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), tuple: ("(", ")"), dict: ("{", "}")}
 
 
 def _entries(value: Any, sort_dicts: bool) -> list[tuple[str, Any]]:

@@ -1,17 +1,29 @@
+from __future__ import annotations as _annotations
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import NoReturn
+
+    from _native import _write
+
+    from bindings.hints import __note__
+
+
 class _Stream:
     __real_names__ = "buffer close fileno isatty reconfigure writelines"
     encoding = "utf-8"
 
-    def __init__(self, deliver):
+    def __init__(self, deliver: Callable[[str], object]) -> None:
         self._deliver = deliver
 
-    def write(self, text):
+    def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
         self._deliver(text)
         return len(text)
 
-    def flush(self):
+    def flush(self) -> None:
         pass
 
 
@@ -21,7 +33,7 @@ class _FloatInfo:
 
 
 stdout = __stdout__ = _Stream(_write)
-stderr = _Stream(lambda text: text.strip() and __note__("Written to stderr: " + text.strip()))
+stderr = _Stream(lambda text: text.strip() and __note__("Written to stderr: " + text.strip()))  # type: ignore[func-returns-value]
 float_info = _FloatInfo()
 maxsize = 2**63 - 1
 byteorder = "little"
@@ -29,5 +41,5 @@ argv = ["<program>"]
 path = []
 
 
-def exit(status=None):
+def exit(status: object = None) -> NoReturn:
     raise SystemExit(status)

@@ -1,14 +1,28 @@
 """Warnings go to stderr in Python; here they are notes."""
 
+from __future__ import annotations as _annotations
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from bindings.hints import __note__, __unsupported__
+
+
 _is_ignored = False
 
 
-def warn(message, category=UserWarning, stacklevel=1):
+def warn(message: str | Warning, category: type[Warning] = UserWarning, stacklevel: int = 1) -> None:
     if not _is_ignored:
         __note__(f"{(type(message) if isinstance(message, Warning) else category).__name__}: {message}")
 
 
-def filterwarnings(action, message="", category=Warning, module="", lineno=0, append=False):
+def filterwarnings(
+    action: str,
+    message: str = "",
+    category: type[Warning] = Warning,
+    module: str = "",
+    lineno: int = 0,
+    append: bool = False,
+) -> None:
     global _is_ignored
     if action == "error":
         __unsupported__("turning warnings into errors")
@@ -16,18 +30,18 @@ def filterwarnings(action, message="", category=Warning, module="", lineno=0, ap
         _is_ignored = action == "ignore"
 
 
-def simplefilter(action, category=Warning, lineno=0, append=False):
+def simplefilter(action: str, category: type[Warning] = Warning, lineno: int = 0, append: bool = False) -> None:
     filterwarnings(action, category=category)
 
 
 class catch_warnings:
-    def __init__(self, *, record=False):
+    def __init__(self, *, record: bool = False) -> None:
         if record:
             __unsupported__("recording warnings")
 
-    def __enter__(self):
+    def __enter__(self) -> None:
         self._saved = _is_ignored
 
-    def __exit__(self, *exception):
+    def __exit__(self, *exception: object) -> None:
         global _is_ignored
         _is_ignored = self._saved

@@ -1,13 +1,20 @@
 """Turns a list of samples into one sample of batches."""
 
+from __future__ import annotations as _annotations
+
 import torch
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
 
-def _is_from_numpy(value):
+
+def _is_from_numpy(value: Any) -> bool:
     return type(value).__module__ == "numpy"
 
 
-def _rebuilt(model, parts):
+def _rebuilt(model: Any, parts: list[Any]) -> Any:
     """A container like `model` that holds `parts`. As in PyTorch, a plain tuple becomes a list."""
     if isinstance(model, dict):
         rebuilt = model.copy()
@@ -16,7 +23,7 @@ def _rebuilt(model, parts):
     return type(model)(*parts) if hasattr(model, "_fields") else parts
 
 
-def default_convert(data):
+def default_convert(data: Any) -> Any:
     if _is_from_numpy(data):
         return torch.as_tensor(data)
     if isinstance(data, (dict, list, tuple)):
@@ -24,7 +31,7 @@ def default_convert(data):
     return data
 
 
-def default_collate(batch):
+def default_collate(batch: Sequence[Any]) -> Any:
     first = batch[0]
     if _is_from_numpy(first):
         return default_collate([torch.as_tensor(sample) for sample in batch])

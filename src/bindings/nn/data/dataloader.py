@@ -1,11 +1,29 @@
+from __future__ import annotations as _annotations
+
 import torch
 from torch.nn._support import swap_generator
 from torch.utils.data._collate import default_collate, default_convert
 from torch.utils.data.dataset import IterableDataset
 from torch.utils.data.sampler import BatchSampler, RandomSampler, SequentialSampler, batch_count, draw_seed, in_batches
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any, Self
 
-def _check_order(is_stream, batch_size, shuffle, sampler, batch_sampler, drop_last):
+    from torch.utils.data import Dataset
+
+    from bindings.hints import __note__, __unsupported__
+
+
+def _check_order(
+    is_stream: bool,
+    batch_size: int | None,
+    shuffle: bool | None,
+    sampler: Iterable[Any] | None,
+    batch_sampler: Iterable[Any] | None,
+    drop_last: bool,
+) -> None:
     if is_stream:
         for name, value in (("shuffle", shuffle or None), ("sampler", sampler), ("batch_sampler", batch_sampler)):
             if value is not None:
@@ -20,7 +38,13 @@ def _check_order(is_stream, batch_size, shuffle, sampler, batch_sampler, drop_la
         raise ValueError("batch_size=None option disables auto-batching and is mutually exclusive with drop_last")
 
 
-def _check_workers(count, is_stream, worker_init_fn, prefetch_factor, persistent_workers):
+def _check_workers(
+    count: int,
+    is_stream: bool,
+    worker_init_fn: Callable[[int], None] | None,
+    prefetch_factor: int | None,
+    persistent_workers: bool,
+) -> None:
     if count < 0:
         raise ValueError("num_workers option should be non-negative; use num_workers=0 to disable multiprocessing.")
     if count == 0 and prefetch_factor is not None:
@@ -45,25 +69,25 @@ class DataLoader:
 
     def __init__(
         self,
-        dataset,
-        batch_size=1,
-        shuffle=None,
-        sampler=None,
-        batch_sampler=None,
-        num_workers=0,
-        collate_fn=None,
-        pin_memory=False,
-        drop_last=False,
-        timeout=0,
-        worker_init_fn=None,
-        multiprocessing_context=None,
-        generator=None,
+        dataset: Dataset,
+        batch_size: int | None = 1,
+        shuffle: bool | None = None,
+        sampler: Iterable[Any] | None = None,
+        batch_sampler: Iterable[Any] | None = None,
+        num_workers: int = 0,
+        collate_fn: Callable[..., Any] | None = None,
+        pin_memory: bool = False,
+        drop_last: bool = False,
+        timeout: float = 0,
+        worker_init_fn: Callable[[int], None] | None = None,
+        multiprocessing_context: object = None,
+        generator: torch.Generator | None = None,
         *,
-        prefetch_factor=None,
-        persistent_workers=False,
-        pin_memory_device="",
-        in_order=True,
-    ):
+        prefetch_factor: int | None = None,
+        persistent_workers: bool = False,
+        pin_memory_device: str = "",
+        in_order: bool = True,
+    ) -> None:
         is_stream = isinstance(dataset, IterableDataset)
         _check_workers(num_workers, is_stream, worker_init_fn, prefetch_factor, persistent_workers)
         _check_order(is_stream, batch_size, shuffle, sampler, batch_sampler, drop_last)
@@ -80,30 +104,30 @@ class DataLoader:
         vars(self).update(timeout=timeout, generator=generator, worker_init_fn=worker_init_fn)
         vars(self).update(prefetch_factor=prefetch_factor or (2 if num_workers else None), persistent_workers=False)
 
-    def __class_getitem__(cls, item):
+    def __class_getitem__(cls, item: object) -> type:
         return cls
 
-    def __setattr__(self, name, value):
+    def __setattr__(self, name: str, value: Any) -> None:
         if name in ("dataset", "batch_size", "sampler", "batch_sampler", "drop_last") and name in vars(self):
             raise ValueError(f"{name} attribute should not be set after {type(self).__name__} is initialized")
         object.__setattr__(self, name, value)
 
-    def _order(self):
+    def _order(self) -> Iterable[Any]:
         return self.sampler if self.batch_sampler is None else self.batch_sampler
 
-    def __len__(self):
+    def __len__(self) -> int:
         if isinstance(self.dataset, IterableDataset):
             return batch_count(len(self.dataset), self.batch_size or 1, self.drop_last)
         return len(self._order())
 
-    def __iter__(self):
+    def __iter__(self) -> _SingleProcessDataLoaderIter:
         return (_MultiProcessingDataLoaderIter if self.num_workers else _SingleProcessDataLoaderIter)(self)
 
 
 class _SingleProcessDataLoaderIter:
     """`_pending` gives, for each batch, its indices or, from a stream, its samples."""
 
-    def __init__(self, loader):
+    def __init__(self, loader: DataLoader) -> None:
         self._loader = loader
         self._is_stream = isinstance(loader.dataset, IterableDataset)
         self._pending = None if self._is_stream else iter(loader._order())
@@ -113,16 +137,16 @@ class _SingleProcessDataLoaderIter:
             samples = iter(loader.dataset)
             self._pending = in_batches(samples, loader.batch_size, loader.drop_last) if loader.batch_size else samples
 
-    def __iter__(self):
+    def __iter__(self) -> Self:
         return self
 
-    def __len__(self):
+    def __len__(self) -> int:
         return len(self._loader)
 
-    def __next__(self):
+    def __next__(self) -> Any:
         return self._load(next(self._pending))
 
-    def _load(self, wanted):
+    def _load(self, wanted: int | list[int]) -> Any:
         dataset = self._loader.dataset
         if self._is_stream:
             samples = wanted
@@ -138,13 +162,13 @@ class _SingleProcessDataLoaderIter:
 class _MultiProcessingDataLoaderIter(_SingleProcessDataLoaderIter):
     """Workers take the batches in turn. Each has a generator of its own, and the indices are drawn ahead."""
 
-    def __init__(self, loader):
+    def __init__(self, loader: DataLoader) -> None:
         super().__init__(loader)
         if not self._is_stream:
             self._pending = iter(list(loader._order()))
         self._workers = [torch.Generator().manual_seed(self._base_seed + n) for n in range(loader.num_workers)]
 
-    def __next__(self):
+    def __next__(self) -> Any:
         worker = self._workers.pop(0)
         self._workers.append(worker)
         swap_generator(worker)

@@ -1,12 +1,25 @@
+from __future__ import annotations as _annotations
+
 import torch
 from torch.nn._support import check_tensors, element_type_in_errors, label, one_step
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from torch import Tensor
 
-def additive_mask(allowed, dtype):
+
+def additive_mask(allowed: Tensor, dtype: torch.dtype) -> Tensor:
     return torch.zeros(allowed.shape, dtype=dtype).masked_fill(~allowed, -torch.inf)
 
 
-def attention_weights(query, key, offsets, scale, dropout, spares_empty_rows=True):
+def attention_weights(
+    query: Tensor,
+    key: Tensor,
+    offsets: Tensor | None,
+    scale: float | None,
+    dropout: float,
+    spares_empty_rows: bool = True,
+) -> Tensor:
     """A row that may look nowhere gets zeros when it is spared, and NaN otherwise."""
     scores = query @ key.transpose(-2, -1) * (query.size(-1) ** -0.5 if scale is None else scale)
     if offsets is not None:
@@ -17,7 +30,7 @@ def attention_weights(query, key, offsets, scale, dropout, spares_empty_rows=Tru
     return torch.dropout(weights, dropout, True)
 
 
-def _check_dtypes(query, key, value, mask):
+def _check_dtypes(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None) -> None:
     q, k, v = map(element_type_in_errors, (query, key, value))
     if not q == k == v:
         raise RuntimeError(
@@ -36,7 +49,7 @@ def _check_dtypes(query, key, value, mask):
         )
 
 
-def _is_flash(query, key, value, mask, dropout, is_grouped):
+def _is_flash(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, dropout: float, is_grouped: bool) -> bool:
     """Whether PyTorch takes its fused kernel, which shows in the result's strides and grad_fn."""
     inputs = (query, key, value)
     if dropout or any([t.dim() != query.dim() or t.stride(-1) != 1 or t.numel() == 0 for t in inputs]):
@@ -50,8 +63,16 @@ def _is_flash(query, key, value, mask, dropout, is_grouped):
 
 @one_step
 def scaled_dot_product_attention(
-    query, key, value, attn_mask=None, dropout_p=0.0, is_causal=False, *, scale=None, enable_gqa=False
-):
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    attn_mask: Tensor | None = None,
+    dropout_p: float = 0.0,
+    is_causal: bool = False,
+    *,
+    scale: float | None = None,
+    enable_gqa: bool = False,
+) -> Tensor:
     check_tensors("scaled_dot_product_attention", query=query, key=key, value=value)
     _check_dtypes(query, key, value, attn_mask)
     is_flash = _is_flash(query, key, value, attn_mask, dropout_p, enable_gqa)

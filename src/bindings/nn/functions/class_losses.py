@@ -1,5 +1,7 @@
 """Losses over classes, which lie along axis 1 of the input, or along axis 0 when there is no batch."""
 
+from __future__ import annotations as _annotations
+
 import torch
 from torch.nn._support import (
     check_floating,
@@ -12,16 +14,20 @@ from torch.nn._support import (
     reduced,
 )
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from torch import Tensor
 
-def _class_axis(input):
+
+def _class_axis(input: Tensor) -> int:
     return 1 if input.dim() > 1 else 0
 
 
-def _along_classes(weight, input):
+def _along_classes(weight: Tensor, input: Tensor) -> Tensor:
     return weight.view(-1, *[1] * (input.dim() - 2))
 
 
-def _check_target_shape(input, target):
+def _check_target_shape(input: Tensor, target: Tensor) -> None:
     rank, sizes, found = input.dim(), list(input.shape), list(target.shape)
     if rank == 0:
         raise ValueError("Expected 1 or more dimensions (got 0)")
@@ -42,14 +48,14 @@ def _check_target_shape(input, target):
     raise RuntimeError(f"size mismatch (got input: {sizes} , target: {found}")
 
 
-def _weight_count_text(weight, count):
+def _weight_count_text(weight: Tensor, count: int) -> str:
     return (
         f"weight tensor should be defined either for all {count} classes or no classes but got weight tensor of "
         f"shape: {list(weight.shape)}"
     )
 
 
-def _check_weight(input, weight, count):
+def _check_weight(input: Tensor, weight: Tensor | None, count: int) -> None:
     if weight.shape != (count,):
         plain = "weight tensor should be defined either for all or no classes"
         raise RuntimeError(plain if input.dim() > 2 else _weight_count_text(weight, count))
@@ -57,7 +63,9 @@ def _check_weight(input, weight, count):
         raise RuntimeError(f"expected scalar type {dtype_in_errors(input)} but found {dtype_in_errors(weight)}")
 
 
-def _picked_losses(log_chances, target, weight, ignore_index):
+def _picked_losses(
+    log_chances: Tensor, target: Tensor, weight: Tensor | None, ignore_index: int
+) -> tuple[Tensor, Tensor, Tensor]:
     """For each target: its weighted loss, what it adds to the divisor of a mean, and whether it is ignored."""
     _check_target_shape(log_chances, target)
     if target.dtype not in (torch.int64, torch.uint8):
@@ -78,18 +86,26 @@ def _picked_losses(log_chances, target, weight, ignore_index):
     return losses.masked_fill(ignored, 0), shares, ignored
 
 
-def _weighted_reduction(losses, shares, reduction):
+def _weighted_reduction(losses: Tensor, shares: Tensor, reduction: str) -> Tensor:
     return reduced(losses, reduction) if reduction in ("none", "sum") else losses.sum() / shares.sum()
 
 
-def _nll_label(rank, reduction):
+def _nll_label(rank: int, reduction: str) -> str:
     if rank <= 2:
         return "NllLossBackward0"
     return "ViewBackward0" if rank != 4 and reduction == "none" else "NllLoss2DBackward0"
 
 
 @one_step
-def nll_loss(input, target, weight=None, size_average=None, ignore_index=-100, reduce=None, reduction="mean"):
+def nll_loss(
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None = None,
+    size_average: bool | None = None,
+    ignore_index: int = -100,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+) -> Tensor:
     reduction = chosen_reduction(size_average, reduce, reduction)
     check_reduction(reduction)
     check_tensors("nll_loss_nd", input=input, target=target)
@@ -97,7 +113,9 @@ def nll_loss(input, target, weight=None, size_average=None, ignore_index=-100, r
     return label(_weighted_reduction(losses, shares, reduction), _nll_label(input.dim(), reduction))
 
 
-def _loss_against_chances(input, target, weight, ignore_index, reduction, smoothing):
+def _loss_against_chances(
+    input: Tensor, target: Tensor, weight: Tensor | None, ignore_index: int, reduction: str, smoothing: float
+) -> Tensor:
     if not target.is_floating_point():
         found = dtype_in_errors(target)
         raise RuntimeError(f"Expected floating point type for target with class probabilities, got {found}")
@@ -119,8 +137,15 @@ def _loss_against_chances(input, target, weight, ignore_index, reduction, smooth
 
 @one_step
 def cross_entropy(
-    input, target, weight=None, size_average=None, ignore_index=-100, reduce=None, reduction="mean", label_smoothing=0.0
-):
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None = None,
+    size_average: bool | None = None,
+    ignore_index: int = -100,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    label_smoothing: float = 0.0,
+) -> Tensor:
     reduction = chosen_reduction(size_average, reduce, reduction)
     check_reduction(reduction)
     check_tensors("cross_entropy_loss", input=input, target=target)

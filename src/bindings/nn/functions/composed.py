@@ -1,5 +1,7 @@
 """The functions of torch.nn.functional that are a few tensor ops each."""
 
+from __future__ import annotations as _annotations
+
 import torch
 from torch.nn import functional as F
 from torch.nn._support import (
@@ -12,14 +14,30 @@ from torch.nn._support import (
     suggested_format,
 )
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Sequence
 
-def padding_row(padding_idx, row_count):
+    from torch import Tensor
+
+    from bindings.hints import __note__, __unsupported__
+
+
+def padding_row(padding_idx: int | None, row_count: int) -> int | None:
     if padding_idx and not -row_count <= padding_idx < row_count:
         raise AssertionError("Padding_idx must be within num_embeddings")
     return padding_idx and padding_idx % row_count
 
 
-def embedding(input, weight, padding_idx=None, max_norm=None, norm_type=2.0, scale_grad_by_freq=False, sparse=False):
+def embedding(
+    input: Tensor,
+    weight: Tensor,
+    padding_idx: int | None = None,
+    max_norm: float | None = None,
+    norm_type: float = 2.0,
+    scale_grad_by_freq: bool = False,
+    sparse: bool = False,
+) -> Tensor:
     if padding_idx is not None:
         padding_row(padding_idx, weight.size(0))
     if max_norm is not None:
@@ -31,7 +49,7 @@ def embedding(input, weight, padding_idx=None, max_norm=None, norm_type=2.0, sca
     return as_steps(torch.embedding, weight, input)
 
 
-def _softmax_axis(input, dim):
+def _softmax_axis(input: Tensor, dim: int | None) -> int:
     if dim is not None:
         return dim
     guess = 0 if input.dim() in (0, 1, 3) else 1
@@ -39,26 +57,28 @@ def _softmax_axis(input, dim):
     return guess
 
 
-def softmax(input, dim=None, _stacklevel=3, dtype=None):
+def softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: torch.dtype | None = None) -> Tensor:
     return as_steps(input.softmax, _softmax_axis(input, dim), dtype)
 
 
-def log_softmax(input, dim=None, _stacklevel=3, dtype=None):
+def log_softmax(
+    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: torch.dtype | None = None
+) -> Tensor:
     return as_steps(input.log_softmax, _softmax_axis(input, dim), dtype)
 
 
 @one_step
-def softmin(input, dim=None, _stacklevel=3, dtype=None):
+def softmin(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: torch.dtype | None = None) -> Tensor:
     return softmax(-input, dim, dtype=dtype)
 
 
 @one_step
-def softsign(input):
+def softsign(input: Tensor) -> Tensor:
     return input / (1 + input.abs())
 
 
 @one_step
-def prelu(input, weight):
+def prelu(input: Tensor, weight: Tensor) -> Tensor:
     check_tensors("prelu", input=input, weight=weight)
     if input.dtype != weight.dtype:
         types = f"'{dtype_in_errors(input)}' and '{dtype_in_errors(weight)}'"
@@ -74,7 +94,7 @@ def prelu(input, weight):
 
 
 @one_step
-def normalize(input, p=2.0, dim=1, eps=1e-12, out=None):
+def normalize(input: Tensor, p: float = 2.0, dim: int = 1, eps: float = 1e-12, out: Tensor | None = None) -> Tensor:
     if out is not None:
         __unsupported__("the argument 'out' of normalize")
     lengths = input.norm(p, dim, True).clamp(min=eps)
@@ -82,7 +102,7 @@ def normalize(input, p=2.0, dim=1, eps=1e-12, out=None):
 
 
 @one_step
-def cosine_similarity(x1, x2, dim=1, eps=1e-08):
+def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) -> Tensor:
     check_tensors("cosine_similarity", x1=x1, x2=x2)
     dtype = torch.result_type(x1, x2)
     if not dtype.is_floating_point:
@@ -96,13 +116,15 @@ def cosine_similarity(x1, x2, dim=1, eps=1e-08):
 
 
 @one_step
-def pairwise_distance(x1, x2, p=2.0, eps=1e-06, keepdim=False):
+def pairwise_distance(x1: Tensor, x2: Tensor, p: float = 2.0, eps: float = 1e-06, keepdim: bool = False) -> Tensor:
     check_tensors("pairwise_distance", x1=x1, x2=x2)
     return label((x1 - x2 + eps).norm(p, -1, keepdim), "NormBackward1")
 
 
 @one_step
-def rms_norm(input, normalized_shape, weight=None, eps=None):
+def rms_norm(
+    input: Tensor, normalized_shape: Sequence[int], weight: Tensor | None = None, eps: float | None = None
+) -> Tensor:
     check_tensors("rms_norm", input=input)
     sizes = list(normalized_shape)
     if list(input.shape[-len(sizes) :]) != sizes:
@@ -123,8 +145,15 @@ def rms_norm(input, normalized_shape, weight=None, eps=None):
 
 @one_step
 def instance_norm(
-    input, running_mean=None, running_var=None, weight=None, bias=None, use_input_stats=True, momentum=0.1, eps=1e-05
-):
+    input: Tensor,
+    running_mean: Tensor | None = None,
+    running_var: Tensor | None = None,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    use_input_stats: bool = True,
+    momentum: float = 0.1,
+    eps: float = 1e-05,
+) -> Tensor:
     if running_mean is not None or running_var is not None or not use_input_stats:
         __unsupported__("instance normalization with running statistics")
     if input.shape[2:].numel() == 1:

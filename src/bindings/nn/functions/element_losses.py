@@ -1,11 +1,19 @@
 """Losses that compare each element with the target's."""
 
+from __future__ import annotations as _annotations
+
 import torch
 from torch.nn import functional as F
 from torch.nn._support import check_floating, chosen_reduction, dtype_in_errors, label, one_step, reduced
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from torch import Tensor
 
-def _difference(input, target, weight=None):
+    from bindings.hints import __note__, __unsupported__
+
+
+def _difference(input: Tensor, target: Tensor, weight: Tensor | None = None) -> Tensor:
     if weight is not None:
         __unsupported__("the argument 'weight' of this loss")
     if target.size() != input.size():
@@ -13,25 +21,46 @@ def _difference(input, target, weight=None):
     return input - target
 
 
-def _rounded_off(distances, width):
+def _rounded_off(distances: Tensor, width: float) -> Tensor:
     """Quadratic up to `width`, and from there on straight with slope 1."""
     return torch.where(distances < width, 0.5 * distances * distances / width, distances - 0.5 * width)
 
 
 @one_step
-def mse_loss(input, target, size_average=None, reduce=None, reduction="mean", weight=None):
+def mse_loss(
+    input: Tensor,
+    target: Tensor,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    weight: Tensor | None = None,
+) -> Tensor:
     errors = _difference(input, target, weight)
     check_floating("mse_cpu", errors)
     return label(reduced(errors * errors, chosen_reduction(size_average, reduce, reduction)), "MseLossBackward0")
 
 
 @one_step
-def l1_loss(input, target, size_average=None, reduce=None, reduction="mean", weight=None):
+def l1_loss(
+    input: Tensor,
+    target: Tensor,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    weight: Tensor | None = None,
+) -> Tensor:
     return reduced(_difference(input, target, weight).abs(), chosen_reduction(size_average, reduce, reduction))
 
 
 @one_step
-def smooth_l1_loss(input, target, size_average=None, reduce=None, reduction="mean", beta=1.0):
+def smooth_l1_loss(
+    input: Tensor,
+    target: Tensor,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    beta: float = 1.0,
+) -> Tensor:
     if beta == 0:
         return l1_loss(input, target, size_average, reduce, reduction)
     if beta < 0:
@@ -43,7 +72,9 @@ def smooth_l1_loss(input, target, size_average=None, reduce=None, reduction="mea
 
 
 @one_step
-def huber_loss(input, target, reduction="mean", delta=1.0, weight=None):
+def huber_loss(
+    input: Tensor, target: Tensor, reduction: str = "mean", delta: float = 1.0, weight: Tensor | None = None
+) -> Tensor:
     if delta <= 0:
         raise RuntimeError("huber_loss does not support non-positive values for delta.")
     distances = _difference(input, target, weight).abs()
@@ -52,7 +83,14 @@ def huber_loss(input, target, reduction="mean", delta=1.0, weight=None):
 
 
 @one_step
-def kl_div(input, target, size_average=None, reduce=None, reduction="mean", log_target=False):
+def kl_div(
+    input: Tensor,
+    target: Tensor,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    log_target: bool = False,
+) -> Tensor:
     if not (input.is_floating_point() and target.is_floating_point()):
         raise RuntimeError("kl_div: Integral inputs not supported.")
     if log_target:
@@ -66,7 +104,14 @@ def kl_div(input, target, size_average=None, reduce=None, reduction="mean", log_
 
 
 @one_step
-def binary_cross_entropy(input, target, weight=None, size_average=None, reduce=None, reduction="mean"):
+def binary_cross_entropy(
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None = None,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+) -> Tensor:
     if target.size() != input.size():
         raise ValueError(
             f"Using a target size ({target.size()}) that is different to the input size ({input.size()}) is "
@@ -88,8 +133,14 @@ def binary_cross_entropy(input, target, weight=None, size_average=None, reduce=N
 
 @one_step
 def binary_cross_entropy_with_logits(
-    input, target, weight=None, size_average=None, reduce=None, reduction="mean", pos_weight=None
-):
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None = None,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    pos_weight: Tensor | None = None,
+) -> Tensor:
     if target.size() != input.size():
         raise ValueError(f"Target size ({target.size()}) must be the same as input size ({input.size()})")
     log_chances = F.logsigmoid(input)

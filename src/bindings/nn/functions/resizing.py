@@ -1,13 +1,24 @@
 """F.interpolate, one axis at a time."""
 
+from __future__ import annotations as _annotations
+
 import torch
 from torch.nn import functional as F
 from torch.nn._support import check_floating, label, one_step, per_axis, suggested_format
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from torch import Tensor
+
+    from bindings.hints import Sizes, __unsupported__
+
+
 _LINEAR_RANKS = {"linear": 1, "bilinear": 2, "trilinear": 3}
 
 
-def _output_sizes(sizes, size, scale_factor):
+def _output_sizes(sizes: Sequence[int], size: Sizes | None, scale_factor: float | Sequence[float] | None) -> list[int]:
     if size is not None and scale_factor is not None:
         raise ValueError("only one of size or scale_factor should be defined")
     if size is None and scale_factor is None:
@@ -32,7 +43,7 @@ def _output_sizes(sizes, size, scale_factor):
     return [int(amount) for amount in amounts]
 
 
-def _check_mode(rank, mode):
+def _check_mode(rank: int, mode: str) -> None:
     if mode in ("bicubic", "lanczos"):
         __unsupported__(f"interpolate with mode='{mode}'")
     if rank not in (1, 2, 3) or mode not in ("nearest", "nearest-exact", "area", *_LINEAR_RANKS):
@@ -44,7 +55,7 @@ def _check_mode(rank, mode):
         raise NotImplementedError(f"Got {rank + 2}D input, but {mode} mode needs {_LINEAR_RANKS[mode] + 2}D input")
 
 
-def _check_sizes(sizes, wanted):
+def _check_sizes(sizes: list[int], wanted: list[int]) -> None:
     if min(sizes + wanted) <= 0:
         before, after = [
             ", ".join([f"{a}: {n}" for a, n in zip("DHW"[-len(sizes) :], each)]) for each in (sizes, wanted)
@@ -55,7 +66,7 @@ def _check_sizes(sizes, wanted):
         )
 
 
-def _nearest(input, axis, size, step, is_exact):
+def _nearest(input: Tensor, axis: int, size: int, step: float, is_exact: bool) -> Tensor:
     old = input.size(axis)
     if not is_exact and size in (old, 2 * old) and step != old / size:
         __unsupported__("a scale_factor that rounds to a whole multiple, where PyTorch's kernels disagree")
@@ -63,7 +74,7 @@ def _nearest(input, axis, size, step, is_exact):
     return input.index_select(axis, places.long().clamp(max=old - 1))
 
 
-def _blended(input, axis, size, step, align_corners):
+def _blended(input: Tensor, axis: int, size: int, step: float, align_corners: bool | None) -> Tensor:
     last = input.size(axis) - 1
     if size == last + 1:
         return input
@@ -76,14 +87,14 @@ def _blended(input, axis, size, step, align_corners):
 
 @one_step
 def interpolate(
-    input,
-    size=None,
-    scale_factor=None,
-    mode="nearest",
-    align_corners=None,
-    recompute_scale_factor=None,
-    antialias=False,
-):
+    input: Tensor,
+    size: Sizes | None = None,
+    scale_factor: float | Sequence[float] | None = None,
+    mode: str = "nearest",
+    align_corners: bool | None = None,
+    recompute_scale_factor: bool | None = None,
+    antialias: bool = False,
+) -> Tensor:
     if align_corners is not None and mode in ("nearest", "nearest-exact", "area"):
         raise ValueError(
             "align_corners option can only be set with the interpolating modes: linear | bilinear | bicubic | trilinear"

@@ -1,6 +1,15 @@
+from __future__ import annotations as _annotations
+
 from torch.nn import Module
 from torch.nn import functional as F
 from torch.nn._support import as_steps, new_parameter, shows
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    import torch
+    from torch import Tensor
+
+    from bindings.hints import Device
 
 
 class _Activation(Module):
@@ -8,15 +17,15 @@ class _Activation(Module):
 
     _settings = ""
 
-    def _start(self, *values):
+    def _start(self, *values: object) -> None:
         Module.__init__(self)
         vars(self).update(zip(self._settings.split(), values))
 
-    def forward(self, input):
+    def forward(self, input: Tensor) -> Tensor:
         settings = {name: getattr(self, name) for name in self._settings.split()}
         return as_steps(getattr(F, self._function), input, **settings)
 
-    def extra_repr(self):
+    def extra_repr(self) -> str:
         shown = [name for name in self._settings.split() if name != "inplace"]
         texts = [f"{name}={getattr(self, name)!r}" for name in shown]
         return ", ".join(texts + ["inplace=True"] if vars(self).get("inplace") else texts)
@@ -25,14 +34,14 @@ class _Activation(Module):
 class _InPlaceActivation(_Activation):
     _settings = "inplace"
 
-    def __init__(self, inplace=False):
+    def __init__(self, inplace: bool = False) -> None:
         self._start(inplace)
 
 
 class _Softmax(_Activation):
     _settings = "dim"
 
-    def __init__(self, dim=None):
+    def __init__(self, dim: int | None = None) -> None:
         self._start(dim)
 
 
@@ -93,21 +102,21 @@ class LogSoftmax(_Softmax):
 class LeakyReLU(_Activation):
     _function, _settings = "leaky_relu", "negative_slope inplace"
 
-    def __init__(self, negative_slope=0.01, inplace=False):
+    def __init__(self, negative_slope: float = 0.01, inplace: bool = False) -> None:
         self._start(negative_slope, inplace)
 
 
 class ELU(_Activation):
     _function, _settings = "elu", "alpha inplace"
 
-    def __init__(self, alpha=1.0, inplace=False):
+    def __init__(self, alpha: float = 1.0, inplace: bool = False) -> None:
         self._start(alpha, inplace)
 
 
 class Hardtanh(_Activation):
     _function, _settings = "hardtanh", "min_val max_val inplace"
 
-    def __init__(self, min_val=-1.0, max_val=1.0, inplace=False):
+    def __init__(self, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False) -> None:
         if max_val <= min_val:
             raise AssertionError(f"max_val ({max_val}) must be greater than min_val ({min_val})")
         self._start(min_val, max_val, inplace)
@@ -116,35 +125,41 @@ class Hardtanh(_Activation):
 class GELU(_Activation):
     _function, _settings = "gelu", "approximate"
 
-    def __init__(self, approximate="none"):
+    def __init__(self, approximate: str = "none") -> None:
         self._start(approximate)
 
 
 class Softplus(_Activation):
     _function, _settings = "softplus", "beta threshold"
 
-    def __init__(self, beta=1.0, threshold=20.0):
+    def __init__(self, beta: float = 1.0, threshold: float = 20.0) -> None:
         self._start(beta, threshold)
 
 
 class GLU(_Activation):
     _function, _settings = "glu", "dim"
 
-    def __init__(self, dim=-1):
+    def __init__(self, dim: int = -1) -> None:
         self._start(dim)
 
 
 class PReLU(Module):
-    def __init__(self, num_parameters=1, init=0.25, device=None, dtype=None):
+    def __init__(
+        self,
+        num_parameters: int = 1,
+        init: float = 0.25,
+        device: Device | None = None,
+        dtype: torch.dtype | None = None,
+    ) -> None:
         super().__init__()
         vars(self).update(num_parameters=num_parameters, init=init)
         self.weight = new_parameter(num_parameters, device, dtype)
         self.reset_parameters()
 
-    def reset_parameters(self):
+    def reset_parameters(self) -> None:
         self.weight.data.fill_(self.init)
 
-    def forward(self, input):
+    def forward(self, input: Tensor) -> Tensor:
         return F.prelu(input, self.weight)
 
     extra_repr = shows("num_parameters")

@@ -1,5 +1,7 @@
 """nn.MultiheadAttention. Inside, tensors are (batch, head, position, feature)."""
 
+from __future__ import annotations as _annotations
+
 import torch
 from torch.nn import Module, init
 from torch.nn import functional as F
@@ -7,8 +9,16 @@ from torch.nn._attention import additive_mask, attention_weights
 from torch.nn._support import as_one_step, label, new_parameter
 from torch.nn.modules.linear import NonDynamicallyQuantizableLinear
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Sequence
 
-def _check_ranks(query, key, value, padding, mask):
+    from torch import Tensor
+
+    from bindings.hints import Device, __unsupported__
+
+
+def _check_ranks(query: Tensor, key: Tensor, value: Tensor, padding: Tensor | None, mask: Tensor | None) -> None:
     rank = query.dim()
     if rank not in (2, 3):
         raise AssertionError(f"query should be unbatched 2D or batched 3D tensor but received {rank}-D query tensor")
@@ -23,16 +33,18 @@ def _check_ranks(query, key, value, padding, mask):
         raise AssertionError(f"{start} `attn_mask` to be `None`, 2-D or 3-D but found {mask.dim()}-D tensor instead")
 
 
-def _blocking(mask, name, dtype):
+def _blocking(mask: Tensor | None, name: str, dtype: torch.dtype) -> Tensor | None:
     """True means "do not look" here, unlike in scaled_dot_product_attention."""
     if mask.dtype == torch.bool:
-        return additive_mask(~mask, dtype)
+        return additive_mask(~mask, dtype)  # type: ignore[operator]
     if not mask.is_floating_point():
         raise AssertionError(f"only bool and floating types of {name} are supported")
     return mask
 
 
-def _score_offsets(padding, mask, sizes, dtype):
+def _score_offsets(
+    padding: Tensor | None, mask: Tensor | None, sizes: Sequence[int], dtype: torch.dtype
+) -> Tensor | None:
     batch, heads, targets, sources = sizes
     offsets = torch.zeros((), dtype=dtype)
     if mask is not None:
@@ -47,7 +59,7 @@ def _score_offsets(padding, mask, sizes, dtype):
                 raise AssertionError(
                     f"Expected key_padded_mask.shape[{axis}] to be {size}, but got {padding.size(axis)}"
                 )
-        offsets = offsets + _blocking(padding, "key_padding_mask", dtype)[:, None, None]
+        offsets = offsets + _blocking(padding, "key_padding_mask", dtype)[:, None, None]  # type: ignore[index]
     return offsets
 
 
@@ -57,18 +69,18 @@ class MultiheadAttention(Module):
 
     def __init__(
         self,
-        embed_dim,
-        num_heads,
-        dropout=0.0,
-        bias=True,
-        add_bias_kv=False,
-        add_zero_attn=False,
-        kdim=None,
-        vdim=None,
-        batch_first=False,
-        device=None,
-        dtype=None,
-    ):
+        embed_dim: int,
+        num_heads: int,
+        dropout: float = 0.0,
+        bias: bool = True,
+        add_bias_kv: bool = False,
+        add_zero_attn: bool = False,
+        kdim: int | None = None,
+        vdim: int | None = None,
+        batch_first: bool = False,
+        device: Device | None = None,
+        dtype: torch.dtype | None = None,
+    ) -> None:
         super().__init__()
         if embed_dim <= 0 or num_heads <= 0:
             raise ValueError(
@@ -92,7 +104,7 @@ class MultiheadAttention(Module):
         self.out_proj = NonDynamicallyQuantizableLinear(embed_dim, embed_dim, bias, device, dtype)
         self._reset_parameters()
 
-    def _reset_parameters(self):
+    def _reset_parameters(self) -> None:
         for name, parameter in self.named_parameters():
             if name.endswith("proj_weight"):
                 init.xavier_uniform_(parameter)
@@ -101,16 +113,18 @@ class MultiheadAttention(Module):
 
     def forward(
         self,
-        query,
-        key,
-        value,
-        key_padding_mask=None,
-        need_weights=True,
-        attn_mask=None,
-        average_attn_weights=True,
-        is_causal=False,
-    ):
-        def attend(query, key, value, padding, mask):
+        query: Tensor,
+        key: Tensor,
+        value: Tensor,
+        key_padding_mask: Tensor | None = None,
+        need_weights: bool = True,
+        attn_mask: Tensor | None = None,
+        average_attn_weights: bool = True,
+        is_causal: bool = False,
+    ) -> tuple[Tensor, Tensor | None]:
+        def attend(
+            query: Tensor, key: Tensor, value: Tensor, padding: Tensor | None, mask: Tensor | None
+        ) -> tuple[Tensor, Tensor | None]:
             _check_ranks(query, key, value, padding, mask)
             if is_causal and mask is None:
                 raise RuntimeError(
@@ -135,7 +149,7 @@ class MultiheadAttention(Module):
 
         return as_one_step("multi_head_attention", attend, query, key, value, key_padding_mask, attn_mask)
 
-    def _is_fused(self, query, key, value, *masks):
+    def _is_fused(self, query: Tensor, key: Tensor, value: Tensor, *masks: Tensor | None) -> bool:
         """Whether PyTorch takes its one kernel for inference, whose result is contiguous."""
         is_plain = query is key is value and query.dim() == 3 and self.batch_first and self.num_heads % 2 == 0
         if self.training or not is_plain or self.in_proj_bias is None or not self._qkv_same_embed_dim:
@@ -144,7 +158,7 @@ class MultiheadAttention(Module):
             return False
         return not (torch.is_grad_enabled() and any([t.requires_grad for t in (query, *self.parameters())]))
 
-    def _heads(self, *inputs):
+    def _heads(self, *inputs: Tensor) -> list[Tensor]:
         if inputs[0].dim() == 2:
             inputs = [each.unsqueeze(1) for each in inputs]
         elif self.batch_first:
@@ -167,7 +181,7 @@ class MultiheadAttention(Module):
         split = [each.view(len(each), batch * heads, self.head_dim) for each in projected]
         return [each.unflatten(1, (batch, heads)).permute(1, 2, 0, 3) for each in split]
 
-    def _merged(self, heads, rank, is_fused):
+    def _merged(self, heads: Tensor, rank: int, is_fused: bool) -> Tensor:
         batch, _, targets, _ = heads.shape
         rows = heads.permute(2, 0, 1, 3).reshape(targets * batch, self.embed_dim)
         output = F.linear(rows, self.out_proj.weight, self.out_proj.bias).view(targets, batch, self.embed_dim)

@@ -1,7 +1,15 @@
+from __future__ import annotations as _annotations
+
 import torch
 from torch.nn import functional as F
 from torch.nn._support import as_one_step
 from torch.nn.modules.normalization import _Scaled
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from torch import Tensor
+
+    from bindings.hints import Device
 
 
 class _NormBase(_Scaled):
@@ -9,16 +17,16 @@ class _NormBase(_Scaled):
 
     def __init__(
         self,
-        num_features,
-        eps=1e-05,
-        momentum=0.1,
-        affine=True,
-        track_running_stats=True,
-        device=None,
-        dtype=None,
+        num_features: int,
+        eps: float = 1e-05,
+        momentum: float | None = 0.1,
+        affine: bool = True,
+        track_running_stats: bool = True,
+        device: Device | None = None,
+        dtype: torch.dtype | None = None,
         *,
-        bias=True,
-    ):
+        bias: bool = True,
+    ) -> None:
         super().__init__()
         vars(self).update(num_features=num_features, eps=eps, momentum=momentum, affine=affine)
         self.track_running_stats = track_running_stats
@@ -27,22 +35,22 @@ class _NormBase(_Scaled):
         self.register_buffer("num_batches_tracked", torch.tensor(0) if track_running_stats else None)
         self._add_parameters(num_features, device, dtype, weight=affine, bias=affine and bias)
 
-    def reset_running_stats(self):
+    def reset_running_stats(self) -> None:
         if self.track_running_stats:
             self.running_mean.zero_()
             self.running_var.fill_(1)
             self.num_batches_tracked.zero_()
 
-    def reset_parameters(self):
+    def reset_parameters(self) -> None:
         self.reset_running_stats()
         super().reset_parameters()
 
-    def _check_input_dim(self, input):
+    def _check_input_dim(self, input: Tensor) -> None:
         if input.dim() not in self._ranks:
             wanted = " or ".join([f"{rank}D" for rank in self._ranks])
             raise ValueError(f"expected {wanted} input (got {input.dim()}D input)")
 
-    def extra_repr(self):
+    def extra_repr(self) -> str:
         return (
             f"{self.num_features}, eps={self.eps}, momentum={self.momentum}, affine={self.affine}, "
             f"bias={self.bias is not None}, track_running_stats={self.track_running_stats}"
@@ -50,10 +58,10 @@ class _NormBase(_Scaled):
 
 
 class _BatchNorm(_NormBase):
-    def forward(self, input):
+    def forward(self, input: Tensor) -> Tensor:
         return as_one_step("batch_norm", self._normalize, input)
 
-    def _normalize(self, input):
+    def _normalize(self, input: Tensor) -> Tensor:
         self._check_input_dim(input)
         running = (self.running_mean, self.running_var)
         if self.training and not self.track_running_stats:

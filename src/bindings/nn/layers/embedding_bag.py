@@ -1,13 +1,17 @@
 """nn.EmbeddingBag: the rows of each sequence, given end to end with offsets, reduced to one."""
 
-from __future__ import annotations
-
-from typing import Any
+from __future__ import annotations as _annotations
 
 import torch
 from torch import Tensor
 from torch.nn import Module
 from torch.nn._support import as_one_step, label, new_parameter
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from typing import Any
+
+    from bindings.hints import __unsupported__
 
 
 class EmbeddingBag(Module):

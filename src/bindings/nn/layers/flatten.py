@@ -1,20 +1,28 @@
+from __future__ import annotations as _annotations
+
 from torch.nn import Module
 from torch.nn._support import as_steps, shows
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from torch import Tensor
+
 
 class Flatten(Module):
-    def __init__(self, start_dim=1, end_dim=-1):
+    def __init__(self, start_dim: int = 1, end_dim: int = -1) -> None:
         super().__init__()
         vars(self).update(start_dim=start_dim, end_dim=end_dim)
 
-    def forward(self, input):
+    def forward(self, input: Tensor) -> Tensor:
         return as_steps(input.flatten, self.start_dim, self.end_dim)
 
     extra_repr = shows("start_dim end_dim")
 
 
 class Unflatten(Module):
-    def __init__(self, dim, unflattened_size):
+    def __init__(self, dim: int, unflattened_size: Sequence[int]) -> None:
         super().__init__()
         if not isinstance(unflattened_size, (tuple, list)):
             raise TypeError(
@@ -26,7 +34,7 @@ class Unflatten(Module):
                 raise TypeError(f"unflattened_size must be tuple of ints, but found {found}")
         vars(self).update(dim=dim, unflattened_size=unflattened_size)
 
-    def forward(self, input):
+    def forward(self, input: Tensor) -> Tensor:
         return as_steps(input.unflatten, self.dim, self.unflattened_size)
 
     extra_repr = shows("dim unflattened_size")

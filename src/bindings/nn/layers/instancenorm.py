@@ -1,27 +1,36 @@
+from __future__ import annotations as _annotations
+
 from torch.nn import functional as F
 from torch.nn._support import as_one_step
 from torch.nn.modules.batchnorm import _NormBase
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    import torch
+    from torch import Tensor
+
+    from bindings.hints import Device
 
 
 class _InstanceNorm(_NormBase):
     def __init__(
         self,
-        num_features,
-        eps=1e-05,
-        momentum=0.1,
-        affine=False,
-        track_running_stats=False,
-        device=None,
-        dtype=None,
+        num_features: int,
+        eps: float = 1e-05,
+        momentum: float | None = 0.1,
+        affine: bool = False,
+        track_running_stats: bool = False,
+        device: Device | None = None,
+        dtype: torch.dtype | None = None,
         *,
-        bias=True,
-    ):
+        bias: bool = True,
+    ) -> None:
         super().__init__(num_features, eps, momentum, affine, track_running_stats, device, dtype, bias=bias)
 
-    def forward(self, input):
+    def forward(self, input: Tensor) -> Tensor:
         return as_one_step("instance_norm", self._normalize, input)
 
-    def _normalize(self, input):
+    def _normalize(self, input: Tensor) -> Tensor:
         self._check_input_dim(input)
         axis = input.dim() - self._ranks[0]
         if self.affine and input.size(axis) != self.num_features:

@@ -1,31 +1,49 @@
+from __future__ import annotations as _annotations
+
 from torch.nn import Module
 from torch.nn import functional as F
 from torch.nn._support import as_steps, draw_uniformly, new_parameter
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from typing import Any
+
+    import torch
+    from torch import Tensor
+
+    from bindings.hints import Device
+
 
 class Identity(Module):
-    def __init__(self, *args, **kwargs):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__()
 
-    def forward(self, input):
+    def forward(self, input: Any) -> Any:
         return input
 
 
 class Linear(Module):
-    def __init__(self, in_features, out_features, bias=True, device=None, dtype=None):
+    def __init__(
+        self,
+        in_features: int,
+        out_features: int,
+        bias: bool = True,
+        device: Device | None = None,
+        dtype: torch.dtype | None = None,
+    ) -> None:
         super().__init__()
         vars(self).update(in_features=in_features, out_features=out_features)
         self.weight = new_parameter((out_features, in_features), device, dtype)
         self.register_parameter("bias", new_parameter(out_features, device, dtype) if bias else None)
         self.reset_parameters()
 
-    def reset_parameters(self):
+    def reset_parameters(self) -> None:
         draw_uniformly([self.weight, self.bias], self.weight.size(1))
 
-    def forward(self, input):
+    def forward(self, input: Tensor) -> Tensor:
         return as_steps(F.linear, input, self.weight, self.bias)
 
-    def extra_repr(self):
+    def extra_repr(self) -> str:
         return f"in_features={self.in_features}, out_features={self.out_features}, bias={self.bias is not None}"
 
 

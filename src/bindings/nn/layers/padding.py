@@ -1,25 +1,33 @@
+from __future__ import annotations as _annotations
+
 from torch.nn import Module
 from torch.nn import functional as F
 from torch.nn._support import as_steps, for_each_rank, per_axis, shows
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from torch import Tensor
+
+    from bindings.hints import Sizes
 
 
 class _PadNd(Module):
     _mode = "constant"
     value = 0.0
 
-    def __init__(self, padding):
+    def __init__(self, padding: Sizes) -> None:
         super().__init__()
         self.padding = per_axis(padding, 2 * self._rank)
 
-    def forward(self, input):
+    def forward(self, input: Tensor) -> Tensor:
         return as_steps(F.pad, input, self.padding, self._mode, self.value)
 
-    def extra_repr(self):
+    def extra_repr(self) -> str:
         return str(self.padding)
 
 
 class _ConstantPadNd(_PadNd):
-    def __init__(self, padding, value):
+    def __init__(self, padding: Sizes, value: float) -> None:
         super().__init__(padding)
         self.value = value
 

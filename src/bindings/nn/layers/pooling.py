@@ -1,15 +1,31 @@
+from __future__ import annotations as _annotations
+
 from torch.nn import Module
 from torch.nn import functional as F
 from torch.nn._support import as_steps, for_each_rank, per_axis, shows
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from torch import Tensor
+
+    from bindings.hints import Sizes
+
 
 class _MaxPoolNd(Module):
-    def __init__(self, kernel_size, stride=None, padding=0, dilation=1, return_indices=False, ceil_mode=False):
+    def __init__(
+        self,
+        kernel_size: Sizes,
+        stride: Sizes | None = None,
+        padding: Sizes = 0,
+        dilation: Sizes = 1,
+        return_indices: bool = False,
+        ceil_mode: bool = False,
+    ) -> None:
         super().__init__()
         vars(self).update(kernel_size=kernel_size, stride=kernel_size if stride is None else stride, padding=padding)
         vars(self).update(dilation=dilation, return_indices=return_indices, ceil_mode=ceil_mode)
 
-    def forward(self, input):
+    def forward(self, input: Tensor) -> Tensor | tuple[Tensor, Tensor]:
         window = (self.kernel_size, self.stride, self.padding, self.dilation, self.ceil_mode)
         return as_steps(getattr(F, f"max_pool{self._rank}d"), input, *window, self.return_indices)
 
@@ -18,14 +34,20 @@ class _MaxPoolNd(Module):
 
 class _AvgPoolNd(Module):
     def __init__(
-        self, kernel_size, stride=None, padding=0, ceil_mode=False, count_include_pad=True, divisor_override=None
-    ):
+        self,
+        kernel_size: Sizes,
+        stride: Sizes | None = None,
+        padding: Sizes = 0,
+        ceil_mode: bool = False,
+        count_include_pad: bool = True,
+        divisor_override: int | None = None,
+    ) -> None:
         super().__init__()
         window = dict(kernel_size=kernel_size, stride=kernel_size if stride is None else stride, padding=padding)
         vars(self).update({name: per_axis(value, 1) for name, value in window.items()} if self._rank == 1 else window)
         vars(self).update(ceil_mode=ceil_mode, count_include_pad=count_include_pad, divisor_override=divisor_override)
 
-    def forward(self, input):
+    def forward(self, input: Tensor) -> Tensor:
         window = (self.kernel_size, self.stride, self.padding, self.ceil_mode, self.count_include_pad)
         divisor = () if self.divisor_override is None else (self.divisor_override,)
         return as_steps(getattr(F, f"avg_pool{self._rank}d"), input, *window, *divisor)
@@ -34,22 +56,22 @@ class _AvgPoolNd(Module):
 
 
 class _AdaptiveMaxPoolNd(Module):
-    def __init__(self, output_size, return_indices=False):
+    def __init__(self, output_size: Sizes, return_indices: bool = False) -> None:
         super().__init__()
         vars(self).update(output_size=output_size, return_indices=return_indices)
 
-    def forward(self, input):
+    def forward(self, input: Tensor) -> Tensor | tuple[Tensor, Tensor]:
         return as_steps(getattr(F, f"adaptive_max_pool{self._rank}d"), input, self.output_size, self.return_indices)
 
     extra_repr = shows("output_size")
 
 
 class _AdaptiveAvgPoolNd(Module):
-    def __init__(self, output_size):
+    def __init__(self, output_size: Sizes) -> None:
         super().__init__()
         self.output_size = output_size
 
-    def forward(self, input):
+    def forward(self, input: Tensor) -> Tensor:
         return as_steps(getattr(F, f"adaptive_avg_pool{self._rank}d"), input, self.output_size)
 
     extra_repr = shows("output_size")

@@ -1,30 +1,41 @@
 """Recurrent layers and cells. Inside, a state is a list: [hidden], or [hidden, cell] for an LSTM."""
 
+from __future__ import annotations as _annotations
+
 import torch
 from torch.nn import Module, _recurrent
 from torch.nn import functional as F
 from torch.nn._support import as_one_step, as_steps, changed_settings, draw_uniformly, label, new_parameter
 from torch.nn.utils.rnn import PackedSequence
 
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from typing import Any
+
+    from torch import Tensor
+
+    from bindings.hints import Device, Hidden, __note__, __unsupported__
+
+
 _GATES = {"RNN_TANH": 1, "RNN_RELU": 1, "GRU": 3, "LSTM": 4}
 _WEIGHTS = ("weight_ih", "weight_hh", "bias_ih", "bias_hh", "weight_hr")
 
 
-def _check_type(name, value, wanted):
+def _check_type(name: str, value: object, wanted: type) -> None:
     if not isinstance(value, wanted):
         raise TypeError(f"{name} should be of type {wanted.__name__}, got: {type(value).__name__}")
 
 
-def _refuse_projection(options):
+def _refuse_projection(options: dict[str, Any]) -> None:
     if "proj_size" in options:
         raise ValueError("proj_size argument is only supported for LSTM, not RNN or GRU")
 
 
-def _reordered(state, order):
+def _reordered(state: list[Tensor], order: Tensor | None) -> list[Tensor]:
     return state if order is None else [part.index_select(1, order) for part in state]
 
 
-def _as_returned(state):
+def _as_returned(state: list[Tensor]) -> Hidden:
     return state[0] if len(state) == 1 else tuple(state)
 
 
@@ -36,18 +47,18 @@ class RNNBase(Module):
 
     def __init__(
         self,
-        mode,
-        input_size,
-        hidden_size,
-        num_layers=1,
-        bias=True,
-        batch_first=False,
-        dropout=0.0,
-        bidirectional=False,
-        proj_size=0,
-        device=None,
-        dtype=None,
-    ):
+        mode: str,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        bias: bool = True,
+        batch_first: bool = False,
+        dropout: float = 0.0,
+        bidirectional: bool = False,
+        proj_size: int = 0,
+        device: Device | None = None,
+        dtype: torch.dtype | None = None,
+    ) -> None:
         super().__init__()
         vars(self).update(mode=mode, input_size=input_size, hidden_size=hidden_size, num_layers=num_layers, bias=bias)
         vars(self).update(batch_first=batch_first, dropout=float(dropout), bidirectional=bidirectional)
@@ -64,7 +75,7 @@ class RNNBase(Module):
                     self.register_parameter(name + suffix, new_parameter(sizes, device, dtype))
         self.reset_parameters()
 
-    def _check_settings(self, dropout):
+    def _check_settings(self, dropout: float) -> None:
         if type(dropout) in (bool, str) or not 0 <= dropout <= 1:
             raise ValueError(
                 "dropout should be a number in range [0, 1] representing the probability of an element being zeroed"
@@ -83,25 +94,27 @@ class RNNBase(Module):
         if self.proj_size >= self.hidden_size:
             raise ValueError("proj_size has to be smaller than hidden_size")
 
-    def reset_parameters(self):
+    def reset_parameters(self) -> None:
         draw_uniformly(self.parameters(), self.hidden_size)
 
-    def flatten_parameters(self):
+    def flatten_parameters(self) -> None:
         """It matters only on a GPU."""
 
     @property
-    def _all_weights(self):
+    def _all_weights(self) -> list[list[str]]:
         return [[name + end for name in _WEIGHTS if hasattr(self, name + end)] for end in self._suffixes]
 
     @property
-    def all_weights(self):
+    def all_weights(self) -> list[list[Tensor]]:
         return [[getattr(self, name) for name in names] for names in self._all_weights]
 
-    def extra_repr(self):
+    def extra_repr(self) -> str:
         usual = dict(proj_size=0, num_layers=1, bias=True, batch_first=False, dropout=0, bidirectional=False)
         return f"{self.input_size}, {self.hidden_size}{changed_settings(self, **usual)}"
 
-    def forward(self, input, hx=None):
+    def forward(
+        self, input: Tensor | PackedSequence, hx: Hidden | None = None
+    ) -> tuple[Tensor | PackedSequence, Hidden]:
         weights = [[getattr(self, name + suffix, None) for name in _WEIGHTS] for suffix in self._suffixes]
         network = dict(mode=self.mode, weights=weights, bidirectional=self.bidirectional, batch_first=self.batch_first)
         network["dropout"] = self.dropout if self.training else 0.0
@@ -113,17 +126,17 @@ class RNNBase(Module):
 
     # States and checks.
 
-    def _state_sizes(self, batch_size):
+    def _state_sizes(self, batch_size: int) -> list[tuple[int, int, int]]:
         widths = [self.proj_size or self.hidden_size, self.hidden_size] if self.mode == "LSTM" else [self.hidden_size]
         return [(len(self._suffixes), batch_size, width) for width in widths]
 
-    def _given_state(self, hx):
+    def _given_state(self, hx: Hidden) -> list[Tensor]:
         return [hx[0], hx[1]] if self.mode == "LSTM" else [hx]
 
-    def _zero_state(self, input, batch_size):
+    def _zero_state(self, input: Tensor, batch_size: int) -> list[Tensor]:
         return [input.new_zeros(sizes) for sizes in self._state_sizes(batch_size)]
 
-    def _check_state_rank(self, state, rank):
+    def _check_state_rank(self, state: list[Tensor], rank: int) -> None:
         ranks = [part.dim() for part in state]
         if set(ranks) != {rank}:
             start = f"For {'batched' if rank == 3 else 'unbatched'} {rank}-D input, hx"
@@ -131,7 +144,7 @@ class RNNBase(Module):
                 raise RuntimeError(f"{start} should also be {rank}-D but got {ranks[0]}-D tensor")
             raise RuntimeError(f"{start} and cx should also be {rank}-D but got ({ranks[0]}-D, {ranks[1]}-D) tensors")
 
-    def _check_call(self, input, rank, state, batch_size):
+    def _check_call(self, input: Tensor, rank: int, state: list[Tensor], batch_size: int) -> None:
         given, wanted = input.dtype, self.weight_ih_l0.dtype
         if given != wanted:
             raise ValueError(
@@ -151,11 +164,13 @@ class RNNBase(Module):
 
     # Running.
 
-    def _uses_one_dnn(self, input):
+    def _uses_one_dnn(self, input: Tensor) -> bool:
         """PyTorch then runs a whole layer in one kernel, whose name shows in the grad_fn."""
         return self.mode == "LSTM" and input.dtype == torch.float32 and not self.proj_size and input.numel() > 0
 
-    def _run(self, network, input, state, batch_sizes=None):
+    def _run(
+        self, network: dict[str, Any], input: Tensor, state: list[Tensor], batch_sizes: Tensor | None = None
+    ) -> tuple[Tensor, list[Tensor]]:
         """A dense input is time-major here."""
         output, *state = _recurrent.run_network(network, input, state, batch_sizes, network["weights"])
         if self.bidirectional or batch_sizes is not None:
@@ -164,7 +179,7 @@ class RNNBase(Module):
             label(output, "MkldnnRnnLayerBackward0" if self._uses_one_dnn(input) else "StackBackward0")
         return output, [label(part, "StackBackward0") for part in state]
 
-    def _run_dense(self, input, hx, network):
+    def _run_dense(self, input: Tensor, hx: Hidden | None, network: dict[str, Any]) -> tuple[Tensor, Hidden]:
         rank = input.dim()
         if rank not in (2, 3):
             found = f"{rank}D tensor" if self._kind == "RNN" else f"{rank}D"
@@ -188,7 +203,7 @@ class RNNBase(Module):
             output, state = output.squeeze(batch_axis), [part.squeeze(1) for part in state]
         return output, _as_returned(state)
 
-    def _run_packed(self, packed, hx, network):
+    def _run_packed(self, packed: PackedSequence, hx: Hidden | None, network: dict[str, Any]) -> tuple[Tensor, Hidden]:
         data, batch_sizes, sorted_indices, unsorted_indices = packed
         batch_size = int(batch_sizes[0])
         state = self._zero_state(data, batch_size) if hx is None else _reordered(self._given_state(hx), sorted_indices)
@@ -202,14 +217,22 @@ class RNNBase(Module):
             output, state = self._run(network, data, state, batch_sizes)
         return output, _as_returned(_reordered(state, unsorted_indices))
 
-    def _check_packed(self, data, state, batch_size):
+    def _check_packed(self, data: Tensor, state: list[Tensor], batch_size: int) -> None:
         self._check_call(data, 2, state, batch_size)
 
 
 class RNN(RNNBase):
     _kind = "RNN"
 
-    def __init__(self, input_size, hidden_size, num_layers=1, nonlinearity="tanh", *args, **kwargs):
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        nonlinearity: str = "tanh",
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
         _refuse_projection(kwargs)
         if nonlinearity not in ("tanh", "relu"):
             raise ValueError(f"Unknown nonlinearity '{nonlinearity}'. Select from 'tanh' or 'relu'.")
@@ -220,7 +243,7 @@ class RNN(RNNBase):
 class GRU(RNNBase):
     _kind = "GRU"
 
-    def __init__(self, *args, **kwargs):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
         _refuse_projection(kwargs)
         super().__init__("GRU", *args, **kwargs)
 
@@ -228,10 +251,10 @@ class GRU(RNNBase):
 class LSTM(RNNBase):
     _kind = "LSTM"
 
-    def __init__(self, *args, **kwargs):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__("LSTM", *args, **kwargs)
 
-    def _check_packed(self, data, state, batch_size):
+    def _check_packed(self, data: Tensor, state: list[Tensor], batch_size: int) -> None:
         """PyTorch checks nothing here, so a mistake surfaces in the first op that it upsets."""
         if data.dim() != 2:
             F.linear(data, self.weight_ih_l0)
@@ -245,7 +268,15 @@ class LSTM(RNNBase):
 
 
 class RNNCellBase(Module):
-    def __init__(self, input_size, hidden_size, bias, num_chunks, device=None, dtype=None):
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        bias: bool,
+        num_chunks: int,
+        device: Device | None = None,
+        dtype: torch.dtype | None = None,
+    ) -> None:
         super().__init__()
         vars(self).update(input_size=input_size, hidden_size=hidden_size, bias=bias)
         rows = num_chunks * hidden_size
@@ -257,13 +288,13 @@ class RNNCellBase(Module):
 
     reset_parameters = RNNBase.reset_parameters
 
-    def extra_repr(self):
+    def extra_repr(self) -> str:
         return f"{self.input_size}, {self.hidden_size}{changed_settings(self, bias=True)}"
 
-    def _step(self, kind, mode, labels, input, hx):
+    def _step(self, kind: str, mode: str, labels: list[str], input: Tensor, hx: Hidden | None) -> Hidden:
         """`labels` are the grad_fns of the new state."""
 
-        def advance(input, hx):
+        def advance(input: Tensor, hx: Hidden | None) -> Hidden:
             state = [] if hx is None else list(hx) if mode == "LSTM" else [hx]
             names = [f"hx[{number}]" if mode == "LSTM" else "hidden" for number in range(len(state))]
             for name, tensor in zip(["input", *names], [input, *state]):
@@ -271,7 +302,7 @@ class RNNCellBase(Module):
                     raise ValueError(f"{kind}Cell: Expected {name} to be 1D or 2D, got {tensor.dim()}D instead")
             is_single = input.dim() == 1
             if is_single:
-                input, state = input[None], [part[None] for part in state]
+                input, state = input[None], [part[None] for part in state]  # type: ignore[call-overload]
             state = state or [input.new_zeros(len(input), self.hidden_size) for _ in labels]
             weights = [[self.weight_ih, self.weight_hh, self.bias_ih, self.bias_hh]]
             state = _recurrent.run_cell(dict(mode=mode, weights=weights), input, state, weights)
@@ -282,31 +313,53 @@ class RNNCellBase(Module):
 
 
 class RNNCell(RNNCellBase):
-    def __init__(self, input_size, hidden_size, bias=True, nonlinearity="tanh", device=None, dtype=None):
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        bias: bool = True,
+        nonlinearity: str = "tanh",
+        device: Device | None = None,
+        dtype: torch.dtype | None = None,
+    ) -> None:
         super().__init__(input_size, hidden_size, bias, 1, device, dtype)
         self.nonlinearity = nonlinearity
 
-    def forward(self, input, hx=None):
+    def forward(self, input: Tensor, hx: Tensor | None = None) -> Tensor:
         name = self.nonlinearity
         if name not in ("tanh", "relu"):
             raise RuntimeError(f"Unknown nonlinearity: {name}")
         return self._step("RNN", "RNN_" + name.upper(), [name.title() + "Backward0"], input, hx)
 
-    def extra_repr(self):
+    def extra_repr(self) -> str:
         return super().extra_repr() + changed_settings(self, nonlinearity="tanh")
 
 
 class GRUCell(RNNCellBase):
-    def __init__(self, input_size, hidden_size, bias=True, device=None, dtype=None):
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        bias: bool = True,
+        device: Device | None = None,
+        dtype: torch.dtype | None = None,
+    ) -> None:
         super().__init__(input_size, hidden_size, bias, 3, device, dtype)
 
-    def forward(self, input, hx=None):
+    def forward(self, input: Tensor, hx: Tensor | None = None) -> Tensor:
         return self._step("GRU", "GRU", ["AddBackward0"], input, hx)
 
 
 class LSTMCell(RNNCellBase):
-    def __init__(self, input_size, hidden_size, bias=True, device=None, dtype=None):
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        bias: bool = True,
+        device: Device | None = None,
+        dtype: torch.dtype | None = None,
+    ) -> None:
         super().__init__(input_size, hidden_size, bias, 4, device, dtype)
 
-    def forward(self, input, hx=None):
+    def forward(self, input: Tensor, hx: tuple[Tensor, Tensor] | None = None) -> tuple[Tensor, Tensor]:
         return self._step("LSTM", "LSTM", ["MulBackward0", "AddBackward0"], input, hx)

@@ -1,23 +1,34 @@
+from __future__ import annotations as _annotations
+
 from torch.nn import Module, Parameter
 from torch.nn._composed import embedding, padding_row
 from torch.nn._support import changed_settings, new_parameter
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from typing import Self
+
+    import torch
+    from torch import Tensor
+
+    from bindings.hints import Device
 
 
 class Embedding(Module):
     def __init__(
         self,
-        num_embeddings,
-        embedding_dim,
-        padding_idx=None,
-        max_norm=None,
-        norm_type=2.0,
-        scale_grad_by_freq=False,
-        sparse=False,
-        _weight=None,
-        _freeze=False,
-        device=None,
-        dtype=None,
-    ):
+        num_embeddings: int,
+        embedding_dim: int,
+        padding_idx: int | None = None,
+        max_norm: float | None = None,
+        norm_type: float = 2.0,
+        scale_grad_by_freq: bool = False,
+        sparse: bool = False,
+        _weight: Tensor | None = None,
+        _freeze: bool = False,
+        device: Device | None = None,
+        dtype: torch.dtype | None = None,
+    ) -> None:
         super().__init__()
         vars(self).update(num_embeddings=num_embeddings, embedding_dim=embedding_dim, max_norm=max_norm)
         vars(self).update(norm_type=norm_type, scale_grad_by_freq=scale_grad_by_freq, sparse=sparse)
@@ -33,27 +44,27 @@ class Embedding(Module):
     @classmethod
     def from_pretrained(
         cls,
-        embeddings,
-        freeze=True,
-        padding_idx=None,
-        max_norm=None,
-        norm_type=2.0,
-        scale_grad_by_freq=False,
-        sparse=False,
-    ):
+        embeddings: Tensor,
+        freeze: bool = True,
+        padding_idx: int | None = None,
+        max_norm: float | None = None,
+        norm_type: float = 2.0,
+        scale_grad_by_freq: bool = False,
+        sparse: bool = False,
+    ) -> Self:
         if embeddings.dim() != 2:
             raise AssertionError("Embeddings parameter is expected to be 2-dimensional")
-        return cls(*embeddings.shape, padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse, embeddings, freeze)
+        return cls(*embeddings.shape, padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse, embeddings, freeze)  # type: ignore[call-arg]
 
-    def reset_parameters(self):
+    def reset_parameters(self) -> None:
         rows = self.weight.data.normal_()
         if self.padding_idx is not None:
             rows[self.padding_idx] = 0
 
-    def forward(self, input):
+    def forward(self, input: Tensor) -> Tensor:
         return embedding(input, self.weight, self.padding_idx, self.max_norm, self.norm_type)
 
-    def extra_repr(self):
+    def extra_repr(self) -> str:
         rest = changed_settings(
             self, padding_idx=None, max_norm=None, norm_type=2, scale_grad_by_freq=False, sparse=False
         )

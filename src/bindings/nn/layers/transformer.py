@@ -1,14 +1,20 @@
 """The transformer's layers and stacks. Like a user's own modules, they show the calls that they make."""
 
-from __future__ import annotations
+from __future__ import annotations as _annotations
 
 from copy import deepcopy
-from typing import Any, Callable
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn._support import as_steps
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from bindings.hints import __unsupported__
 
 
 class _Block(nn.Module):
