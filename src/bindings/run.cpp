@@ -12,10 +12,10 @@ namespace {
 // One unit of fuel is a syntax node, which takes about as long as a kernel does for this many elements.
 constexpr int64_t elements_per_fuel = 8;
 
-// At about 35 ns a node in the browser, these last 0.3 s and 5 s.
+// In the browser a unit takes 25 to 50 ns in the evaluator, and up to 130 ns in the slowest kernels.
 python::Limits limits_for(Effort effort) {
   constexpr int64_t typing_fuel = 8'000'000;
-  constexpr int64_t long_fuel = 140'000'000;
+  constexpr int64_t long_fuel = 100'000'000;
   return {.fuel = effort == Effort::Typing ? typing_fuel : long_fuel};
 }
 

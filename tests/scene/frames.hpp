@@ -98,7 +98,7 @@ inline std::vector<std::string> gallery() {
       batch + "parts = unpad_sequence(a, torch.tensor([1, 5, 4, 3]), True)",
       "p = pack_padded_sequence(torch.arange(24).view(3, 4, 2), [2, 4, 1], True, False)",
       "p = pack_padded_sequence(torch.arange(120).view(20, 6), [i % 6 + 1 for i in range(20)], True, False)",
-      "p = pack_padded_sequence(torch.arange(180).view(60, 3), [60, 41, 20])",
+
       features + "out, h = torch.nn.GRU(2, 3)(p)",
       features + "out, (h, c) = torch.nn.LSTM(2, 3, 2, bidirectional=True)(p)",
       "out, h = torch.nn.RNN(2, 3, batch_first=True)(torch.randn(2, 3, 2))",

@@ -28,6 +28,11 @@ TEST_CASE("nothing overlaps or is cut off, from a phone to a projector") {
   }
 }
 
+TEST_CASE("a long thin batch lays out cleanly") {
+  check_resting_frames(last_step("p = pack_padded_sequence(torch.arange(180).view(60, 3), [60, 41, 20])"),
+                       laptop_stage);
+}
+
 TEST_CASE("random shapes of rank 0 to 6 lay out cleanly") {
   std::mt19937 random(11);
   const std::vector<std::string> ops = {".transpose(0, -1)", ".flatten()", ".unsqueeze(0).expand(2, *x.shape)",
