@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "advice/checks.hpp"
 
@@ -14,6 +15,13 @@ constexpr int most_looks_per_place = 8;  // A call in a loop is examined only on
 constexpr size_t most_steps_of_light_run = 500;
 
 const Failing* failure_of(const Step& step) { return std::get_if<Failing>(&step.action); }
+
+// A transcript goes on after its errors, and the last of them is then its stop.
+bool is_the_stop(const Trace& trace, const Step& step) {
+  const Failing* failure = failure_of(step);
+  return failure != nullptr && trace.stop && trace.stop->span.end == step.span.end &&
+         trace.stop->message == failure->message;
+}
 
 std::optional<Finding> find_error(const Suspect& suspect, Lineage& lineage) {
   if (auto finding = find_packed_as_tensor(suspect)) return finding;
@@ -61,7 +69,7 @@ bool gets_past(const Trace& rerun, std::string_view source, Range range, const S
   if (rerun.stop) {
     const SourceSpan& at = rerun.stop->span;
     const bool is_later_error = suspect.trace.stop && at.line >= suspect.trace.stop->span.line;
-    const bool was_stopped_here = failure_of(suspect.step()) && !failure_of(suspect.step())->caught;
+    const bool was_stopped_here = is_the_stop(suspect.trace, suspect.step());
     if (ends_within(at, range) || !(was_stopped_here || is_later_error)) return false;
   }
   Lineage lineage(rerun);
@@ -72,8 +80,8 @@ bool gets_past(const Trace& rerun, std::string_view source, Range range, const S
     if (++looks <= 8 * most_looks_per_place && examine({rerun, index, source}, lineage)) return false;
   }
   // Code such as `packed.data.shape` is no step.
-  const bool needs_step = !suspect.step().op.starts_with('.');
-  return looks > 0 || (!needs_step && (!rerun.stop || rerun.stop->span.end > range.end));
+  if (suspect.step().op.starts_with('.')) return !rerun.stop || rerun.stop->span.line != suspect.step().span.line;
+  return looks > 0;
 }
 
 class FixTrials {
@@ -128,7 +136,7 @@ std::vector<Case> cases_in(const Trace& trace, std::string_view source) {
     const Step& step = trace.steps[index];
     int& looks_here = looks[step.span.end];
     const bool is_spent = ++looks_here > most_looks_per_place || cases.size() >= most_findings;
-    if (is_spent && !(failure_of(step) && !failure_of(step)->caught)) continue;
+    if (is_spent && !(is_the_stop(trace, step) && !failure_of(step)->caught)) continue;
     if (auto finding = examine({trace, index, source}, lineage)) {
       cases.push_back({index, std::move(*finding)});
       if (!failure_of(step)) looks_here = most_looks_per_place;
@@ -141,7 +149,7 @@ std::vector<Case> cases_in(const Trace& trace, std::string_view source) {
 // An error that the program catches has neither.
 std::vector<Fix>* fixes_of_failure(Trace& trace, const Step& step) {
   const Failing& failure = *failure_of(step);
-  if (!failure.caught && trace.stop) return &trace.stop->fixes;
+  if (is_the_stop(trace, step)) return &trace.stop->fixes;
   const auto note = std::find_if(trace.notes.begin(), trace.notes.end(), [&](const Note& each) {
     return each.level == NoteLevel::Error && each.line >= step.span.line && each.fixes.empty() &&
            each.message == failure.type + ": " + failure.message;
@@ -155,7 +163,7 @@ void try_fixes(Trace& trace, std::string_view source, std::vector<Case>& cases, 
   for (Case& each : cases) {
     const Step& step = trace.steps[each.step];
     if (failure_of(step) && fixes_of_failure(trace, step) == nullptr) continue;
-    queue.insert(failure_of(step) && !failure_of(step)->caught ? queue.begin() : queue.end(), &each);
+    queue.insert(is_the_stop(trace, step) ? queue.begin() : queue.end(), &each);
   }
   for (size_t wanted = 1; wanted <= most_fixes; ++wanted) {
     for (Case* each : queue)
@@ -163,22 +171,24 @@ void try_fixes(Trace& trace, std::string_view source, std::vector<Case>& cases, 
   }
 }
 
-void note_shared_writes(Trace& trace) {
-  std::map<int, int> looks;
-  size_t noted = 0;
+// Information, at most once for each line.
+void add_remarks(Trace& trace) {
+  std::set<int> remarked_lines;
+  std::map<size_t, int> looks;
   for (const Step& step : trace.steps) {
-    if (!std::holds_alternative<Writing>(step.action) || ++looks[step.span.line] > 1) continue;
-    std::string message = describe_shared_write(step);
-    if (message.empty()) continue;
+    if (step.diagnosis || step.inputs.empty() || step.outputs.empty() || ++looks[step.span.end] > 1) continue;
+    std::string message =
+        std::holds_alternative<Writing>(step.action) ? describe_shared_write(step) : describe_swapped_sizes(step);
+    if (message.empty() || !remarked_lines.insert(step.span.line).second) continue;
     trace.notes.push_back({NoteLevel::Info, step.span.line, std::move(message)});
-    if (++noted == most_findings) return;
+    if (remarked_lines.size() == most_findings) return;
   }
 }
 
 }  // namespace
 
 void advise(Trace& trace, std::string_view source, const Runner& run, int most_runs) {
-  if (auto missing = step_for_misused_packed(trace, source)) trace.steps.push_back(std::move(*missing));
+  if (auto missing = step_for_stop(trace, source)) trace.steps.push_back(std::move(*missing));
   std::vector<Case> cases = cases_in(trace, source);
   try_fixes(trace, source, cases, FixTrials(run, most_runs));
   for (Case& each : cases) {
@@ -188,11 +198,11 @@ void advise(Trace& trace, std::string_view source, const Runner& run, int most_r
       trace.notes.push_back(
           {NoteLevel::Warning, step.span.line, diagnosis.sentence + " " + diagnosis.rule, std::move(each.fixes)});
     } else if (std::vector<Fix>* fixes = fixes_of_failure(trace, step)) {
-      *fixes = std::move(each.fixes);
+      if (fixes->empty()) *fixes = std::move(each.fixes);
     }
     if (!diagnosis.sentence.empty()) step.diagnosis = std::make_shared<const Diagnosis>(std::move(diagnosis));
   }
-  note_shared_writes(trace);
+  add_remarks(trace);
 }
 
 }  // namespace stridescope::advice

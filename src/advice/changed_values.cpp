@@ -89,7 +89,7 @@ std::optional<Finding> find_truncation(const Suspect& suspect) {
 }
 
 std::string describe_shared_write(const Step& step) {
-  if (!step.live || step.inputs.empty() || step.outputs.empty()) return "";
+  if (!step.live) return "";
   const std::string& target = step.inputs[0].name;
   std::vector<std::string> others;
   for (const Operand& variable : *step.live) {

@@ -52,7 +52,8 @@ Proposal Suspect::proposal(std::vector<Change> changes, std::string_view brief) 
   const std::string result = changed(source, changes);
   const Range moved = shifted(range(), changes);
   const std::string_view code = moved.begin <= moved.end && moved.end <= result.size() ? moved.of(result) : "";
-  const bool fits = !code.empty() && code.size() <= longest_code && code.find('\n') == std::string_view::npos;
+  const bool fits = !code.empty() && code[0] != '(' && code[0] != '[' && code.size() <= longest_code &&
+                    code.find('\n') == std::string_view::npos;
   return {std::string(fits ? code : brief), std::move(changes)};
 }
 
@@ -91,12 +92,14 @@ std::vector<Exhibit::Part> numbered_parts(int64_t count) {
 
 std::vector<Extent> extents_of(const Sizes& lengths) {
   std::vector<Extent> extents;
+  extents.reserve(lengths.size());
   for (const int64_t length : lengths) extents.push_back({0, length});
   return extents;
 }
 
 Sizes lengths_of(const std::vector<Extent>& extents) {
   Sizes lengths;
+  lengths.reserve(extents.size());
   for (const Extent& extent : extents) lengths.push_back(extent.length());
   return lengths;
 }

@@ -69,7 +69,7 @@ std::vector<Exhibit> taken_beside_last(const Suspect& suspect, const std::vector
   const int64_t count = std::ssize(extents);
   const Tensor rows = taken.tensor.rank() == 3 ? select(taken.tensor, time_axis, 0) : taken.tensor;
   const Tensor last = empty(rows.sizes(), rows.dtype());
-  const Layout order = last.layout();
+  const Layout& order = last.layout();
   Exhibit wrong = {{taken.name, rows}, say("as taken"), Verdict::Wrong, order, rows.sizes()[1], numbered_parts(count)};
   for (int64_t sequence = 0; sequence < count; ++sequence) {
     const int64_t early = suspect.input().sizes()[time_axis] - std::max<int64_t>(extents[sequence].end, 1);

@@ -21,7 +21,7 @@ class PackingCall {
         sequences_(batch_.tensor.sizes()[batch_first ? 0 : 1]),
         steps_(batch_.tensor.sizes()[batch_first ? 1 : 0]),
         marks_(lineage.marks_of(batch_.tensor)),
-        real_(real_extents(marks_, batch_.tensor.sizes(), batch_first)) {}
+        real_(known_extents()) {}
 
   std::optional<Finding> silent_mistake() const {
     if (has_swapped_axes()) return swapped_axes();
@@ -43,6 +43,15 @@ class PackingCall {
   int64_t longest() const { return *std::max_element(lengths_.begin(), lengths_.end()); }
   bool has_failed() const { return std::holds_alternative<Failing>(suspect_.step().action); }
   bool is_certain() const { return !marks_.empty() && marks_[0].is_certain; }
+
+  // A single zero is padding too, if the lengths count it out, in whichever row.
+  std::optional<std::vector<Extent>> known_extents() const {
+    if (auto extents = real_extents(marks_, batch_.tensor.sizes(), batch_first_)) return extents;
+    auto extents = real_extents(marks_, batch_.tensor.sizes(), batch_first_, 1);
+    const Sizes real = extents ? lengths_of(*extents) : Sizes();
+    if (!std::is_permutation(real.begin(), real.end(), lengths_.begin(), lengths_.end())) extents.reset();
+    return extents;
+  }
 
   // What each sequence holds, as far as is known: else its given length, within the time axis.
   std::vector<Extent> best_extents() const {
@@ -84,10 +93,10 @@ class PackingCall {
   bool has_swapped_axes() const {
     if (std::ssize(lengths_) != steps_ || longest() > sequences_) return false;
     if (const auto axis = batch_axis(marks_, batch_.tensor.sizes())) return *axis == (batch_first_ ? 1 : 0);
-    if (real_ && *real_ == extents_of(lengths_)) return false;
+    const std::vector<Extent> given = extents_of(lengths_);
+    if (real_ && real_->size() >= given.size() && std::equal(given.begin(), given.end(), real_->begin())) return false;
     const auto across = real_extents(marks_, batch_.tensor.sizes(), !batch_first_);
-    return (across && lengths_of(*across) == lengths_) ||
-           (sequences_ != steps_ && (has_failed() || longest() > steps_));
+    return (across && lengths_of(*across) == lengths_) || sequences_ != steps_;
   }
 
   Finding swapped_axes() const {
@@ -160,11 +169,16 @@ class PackingCall {
 
   // Shortening every sequence alike is deliberate: a decoder drops the end token, or a batch is cut to a limit.
   bool is_trimmed_evenly(const Sizes& real) const {
-    const int64_t trim = real[0] - lengths_[0];
+    int64_t trim = 0;
+    for (size_t sequence = 0; sequence < real.size(); ++sequence) {
+      trim = std::max(trim, real[sequence] - lengths_[sequence]);
+    }
     bool is_shifted = trim > 0;
     bool is_capped = true;
     for (size_t sequence = 0; sequence < real.size(); ++sequence) {
-      is_shifted = is_shifted && real[sequence] - lengths_[sequence] == trim;
+      // In `tokens[:, :-1]` the longest sequences have lost their end already.
+      const bool was_cut = marks_[0].is_cut && real[sequence] == steps_ && lengths_[sequence] == steps_;
+      is_shifted = is_shifted && (was_cut || real[sequence] - lengths_[sequence] == trim);
       is_capped = is_capped && lengths_[sequence] == std::min(real[sequence], longest());
     }
     return is_shifted || is_capped;

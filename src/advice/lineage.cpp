@@ -86,8 +86,12 @@ Marks Lineage::marks_at_depth(const Tensor& tensor, int depth) {
   const int64_t work = std::max(tensor.numel(), tensor.storage_numel());
   if (tensor.numel() == 0 || work > std::min(most_marks, elements_left_) || depth > deepest_lineage) return {};
   elements_left_ -= tensor.numel();
-  if (maker_of(tensor) == nullptr) return marks_by_value(tensor);
+  Marks marks = maker_of(tensor) != nullptr ? stored_marks(tensor, depth) : marks_by_value(tensor);
+  for (Mark& mark : marks) mark.is_cut = mark.is_cut || tensor.numel() < tensor.storage_numel();
+  return marks;
+}
 
+Marks Lineage::stored_marks(const Tensor& tensor, int depth) {
   const auto [known, is_new] = by_address_.try_emplace(tensor.storage().id());
   Marks& stored = known->second;
   if (is_new) {
@@ -137,11 +141,12 @@ Marks Lineage::copied_marks(const Step& step, const Provenance& provenance, int 
   if (provenance.keeps_order() && !step.inputs.empty()) return marks_at_depth(step.inputs[0].tensor, depth);
   // Finding an origin looks at each piece, or at each input.
   const int64_t count = step.outputs[0].tensor.numel();
-  const int64_t work = count * (4 + std::ssize(step.inputs) / 2);
+  const int64_t work = count * (16 + std::ssize(step.inputs) / 2);
   if (work > elements_left_) return {};
   elements_left_ -= work;
 
   std::vector<Marks> sources;
+  sources.reserve(step.inputs.size());
   for (const Operand& input : step.inputs) sources.push_back(marks_at_depth(input.tensor, depth));
   Marks marks;
   for (int64_t element = 0; element < count; ++element) {
@@ -194,7 +199,8 @@ Marks Lineage::recurrent_marks(const Making& making, const Recurring& recurring,
   });
 }
 
-std::optional<std::vector<Extent>> real_extents(const Marks& marks, const Sizes& sizes, bool batch_first) {
+std::optional<std::vector<Extent>> real_extents(const Marks& marks, const Sizes& sizes, bool batch_first,
+                                                int64_t least_zeros) {
   if (marks.empty() || sizes.size() < 2) return std::nullopt;
   const Marks cells = merged_marks(marks, count_elements({sizes.begin() + 2, sizes.end()}));
   const int64_t steps = sizes[batch_first ? 1 : 0];
@@ -213,7 +219,7 @@ std::optional<std::vector<Extent>> real_extents(const Marks& marks, const Sizes&
   }
   const bool is_certain = std::all_of(cells.begin(), cells.end(), [](const Mark& cell) { return cell.is_certain; });
   const auto blanks = std::count_if(cells.begin(), cells.end(), [](const Mark& cell) { return cell.is_blank; });
-  const bool looks_padded = pads_left != pads_right && blanks > 1;
+  const bool looks_padded = pads_left != pads_right && blanks >= least_zeros;
   return is_certain || looks_padded ? std::optional(extents) : std::nullopt;
 }
 

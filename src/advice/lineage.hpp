@@ -14,6 +14,7 @@ struct Mark {
   bool is_blank = false;    // It is padding or a plain zero, or was calculated from one.
   bool is_certain = false;  // A padding function said whether it is blank; otherwise only its value did.
   bool is_state = false;    // It came out of a recurrent layer.
+  bool is_cut = false;      // Somewhere on its way, only a part of a tensor was taken.
 };
 
 // In reading order. Empty when nothing is known.
@@ -37,6 +38,7 @@ class Lineage {
   };
 
   Marks marks_at_depth(const Tensor& tensor, int depth);
+  Marks stored_marks(const Tensor& tensor, int depth);
   Marks marks_made_by(const Making& making, int depth);
   Marks copied_marks(const Step& step, const Provenance& provenance, int depth);
   Marks positionwise_marks(const Step& step, int depth);
@@ -49,8 +51,9 @@ class Lineage {
 };
 
 // Where the real steps of each sequence lie, when the marks show a batch that is padded on one side.
-// Zeros count as padding only if there are several, and none lies elsewhere.
-std::optional<std::vector<Extent>> real_extents(const Marks& marks, const Sizes& sizes, bool batch_first);
+// Zeros count as padding only if there are `least_zeros`, and none lies elsewhere.
+std::optional<std::vector<Extent>> real_extents(const Marks& marks, const Sizes& sizes, bool batch_first,
+                                                int64_t least_zeros = 2);
 
 // The axis on which each position holds a sequence of its own, if the marks know of several.
 std::optional<int64_t> batch_axis(const Marks& marks, const Sizes& sizes);

@@ -7,18 +7,6 @@
 namespace stridescope::advice {
 namespace {
 
-// The fields of the PackedSequence called `name`, in their order; none if there is no such thing.
-std::vector<Operand> packed_fields(const std::vector<Operand>& operands, const std::string& name) {
-  std::vector<Operand> fields;
-  for (const char* field : {".data", ".batch_sizes", ".sorted_indices", ".unsorted_indices"}) {
-    const auto found = std::find_if(operands.begin(), operands.end(),
-                                    [&](const Operand& operand) { return operand.name == name + field; });
-    if (found == operands.end()) break;
-    fields.push_back(*found);
-  }
-  return fields.size() < 2 ? std::vector<Operand>() : fields;
-}
-
 std::vector<Exhibit> packed_beside_padded(const std::vector<Operand>& fields) {
   PackedSequence packed = {fields[0].tensor, fields[1].tensor};
   if (fields.size() == 4) packed.unsorted_indices = fields[3].tensor;
@@ -52,41 +40,25 @@ bool last_packed_batch_first(const Suspect& suspect) {
 
 }  // namespace
 
-std::optional<Step> step_for_misused_packed(const Trace& trace, std::string_view source) {
-  if (!trace.stop || trace.steps.empty() || !trace.steps.back().live || trace.unrecorded_steps > 0) return std::nullopt;
-  const Stop& stop = *trace.stop;
-  const Step& last = trace.steps.back();
-  const bool is_about_packed = stop.message.find("'PackedSequence'") != std::string::npos ||
-                               stop.message.starts_with("tuple indices must be integers");
-  const auto* failure = std::get_if<Failing>(&last.action);
-  if (!is_about_packed || (failure && !failure->caught) || stop.span.end > source.size()) return std::nullopt;
-
-  const Range whole = {std::min(stop.span.begin, chain_begin(source, stop.span.begin)), stop.span.end};
-  for (const Operand& variable : *last.live) {
-    if (!variable.name.ends_with(".data")) continue;
-    const std::string name = variable.name.substr(0, variable.name.rfind('.'));
-    std::vector<Operand> fields = packed_fields(*last.live, name);
-    if (fields.empty() || occurrences(source, whole, name).empty()) continue;
-    const std::string_view focus = Range{stop.span.begin, stop.span.end}.of(source);
-    const std::string op = stop.type == "AttributeError" ? "." + std::string(focus.substr(0, focus.find('(')))
-                           : focus.starts_with('[')      ? "getitem"
-                                                         : "arithmetic";
-    return Step{.op = op,
-                .span = {stop.span.line, whole.begin, whole.end},
-                .action = Failing{stop.type, stop.message},
-                .inputs = std::move(fields),
-                .live = last.live,
-                .printed_size = trace.printed.size()};
+std::vector<Operand> packed_fields(const std::vector<Operand>& operands, const std::string& name) {
+  std::vector<Operand> fields;
+  for (const char* field : {".data", ".batch_sizes", ".sorted_indices", ".unsorted_indices"}) {
+    const auto found = std::find_if(operands.begin(), operands.end(),
+                                    [&](const Operand& operand) { return operand.name == name + field; });
+    if (found == operands.end()) break;
+    fields.push_back(*found);
   }
-  return std::nullopt;
+  return fields.size() < 2 ? std::vector<Operand>() : fields;
+}
+
+bool may_be_about_packed(const std::string& message) {
+  return message.find("PackedSequence") != std::string::npos || message.starts_with("tuple indices must be") ||
+         message.starts_with("can only concatenate tuple") || message.starts_with("can't multiply sequence");
 }
 
 std::optional<Finding> find_packed_as_tensor(const Suspect& suspect) {
   const Step& step = suspect.step();
-  if (suspect.message().find("PackedSequence") == std::string::npos &&
-      !suspect.message().starts_with("tuple indices must be integers")) {
-    return std::nullopt;
-  }
+  if (!may_be_about_packed(suspect.message())) return std::nullopt;
   const auto sizes = std::find_if(step.inputs.begin(), step.inputs.end(),
                                   [](const Operand& input) { return input.name.ends_with(".batch_sizes"); });
   if (sizes == step.inputs.end()) return std::nullopt;

@@ -84,7 +84,7 @@ Finding scramble_finding(const Suspect& suspect, const Intent& intent, std::stri
   if (proposal && meant.sizes() == result.tensor.sizes()) {
     finding.propose(proposal);
     proposal->changes[0].text += ".contiguous()";
-    proposal->code = code + ".contiguous()";
+    proposal->code = "…" + code + ".contiguous()";
   }
   finding.propose(proposal);
   return finding;
@@ -115,9 +115,21 @@ bool tells_axes_apart(const Step& step) {
          op.starts_with("conv") || op.ends_with("attention");
 }
 
+// Arithmetic with a tensor from elsewhere, whose shape the result was given in order to fit.
+bool pairs_with_another(const Step& step, const Tensor& result) {
+  const auto* computing = std::get_if<Computing>(&step.action);
+  return computing != nullptr && !computing->broadcast.empty() &&
+         std::any_of(step.inputs.begin(), step.inputs.end(),
+                     [&](const Operand& other) {
+                       return other.tensor.sizes() == result.sizes() && !other.tensor.shares_storage_with(result);
+                     }) &&
+         step.outputs[0].tensor.dtype() != DType::Bool;
+}
+
 bool has_meaningful_axes(const Suspect& suspect, const Lineage& lineage) {
   if (const Step* maker = lineage.maker_of(suspect.input());
-      maker != nullptr && tells_axes_apart(*maker) && maker->outputs[0].tensor.layout() == suspect.input().layout()) {
+      maker != nullptr && (tells_axes_apart(*maker) || maker->op == "stack") &&
+      maker->outputs[0].tensor.layout() == suspect.input().layout()) {
     return true;
   }
   const Tensor& result = suspect.step().outputs[0].tensor;
@@ -127,7 +139,8 @@ bool has_meaningful_axes(const Suspect& suspect, const Lineage& lineage) {
       return input.tensor.shares_storage_with(result) && input.tensor.layout() == result.layout();
     };
     const Step& user = steps[index];
-    if (tells_axes_apart(user) && std::any_of(user.inputs.begin(), user.inputs.end(), is_result)) return true;
+    const bool needs_shape = tells_axes_apart(user) || pairs_with_another(user, result);
+    if (needs_shape && std::any_of(user.inputs.begin(), user.inputs.end(), is_result)) return true;
   }
   return false;
 }
@@ -170,15 +183,25 @@ std::optional<Finding> mixed_heads(const Suspect& suspect) {
                               tuple_text(to), suspect.input_name(), from[1]));
 }
 
+bool regroups(const Step& step) {
+  const Tensor& result = step.outputs[0].tensor;
+  return (step.op == "view" || step.op == "reshape" || step.op == "view_as" || step.op == "reshape_as") &&
+         result.numel() > 0 && result.dtype() == step.inputs[0].tensor.dtype() && !step.inputs[0].is_array;
+}
+
 }  // namespace
 
+std::string describe_swapped_sizes(const Step& step) {
+  const auto order =
+      regroups(step) ? order_of_sizes(step.inputs[0].tensor.sizes(), step.outputs[0].tensor.sizes()) : std::nullopt;
+  if (!order) return "";
+  return say("{} swaps the sizes of {} but keeps its reading order. Swapping the axes would take {}.", step.op,
+             name_of(step.inputs[0]), reordering_code(*order));
+}
+
 std::optional<Finding> find_scramble(const Suspect& suspect, Lineage& lineage) {
-  const Step& step = suspect.step();
-  const Tensor& result = step.outputs[0].tensor;
-  const bool regroups = step.op == "view" || step.op == "reshape" || step.op == "view_as" || step.op == "reshape_as";
-  if (!regroups || step.inputs[0].is_array || result.numel() == 0 || result.dtype() != suspect.input().dtype()) {
-    return std::nullopt;
-  }
+  if (!regroups(suspect.step())) return std::nullopt;
+  const Tensor& result = suspect.step().outputs[0].tensor;
   if (auto finding = mixed_sequences(suspect, lineage)) return finding;
   if (auto finding = mixed_heads(suspect)) return finding;
   const Sizes& from = suspect.input().sizes();

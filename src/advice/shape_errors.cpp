@@ -12,9 +12,9 @@ ShapeRow row_of(const Suspect& suspect, size_t input, Dims marked) {
   return {suspect.input_name(input), suspect.input(input).sizes(), std::move(marked)};
 }
 
-std::vector<std::string> axis_headings(int64_t count) {
-  std::vector<std::string> headings;
-  for (int64_t axis = 0; axis < count; ++axis) headings.push_back(fmt::format("dim {}", axis));
+std::vector<std::string> axis_headings(int64_t count, int64_t first = 0) {
+  std::vector<std::string> headings(count);
+  for (int64_t column = 0; column < count; ++column) headings[column] = fmt::format("dim {}", first + column);
   return headings;
 }
 
@@ -69,12 +69,10 @@ Finding broadcast_finding(ShapeRow a, ShapeRow b, int64_t back, std::string rule
     row->marked = {std::ssize(row->sizes) - back};
     row->first_column = columns - std::ssize(row->sizes);
   }
-  std::vector<std::string> headings;
-  for (int64_t column = 0; column < columns; ++column) headings.push_back(fmt::format("dim {}", column - columns));
   return {{say("broadcast"),
            say("Lined up from the last axis, {} has {} where {} has {}.", a.name, a.sizes.end()[-back], b.name,
                b.sizes.end()[-back]),
-           std::move(rule), ShapeTable{{a, b}, headings}}};
+           std::move(rule), ShapeTable{{a, b}, axis_headings(columns, -columns)}}};
 }
 
 // Axes of size 1 that would line an input up with the other shape, or else its transpose.
@@ -130,8 +128,8 @@ std::optional<Finding> tensor_does_not_stretch(const Suspect& suspect) {
   const Sizes given = suspect.numbers_after("Tensor sizes:");
   if (given.empty() || target.size() <= given.size()) return std::nullopt;
   target.resize(target.size() - given.size());
-  const int64_t axis = suspect.numbers_after("non-singleton dimension").at(0);
-  const int64_t back = std::ssize(target) - axis;
+  const Sizes axis = suspect.numbers_after("non-singleton dimension");
+  const int64_t back = axis.empty() ? 0 : std::ssize(target) - axis[0];
   if (back < 1 || back > std::min(std::ssize(given), std::ssize(target))) return std::nullopt;
   for (size_t input = suspect.step().inputs.size(); input-- > 0;) {
     if (suspect.input(input).sizes() != given) continue;

@@ -22,40 +22,54 @@ Finding incompatible_view(const Suspect& suspect) {
   return finding;
 }
 
-// One size becomes -1, from the last to the first, wherever the others then divide the count.
-Finding miscounted_shape(const Suspect& suspect, const CountMismatch& mismatch) {
-  Finding finding;
-  auto call = suspect.call();
-  if (!call || call->arguments().empty()) return finding;
-  if (const auto tuple = CallText::ending(suspect.source, call->arguments().back().value);
-      tuple && tuple->arguments().size() == mismatch.requested.size()) {
-    call = tuple;
+int64_t nearest_divisor(int64_t count, int64_t wanted) {
+  constexpr int64_t farthest = 4096;
+  for (int64_t distance = 0; distance < farthest && wanted <= count; ++distance) {
+    if (wanted - distance > 1 && count % (wanted - distance) == 0) return wanted - distance;
+    if (count % (wanted + distance) == 0) return wanted + distance;
   }
-  const Sizes& sizes = mismatch.requested;
-  if (call->arguments().size() != sizes.size()) return finding;
-  for (size_t free = sizes.size(); free-- > 0;) {
-    Sizes others = sizes;
-    others[free] = 1;
-    // A -1 elsewhere keeps the size that its axis had, if it had one.
-    std::vector<Change> changes = {{call->arguments()[free].value, "-1"}};
-    if (const size_t inferred = std::find(others.begin(), others.end(), -1) - others.begin(); inferred < sizes.size()) {
-      others[inferred] = inferred < suspect.input().sizes().size() ? suspect.input().sizes()[inferred] : 1;
-      changes.push_back({call->arguments()[inferred].value, fmt::to_string(others[inferred])});
-    }
-    if (*std::min_element(others.begin(), others.end()) <= 0 || mismatch.numel % count_elements(others) != 0) continue;
-    others[free] = -1;
-    finding.propose(suspect.proposal(changes, suspect.step().op + tuple_text(others)));
-  }
-  return finding;
+  return 1;
 }
 
-bool repeats_elements(const Tensor& tensor, int64_t axis) {
-  return tensor.strides()[axis] == 0 && tensor.sizes()[axis] > 1;
+// The sizes with a -1 on one axis, and on each other the nearest size that still divides the count.
+Sizes nearest_sizes(Sizes sizes, size_t free, int64_t count) {
+  for (size_t axis = 0; axis < sizes.size(); ++axis) {
+    sizes[axis] = axis == free ? -1 : nearest_divisor(count, std::max<int64_t>(sizes[axis], 1));
+    count /= std::abs(sizes[axis]);
+  }
+  return sizes;
+}
+
+// The shapes that change the fewest of the sizes that were written.
+Finding miscounted_shape(const Suspect& suspect, const CountMismatch& mismatch) {
+  const Sizes& requested = mismatch.requested;
+  auto call = suspect.call();
+  if (!call || call->arguments().empty() || mismatch.numel == 0) return {};
+  if (const auto tuple = CallText::ending(suspect.source, call->arguments().back().value);
+      tuple && tuple->arguments().size() == requested.size()) {
+    call = tuple;
+  }
+  if (call->arguments().size() != requested.size()) return {};
+  Finding finding;
+  const bool infers = std::find(requested.begin(), requested.end(), -1) != requested.end();
+  for (size_t free = requested.size(); free-- > 0;) {
+    if (infers && requested[free] != -1) continue;
+    const Sizes sizes = nearest_sizes(requested, free, mismatch.numel);
+    std::vector<Change> changes;
+    for (size_t axis = 0; axis < sizes.size(); ++axis) {
+      if (sizes[axis] != requested[axis])
+        changes.push_back({call->arguments()[axis].value, fmt::to_string(sizes[axis])});
+    }
+    finding.propose(suspect.proposal(changes, suspect.step().op + tuple_text(sizes)));
+  }
+  std::stable_sort(finding.proposals.begin(), finding.proposals.end(),
+                   [](const Proposal& a, const Proposal& b) { return a.changes.size() < b.changes.size(); });
+  return finding;
 }
 
 std::optional<int64_t> repeating_axis(const Tensor& tensor) {
   for (int64_t axis = 0; axis < tensor.rank(); ++axis) {
-    if (repeats_elements(tensor, axis)) return axis;
+    if (tensor.strides()[axis] == 0 && tensor.sizes()[axis] > 1) return axis;
   }
   return std::nullopt;
 }

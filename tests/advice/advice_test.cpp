@@ -93,16 +93,22 @@ TEST_CASE("a write is noted when it changes another variable") {
   CHECK(advised(prelude + "x = torch.zeros(2, 3)\nx[0].add_(1)\nx[1] += 1").notes.empty());
 }
 
-TEST_CASE("a fix keeps the prompts and outputs of a transcript") {
-  const auto transcript = [](const std::string& call) {
-    return ">>> import torch\n>>> x = torch.arange(6).view(2, 3)\n>>> x.t()." + call +
-           "(\n...     6)\nTraceback (most recent call last):\nRuntimeError: view size is not compatible\n"
-           ">>> x.shape\ntorch.Size([2, 3])\n";
+TEST_CASE("swapped sizes alone are only noted") {
+  const Trace trace = advised(prelude + "x = torch.arange(12).view(4, 3)\ny = x.view(3, 4)\nz = x.view(2, 6)");
+  REQUIRE(trace.notes.size() == 1);
+  CHECK(player::describe(trace.notes[0]).starts_with("line 5: info: view swaps the sizes of x"));
+}
+
+TEST_CASE("each error of a transcript has its fix, which keeps the prompts and outputs") {
+  const auto transcript = [](const std::string& call, const std::string& dim) {
+    return ">>> x = torch.arange(6).view(2, 3)\n>>> x.t()." + call + "(\n...     6)\n>>> x.sum(" + dim +
+           ")\n>>> x[0]\ntensor([0, 1, 2])\n";
   };
-  const std::vector<Note> errors = notes_at(NoteLevel::Error, advised(transcript("view")));
-  REQUIRE(errors.size() == 1);
-  REQUIRE(errors[0].fixes.size() == 2);
-  CHECK(errors[0].fixes[0].source == transcript("reshape"));
+  std::vector<Note> errors = player::notes_with_stop(advised(transcript("view", "2")));
+  std::erase_if(errors, [](const Note& note) { return note.fixes.empty(); });
+  REQUIRE(errors.size() == 2);
+  CHECK(errors[0].fixes[0].source == transcript("reshape", "2"));
+  CHECK(errors[1].fixes[0].source == transcript("view", "1"));
 }
 
 TEST_CASE("fixes are offered only after a run, and runs are limited") {

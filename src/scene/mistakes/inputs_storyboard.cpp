@@ -88,6 +88,7 @@ class InputsStoryboard : public BoardStoryboard {
     using text::say;
     if (step.diagnosis) return {beat_of(*step.diagnosis)};
     std::vector<std::string> inputs;
+    inputs.reserve(step.inputs.size());
     for (const Operand& input : step.inputs)
       inputs.push_back(say("{} of shape {}", name_of(input), tuple_text(input.tensor.sizes())));
     const std::string op = op_words(step.op);

@@ -96,7 +96,8 @@ class StrideGapStoryboard : public WantedShapeStoryboard {
   }
 
   void draw(Canvas& canvas, Moment moment) const override {
-    const Board placed = laid_out_over_message(canvas, board, step);
+    // A phone has no room for the message as well, and shows it with the program's output.
+    const Board placed = canvas.is_narrow() ? board.laid_out(canvas) : laid_out_over_message(canvas, board, step);
     const Theme& theme = canvas.theme();
     const Panel& strip = placed.panels.back();
     const auto progress_of = [&](int64_t element) {
