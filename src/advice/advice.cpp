@@ -5,12 +5,14 @@
 #include <set>
 
 #include "advice/checks.hpp"
+#include "tensor/run_state.hpp"
 
 namespace stridescope::advice {
 namespace {
 
 constexpr size_t most_findings = 16;
 constexpr size_t most_fixes = 2;
+constexpr int64_t most_evidence_bytes = int64_t{1} << 28;
 constexpr int most_looks_per_place = 8;  // A call in a loop is examined only on its first turns.
 constexpr size_t most_steps_of_light_run = 500;
 
@@ -188,6 +190,10 @@ void add_remarks(Trace& trace) {
 }  // namespace
 
 void advise(Trace& trace, std::string_view source, const Runner& run, int most_runs) {
+  // Evidence is built from new tensors. Their storages are numbered past those of any run, so as to pass for none.
+  const BudgetScope budget({.memory_bytes = most_evidence_bytes});
+  current_run()->last_storage_id = int64_t{1} << 40;
+
   if (auto missing = step_for_stop(trace, source)) trace.steps.push_back(std::move(*missing));
   std::vector<Case> cases = cases_in(trace, source);
   try_fixes(trace, source, cases, FixTrials(run, most_runs));

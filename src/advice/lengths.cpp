@@ -281,11 +281,8 @@ std::optional<Finding> find_lengths_error(const Suspect& suspect, Lineage& linea
   if (step.op == "pack_sequence") {
     Tensors sequences;
     for (const Operand& input : step.inputs) sequences.push_back(input.tensor);
-    // The lineage knows storages by number, and must not take this new one for one of the run's.
-    const Trace no_steps;
-    Lineage none(no_steps);
     batch = {batch.name.substr(0, batch.name.rfind('[')), pad_sequence(sequences, true).padded};
-    return PackingCall(suspect, none, batch, refused->lengths, true).refusal();
+    return PackingCall(suspect, lineage, batch, refused->lengths, true).refusal();
   }
   if (batch.tensor.rank() < 2) return std::nullopt;
   return PackingCall(suspect, lineage, batch, refused->lengths, refused->batch_first).refusal();

@@ -4,6 +4,8 @@
 #include "player/lessons.hpp"
 #include "player/report.hpp"
 #include "scene/blemishes.hpp"
+#include "tensor/budget.hpp"
+#include "trace/diagnosis.hpp"
 
 namespace stridescope::advice {
 namespace {
@@ -109,6 +111,14 @@ TEST_CASE("each error of a transcript has its fix, which keeps the prompts and o
   REQUIRE(errors.size() == 2);
   CHECK(errors[0].fixes[0].source == transcript("reshape", "2"));
   CHECK(errors[1].fixes[0].source == transcript("view", "1"));
+}
+
+TEST_CASE("the tensors of a picture are never taken for the program's own") {
+  const BudgetScope numbering_from_one({});
+  const Trace trace = advised(prelude + "p = pack_sequence([torch.ones(2), torch.ones(1)])\np.shape");
+  REQUIRE(trace.steps.back().diagnosis);
+  const Tensor& padded = std::get<std::vector<Exhibit>>(trace.steps.back().diagnosis->evidence)[1].operand.tensor;
+  for (const Operand& field : trace.steps.back().inputs) CHECK(padded.storage().id() > field.tensor.storage().id());
 }
 
 TEST_CASE("fixes are offered only after a run, and runs are limited") {

@@ -38,16 +38,7 @@ class ExhibitsStoryboard : public BoardStoryboard {
     }
   }
 
-  // Evidence that was built after the run numbers its storages afresh, so only the storage itself tells them apart.
-  std::optional<Identity> identity_of(Key key) const override {
-    const auto identity = BoardStoryboard::identity_of(on_board(key));
-    if (!identity) return std::nullopt;
-    const Storage& storage = board.panels[on_board(key).panel].tensor().storage();
-    const auto first = std::find_if(board.panels.begin(), board.panels.end(),
-                                    [&](const Panel& panel) { return &panel.tensor().storage() == &storage; });
-    return Identity{evidence_owner - first->id, identity->place};
-  }
-
+  std::optional<Identity> identity_of(Key key) const override { return BoardStoryboard::identity_of(on_board(key)); }
   std::string explain(Key key) const override { return BoardStoryboard::explain(on_board(key)); }
 
  private:

@@ -8,7 +8,6 @@ namespace stridescope::scene {
 
 // A diagnosis may follow a step's own picture, so its panels are numbered apart from those.
 constexpr int first_evidence_panel = 1000;
-constexpr int64_t evidence_owner = -1;
 
 // Null unless the failure's cause is a shape that the first input cannot take.
 std::unique_ptr<Storyboard> wanted_shape_storyboard(const Step& step, const Failing& failing);

@@ -130,7 +130,7 @@ class ReadingsStoryboard : public Storyboard {
     for (const ReadingFigure& figure : figures_) {
       if (const auto slot = figure.slot_of(key)) {
         const Index index = figure.batch().index_of(*slot);
-        return Identity{evidence_owner - index[0], index[1]};
+        return Identity{index[0], index[1]};
       }
     }
     return std::nullopt;
