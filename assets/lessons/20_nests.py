@@ -1,5 +1,5 @@
 # %% [markdown]
-# # LSTM states through flatten and pack_sequence_as
+# # Flattening and packing LSTM states
 # A nest becomes a flat list, and new leaves go back into its shape.
 # <!-- start: flatten -->
 

@@ -24,7 +24,7 @@ def listing_memory():
 
 
 def listing_memory_in_browser():
-    """The program's memory, which never shrinks, and the page's heap."""
+    """The program's memory, which never shrinks, and what the page's heap gains."""
     test = Path(__file__).parent.parent / "browser/files.test.mjs"
     command = ["node", "--test", "--test-reporter=tap", "--test-name-pattern=2 GB", test]
     report = subprocess.run(command, capture_output=True, text=True, check=False).stdout
@@ -35,7 +35,7 @@ def listing_memory_in_browser():
 # What is measured, how, its unit, and the most that it may be.
 ROWS = [
     ("Peak memory of listing a 2 GB checkpoint, command line", listing_memory, "MB", 50),
-    ("Memory of the page after listing a 2 GB checkpoint", listing_memory_in_browser, "MB", 50),
+    ("Memory of listing a 2 GB checkpoint, browser", listing_memory_in_browser, "MB", 50),
 ]
 
 

@@ -80,12 +80,19 @@ test("a 2 GB checkpoint is listed in little memory", async (t) => {
   const file = path.join(folder, "large.pt");
   execFileSync("python3", ["-B", path.join(root, "tests/support/sparse_checkpoint.py"), file, "2"]);
   const site = await visit(t, { prepare: (page) => page.addInitScript(watchWasmMemory) });
+  const inspector = await site.page.context().newCDPSession(site.page);
+  const heapSize = async () => {
+    const heap = await inspector.send("Runtime.getHeapUsage");
+    return heap.totalSize + (heap.embedderHeapUsedSize ?? 0) + (heap.backingStorageSize ?? 0);
+  };
+  const heapBefore = await heapSize();
   await choose(site, file);
   assert.match((await site.frame(isLoading)).caption, /names and layouts of \d{3} tensors/);
 
-  const heap = await (await site.page.context().newCDPSession(site.page)).send("Runtime.getHeapUsage");
-  const wasm = await site.page.evaluate(() => window.wasmMemory.buffer.byteLength); // It never shrinks.
-  const megabytes = (wasm + heap.totalSize + (heap.embedderHeapUsedSize ?? 0)) / 1e6;
+  // All of the program's memory, which never shrinks, and what the page's heap has gained.
+  const wasm = await site.page.evaluate(() => window.wasmMemory.buffer.byteLength);
+  const heapGrowth = Math.max(0, (await heapSize()) - heapBefore);
+  const megabytes = (wasm + heapGrowth) / 1e6;
   t.diagnostic(`megabytes: ${megabytes}`);
   assert.ok(megabytes < 50, `${megabytes} MB`);
 });

@@ -1,10 +1,13 @@
 // Large files stay on the disk and are read in pieces; src/app/web/browser_files.cpp is the other side.
 
-const LEAST_PIECE = 2 ** 12; // Headers are read a few bytes at a time.
 const LARGEST_PIECE = 2 ** 22;
+const LARGEST_REMEMBERED = 2 ** 18;
+const MOST_REMEMBERED_BYTES = 2 ** 23;
 
 const keptFiles: File[] = [];
-let lastPiece = { id: -1, offset: 0, text: "" };
+// Every run lists the file again, which takes a small read for each of its records.
+const remembered = new Map<string, Uint8Array>();
+let rememberedBytes = 0;
 
 /** Gives the id by which the program reads it. */
 export function keepFile(file: File): number {
@@ -27,21 +30,32 @@ function readPiece(piece: Blob): string {
   }
 }
 
+function remember(key: string, bytes: Uint8Array): void {
+  if (bytes.length > LARGEST_REMEMBERED) return;
+  if (rememberedBytes > MOST_REMEMBERED_BYTES) {
+    remembered.clear();
+    rememberedBytes = 0;
+  }
+  remembered.set(key, bytes.slice());
+  rememberedBytes += bytes.length;
+}
+
 /** Fills `bytes`, and says whether it could. */
 export function readFile(id: number, offset: number, bytes: Uint8Array): boolean {
-  for (let done = 0; done < bytes.length; ) {
-    const from = offset + done;
-    if (lastPiece.id !== id || from < lastPiece.offset || from >= lastPiece.offset + lastPiece.text.length) {
-      const size = Math.min(Math.max(bytes.length - done, LEAST_PIECE), LARGEST_PIECE);
-      const piece = keptFiles[id]?.slice(from, from + size);
-      lastPiece = { id, offset: from, text: piece ? readPiece(piece) : "" };
-      if (lastPiece.text === "") return false;
-    }
-    const { text } = lastPiece;
-    for (let at = from - lastPiece.offset; at < text.length && done < bytes.length; at++) {
-      bytes[done++] = text.charCodeAt(at); // Keeps the low byte.
-    }
+  const key = `${id} ${offset} ${bytes.length}`;
+  const known = remembered.get(key);
+  if (known) {
+    bytes.set(known);
+    return true;
   }
+  for (let done = 0; done < bytes.length; done += LARGEST_PIECE) {
+    const size = Math.min(bytes.length - done, LARGEST_PIECE);
+    const piece = keptFiles[id]?.slice(offset + done, offset + done + size);
+    const text = piece ? readPiece(piece) : "";
+    if (text.length !== size) return false;
+    for (let at = 0; at < size; at++) bytes[done + at] = text.charCodeAt(at); // Keeps the low byte.
+  }
+  remember(key, bytes);
   return true;
 }
 

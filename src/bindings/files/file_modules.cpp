@@ -71,8 +71,8 @@ void record_load(const std::string& op, const ListedFile& file, const Value& res
 // A file that is too large to load is still drawn, from its listing.
 Nest load_or_only_draw(const std::string& op, const ListedFile& file) {
   const bool is_typing = Folder::current().effort() == Effort::Typing;
-  constexpr int64_t most_while_typing = int64_t{24} << 20U;
-  constexpr int64_t most_ever = int64_t{768} << 20U;
+  constexpr int64_t most_while_typing = 24'000'000;
+  constexpr int64_t most_ever = 768'000'000;
   int64_t bytes = 0;
   for (const archive::StoredStorage& storage : file.listing.storages)
     bytes += std::min(storage.bytes.size, int64_t{1} << 40U);
@@ -84,8 +84,8 @@ Nest load_or_only_draw(const std::string& op, const ListedFile& file) {
   }
   record_load(op, file, {});
   python::LimitExceeded stop(fmt::format(
-      "{} holds {} MB of tensors, so only its names and layouts were read. {}", file.name, bytes >> 20U,
-      bytes > most_ever ? fmt::format("At most {} MB can be loaded", most_ever >> 20U) : "A longer run loads it"));
+      "{} holds {} MB of tensors, so only its names and layouts were read. {}", file.name, bytes / 1'000'000,
+      bytes > most_ever ? fmt::format("At most {} MB can be loaded", most_ever / 1'000'000) : "A longer run loads it"));
   stop.out_of_fuel = bytes <= most_ever;
   throw stop;  // NOLINT(misc-throw-by-value-catch-by-reference): it has a field to set first.
 }

@@ -125,6 +125,7 @@ class TwoNestsStoryboard : public Storyboard {
         const Size each = stacks ? Size{room.width, (room.height - gap / 2) / 2 - title_height}
                                  : Size{(room.width - gap) / 2, room.height - title_height};
         std::vector<TreeFigure> figures;
+        figures.reserve(sides_.size());
         for (const NamedOutline* side : sides_)
           figures.emplace_back(side->root, way < 2 ? Growth::Down : Growth::Right, each, false);
         if (!best.empty() && !is_whole(figures) && (room != canvas.room() || detail(figures) <= detail(best))) continue;
