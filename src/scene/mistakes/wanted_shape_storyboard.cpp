@@ -33,12 +33,24 @@ class WantedShapeStoryboard : public BoardStoryboard {
 
   const Tensor& input() const { return step.inputs[0].tensor; }
 
+  // For a phone: only the input and what follows it. The panels keep their ids.
+  Board laid_out_sparely(Canvas& canvas) const {
+    Board spare = board;
+    spare.panels.erase(spare.panels.begin(), spare.panels.begin() + source_);
+    spare.link_before -= source_;
+    for (Panel& panel : spare.panels) panel.id -= source_;
+    Board placed = spare.laid_out(canvas);
+    for (Panel& panel : placed.panels) panel.id += source_;
+    return placed;
+  }
+
   // `progress_of` is asked about each element that the input has; `marked` elements are ringed.
   void draw_attempt(Canvas& canvas, const Board& placed, const std::function<float(int64_t)>& progress_of,
                     const std::function<Color(int64_t)>& ring_of) const {
-    const Panel& source = placed.panels[source_];
-    const Panel& wanted = placed.panels[source_ + 1];
-    if (source_ > 0) draw_banded(canvas, placed.panels[0], bands);
+    const int first = placed.panels[0].id;
+    const Panel& source = placed.panels[source_ - first];
+    const Panel& wanted = placed.panels[source_ - first + 1];
+    if (first < source_) draw_banded(canvas, placed.panels[0], bands);
     draw_op_arrow(canvas, placed, step.op, canvas.theme().danger);
     for (const Panel& panel : placed.panels) draw_panel_frame(canvas, panel);
     const auto look_of = [&](const Tile& tile) {
@@ -97,7 +109,7 @@ class StrideGapStoryboard : public WantedShapeStoryboard {
 
   void draw(Canvas& canvas, Moment moment) const override {
     // A phone has no room for the message as well, and shows it with the program's output.
-    const Board placed = canvas.is_narrow() ? board.laid_out(canvas) : laid_out_over_message(canvas, board, step);
+    const Board placed = canvas.is_narrow() ? laid_out_sparely(canvas) : laid_out_over_message(canvas, board, step);
     const Theme& theme = canvas.theme();
     const Panel& strip = placed.panels.back();
     const auto progress_of = [&](int64_t element) {
