@@ -47,7 +47,10 @@ class Trace(unittest.TestCase):
         self.assertEqual(steps, [("arange", 3, "create"), ("view", 3, "fail")])
         self.assertEqual(trace["steps"][0]["outputs"][0]["strides"], [1])
         self.assertTrue(all(step["beats"] for step in trace["steps"]))
-        self.assertEqual(trace["notes"], [{"level": "error", "line": 3, "message": VIEW_ERROR, "fixes": []}])
+        [fix] = trace["notes"][0].pop("fixes")
+        self.assertEqual(trace["notes"], [{"level": "error", "line": 3, "message": VIEW_ERROR}])
+        self.assertEqual(fix["label"], "view(-1)  copies nothing")
+        self.assertEqual(stridescope("run", "-", source=fix["source"].encode())[0], 0)
 
     def test_bytes_that_are_not_utf8_still_give_json(self):
         _, out, _ = stridescope("trace", "-", source=b"raise ValueError('\xff')")
