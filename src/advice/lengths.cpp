@@ -275,7 +275,7 @@ std::optional<Finding> short_total_length(const Suspect& suspect) {
 
 std::optional<Finding> find_lengths_error(const Suspect& suspect, Lineage& lineage) {
   const Step& step = suspect.step();
-  const auto* refused = std::get_if<UnsortedLengths>(&std::get<Failing>(step.action).cause);
+  const auto* refused = std::get_if<RefusedLengths>(&std::get<Failing>(step.action).cause);
   if (refused == nullptr || refused->lengths.empty()) return short_total_length(suspect);
   Operand batch = step.inputs[0];
   if (step.op == "pack_sequence") {

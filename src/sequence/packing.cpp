@@ -83,7 +83,7 @@ void check_sortable(const Tensor& input, int64_t batch_axis, const Tensor& sorte
 // `order` is the order in which the sequences are packed.
 void check_lengths(const Sizes& lengths, const Sizes& order, std::optional<int64_t> batch_size, bool batch_first) {
   const auto refuse = [&](const std::string& message) {
-    throw Error{.message = message, .cause = UnsortedLengths{.lengths = lengths, .batch_first = batch_first}};
+    throw Error{.message = message, .cause = RefusedLengths{.lengths = lengths, .batch_first = batch_first}};
   };
   if (batch_size && *batch_size != std::ssize(lengths)) {
     refuse(fmt::format("Expected `len(lengths)` to be equal to batch_size, but got {} (batch_size={})", lengths.size(),
@@ -158,7 +158,7 @@ PackResult pack_padded_sequence(const Tensor& input, const Tensor& lengths, bool
   try {
     if (!enforce_sorted) check_sortable(input, batch_first ? 0 : 1, sorted_indices);
   } catch (Error& error) {
-    error.cause = UnsortedLengths{.lengths = values, .batch_first = batch_first};
+    error.cause = RefusedLengths{.lengths = values, .batch_first = batch_first};
     throw;
   }
 

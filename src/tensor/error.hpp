@@ -24,14 +24,13 @@ struct CountMismatch {
   int64_t numel = 0;
 };
 
-// lengths[position] is greater than the length before it.
-struct UnsortedLengths {
+// Lengths that packing does not accept: miscounted, not positive, or out of order.
+struct RefusedLengths {
   Sizes lengths;
-  int64_t position = 0;
   bool batch_first = false;
 };
 
-using Cause = std::variant<std::monostate, StrideGap, CountMismatch, UnsortedLengths>;
+using Cause = std::variant<std::monostate, StrideGap, CountMismatch, RefusedLengths>;
 
 // The message is PyTorch's and is never translated. The cause is data, for a scene to draw.
 struct Error {

@@ -55,7 +55,7 @@ TEST_CASE("a batch that needed no sorting unpacks as a transposed view") {
 TEST_CASE("bad lengths") {
   const Tensor batch = numbered({4, 3});
   const Error error = error_from([&] { pack_padded_sequence(batch, from_int64s({4, 0, 2})); });
-  CHECK(std::get<UnsortedLengths>(error.cause).lengths == Sizes{4, 0, 2});
+  CHECK(std::get<RefusedLengths>(error.cause).lengths == Sizes{4, 0, 2});
   CHECK(refusal([&] {
           pack_padded_sequence(batch, from_int64s({2, 1, 0}));
         }) ==
