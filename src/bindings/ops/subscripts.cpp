@@ -101,7 +101,12 @@ Value run_get_item(Call& c) {
 void write_through(Call& c, const IndexPlan& plan, const Term& value, bool accumulate) {
   // The addresses come first, since the write may change its own mask.
   std::optional<Tensor> addresses;
-  if (!plan.choosers.empty()) addresses = chosen_addresses(plan);
+  try {
+    if (!plan.choosers.empty()) addresses = chosen_addresses(plan);
+  } catch (const Error& error) {
+    // The write raises this too, but like PyTorch's only after it has stored the elements before the bad index.
+    if (error.kind != ErrorKind::Index) throw;
+  }
   set_item_(plan, value, accumulate);
   c.written = WrittenPart{.region = plan.region.layout(), .addresses = addresses};
 }
