@@ -7,6 +7,11 @@ target_compile_options(doctest_main PUBLIC -O0)
 
 add_custom_target(tested_programs DEPENDS stridescope)
 
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize=address)
+  # Its frames are several times larger, and the tests recurse as deeply as Python allows.
+  set(launcher sh -c "ulimit -s 32768 && exec \"$0\"")
+endif()
+
 # The doctest program of tests/<name>/; the other arguments are further layers that it needs.
 function(stridescope_tests name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
@@ -18,7 +23,7 @@ function(stridescope_tests name)
   list(TRANSFORM ARGN PREPEND stridescope_ OUTPUT_VARIABLE used)
   target_link_libraries(test_${name} PRIVATE doctest_main stridescope_${name} ${used})
   add_dependencies(tested_programs test_${name})
-  add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:test_${name}> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
 stridescope_tests(tensor)

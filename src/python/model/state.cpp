@@ -1,5 +1,7 @@
 #include "python/model/state.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 
 namespace stridescope::python {
@@ -12,6 +14,17 @@ uintptr_t stack_position() { return reinterpret_cast<uintptr_t>(__builtin_frame_
 [[noreturn]] void run_out_of_memory() {
   throw LimitExceeded(fmt::format("this needs more than the {} MB of memory that a program may use",
                                   state().host.limits.memory_bytes >> 20));
+}
+
+uintptr_t usable_stack_bytes() {
+#ifdef __EMSCRIPTEN__
+  return 3U << 20U;
+#else
+  constexpr rlim_t largest = rlim_t{64} << 20U;
+  rlimit stack = {.rlim_cur = rlim_t{8} << 20U};
+  getrlimit(RLIMIT_STACK, &stack);
+  return std::min(stack.rlim_cur, largest) / 4 * 3;
+#endif
 }
 
 }  // namespace
@@ -94,7 +107,7 @@ Site current_site() { return current_state && current_state->site ? *current_sta
 void check_depth(const char* activity) {
   // A level is about two machine frames. Browsers allow only so many of those, whatever the size of the stack.
   constexpr int deepest = sizeof(void*) == 4 ? 4500 : 10000;
-  constexpr uintptr_t most_stack_bytes = (sizeof(void*) == 4 ? 3U : 6U) << 20U;
+  static const uintptr_t most_stack_bytes = usable_stack_bytes();
   const State& run = state();
   const uintptr_t position = stack_position();
   if (run.nesting > deepest || (position < run.stack_base && run.stack_base - position > most_stack_bytes)) {
