@@ -46,11 +46,13 @@ class ResultStoryboard : public BoardStoryboard {
     std::vector<Beat> beats;
     if (!stretched_.empty()) {
       std::vector<std::string> names;
+      names.reserve(stretched_.size());
       for (const size_t input : stretched_) names.push_back(name_of(step.inputs[input]));
       beats.push_back({say("broadcast"), say("Broadcasting stretches {} to the shape {}.", series_text(names), shape),
                        say("The stretched axes get a stride of 0, so the dashed cells take no memory."), 2.4F});
     }
     std::vector<std::string> inputs;
+    inputs.reserve(step.inputs.size());
     for (const Operand& input : step.inputs) inputs.push_back(name_of(input));
     beats.push_back({say("result"),
                      say("{} calculates {}, of shape {}, from {}.", op, name_of(result), shape, series_text(inputs)),

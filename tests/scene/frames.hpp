@@ -38,6 +38,7 @@ inline std::vector<std::string> gallery() {
   const std::string batch = "a = torch.arange(1, 21).view(4, 5)\n";
   const std::string packed = batch + "p = pack_padded_sequence(a, [1, 5, 4, 3], True, False)\n";
   const std::string features = "p = pack_padded_sequence(torch.randn(3, 4, 2), [2, 4, 1], True, False)\n";
+  const std::string long_name = "长名字_that_goes_on_and_on_and_on_and_on";
   const std::string rows = "rows = [torch.arange(2), torch.arange(10, 14), torch.arange(20, 21)]\n";
   const std::string nest = "from tensorflow import nest\nx = ([1, 2, 3], [[4, 5], 6, [7, 8]], 9)\n";
   const std::string layers = nest + "w = {f'encoder.layers.{i}.weight': (torch.ones(i % 3), i) for i in range(300)}\n";
@@ -85,8 +86,7 @@ inline std::vector<std::string> gallery() {
       "x = torch.tensor(7).unsqueeze(0)",
       "x = torch.arange(48).view(2, 2, 3, 4).permute(0, 2, 3, 1)",
       "x = torch.arange(64).view(2, 2, 2, 2, 2, 2).transpose(0, 5)",
-      "长名字_that_goes_on_and_on_and_on_and_on = torch.arange(6.).view(2, 3) / -7\ny = "
-      "长名字_that_goes_on_and_on_and_on_and_on.t()",
+      long_name + " = torch.arange(6.).view(2, 3) / -7\ny = " + long_name + ".t()",
       packed,
       packed + "b, n = pad_packed_sequence(p, batch_first=True)",
       packed + "b, n = pad_packed_sequence(p, total_length=6)",

@@ -34,7 +34,7 @@ TEST_CASE("a long thin batch lays out cleanly") {
 }
 
 TEST_CASE("random shapes of rank 0 to 6 lay out cleanly") {
-  std::mt19937 random(11);
+  std::mt19937 random(11);  // NOLINT(bugprone-random-generator-seed): a test has to repeat.
   const std::vector<std::string> ops = {".transpose(0, -1)", ".flatten()", ".unsqueeze(0).expand(2, *x.shape)",
                                         ".transpose(0, -1).clone()", " * 2"};
   for (int round = 0; round < 42; ++round) {

@@ -10,7 +10,7 @@
 namespace stridescope {
 
 TEST_CASE("an address is found exactly when some element lives there") {
-  std::mt19937 random(7);
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): a test has to repeat.
   const auto below = [&](int limit) { return static_cast<int64_t>(random() % limit); };
   for (int round = 0; round < 300; ++round) {
     Layout layout{.offset = 60};
