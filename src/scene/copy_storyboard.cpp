@@ -146,7 +146,7 @@ class CopyStoryboard : public BoardStoryboard {
     }
     const Panel& source = placed.panels[keeps_order_ ? placed.panels.size() - 2 : origin->input];
     const Key from = {source.id, keeps_order_ ? old_address : origin->element};
-    draw_travelling(canvas, look, {from, source.grid.box_of(from.cell), own, keeps_order_ && result().numel() <= 48});
+    draw_travelling(canvas, look, {from, source.grid.box_of(from.cell), own, keeps_order_ && result().numel() <= 24});
   }
 
   const Provenance& provenance_;

@@ -20,6 +20,11 @@ std::string value_text(const Scalar& value, int decimals, int scientific_decimal
   return fmt::format("{:.{}f}", number, decimals);
 }
 
+double magnitude_of(const Scalar& value) {
+  const auto* number = std::get_if<double>(&value);
+  return number != nullptr ? std::abs(*number) : 0;
+}
+
 std::string comma_separated(const Sizes& numbers) {
   constexpr size_t most = 24;
   std::string joined;
@@ -37,13 +42,13 @@ std::string comma_separated(const Sizes& numbers) {
 }  // namespace
 
 std::string brief_value(const Scalar& value) {
-  // Two decimals would show a small number as zero.
-  const auto* number = std::get_if<double>(&value);
-  const bool is_small = number != nullptr && std::abs(*number) < 0.01;
-  return value_text(value, is_small ? 3 : 2, is_small ? 0 : 1, 0.001);
+  // Two decimals would show a small number as zero, and make a large one too long.
+  const double size = magnitude_of(value);
+  if (size < 0.01) return value_text(value, 3, 0, 0.001);
+  return value_text(value, size < 10 ? 2 : size < 100 ? 1 : 0, 1, 0);
 }
 
-std::string terse_value(const Scalar& value) { return value_text(value, 1, 0, 0); }
+std::string terse_value(const Scalar& value) { return value_text(value, magnitude_of(value) < 10 ? 1 : 0, 0, 0); }
 
 std::string full_value(const Scalar& value) { return value_text(value, 4, 4, 1e-4); }
 
