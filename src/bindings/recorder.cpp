@@ -61,6 +61,20 @@ bool shows_the_same(const Operand& a, const Operand& b) {
          a.tensor.dtype() == b.tensor.dtype() && a.is_array == b.is_array;
 }
 
+// A variable also holds the tensors under a dict's first string keys, as in a batch or a loaded file.
+std::vector<Found> tensors_held_by(const Value& variable) {
+  const auto* dict = variable.as<python::Dict>();
+  if (dict == nullptr) return tensors_in(variable, most_live_in_a_list);
+  std::vector<Found> held;
+  const auto& entries = dict->entries_with_gaps();
+  for (size_t at = 0; at < std::min<size_t>(entries.size(), most_live_in_a_list); ++at) {
+    const auto* key = entries[at].key.as<python::Str>();
+    auto* tensor = key != nullptr ? entries[at].value.as<TensorObject>() : nullptr;
+    if (tensor != nullptr) held.push_back({tensor, variable, fmt::format("['{}']", key->text())});
+  }
+  return held;
+}
+
 }  // namespace
 
 Recorder::Recorder(std::string_view source, Trace& trace) : source_(source), trace_(trace) { current_recorder = this; }
@@ -210,7 +224,7 @@ std::shared_ptr<const std::vector<Operand>> Recorder::live_tensors() {
   std::vector<Operand> live;
   python::visit_variables([&](std::string_view name, const Value& value) {
     if (live.size() >= most_live_tensors) return;
-    for (const Found& found : tensors_in(value, most_live_in_a_list)) {
+    for (const Found& found : tensors_held_by(value)) {
       live.push_back({std::string(name) + found.path, found.object->tensor, found.object->is_array});
       if (!found.path.empty()) found.object->naming.text = live.back().name;
     }

@@ -89,6 +89,12 @@ TEST_CASE("live tensors follow the assignment, and are shared while nothing chan
   CHECK(names_of(*run.step(2).live) == Names{"x", "p.data", "p.batch_sizes"});
 }
 
+TEST_CASE("tensors in a dict are live too") {
+  const Traced run("batch = {'n': 2, 'ids': torch.zeros(2, 2)}\nbatch['ids'][0] = 1\n");
+  CHECK(names_of(*run.last().live) == Names{"batch['ids']"});
+  CHECK(run.last().inputs[0].name == "batch['ids']");
+}
+
 TEST_CASE("packing and padding name their parts") {
   const Traced run(
       "rows = [torch.ones(1), torch.ones(2)]\nbatch = pad_sequence(rows)\n"
