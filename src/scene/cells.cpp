@@ -27,9 +27,12 @@ void draw_cell_text(Canvas& canvas, const CellLook& look, const Box& box, Color 
   float size = font_size_for(box, letters, look.form.lines);
   if (size < smallest_font && !look.terse_text.empty()) {
     const bool is_vector = look.form.lines > 1;
-    lines = {is_vector ? look.terse_text + "…" : look.terse_text};
-    size = font_size_for(
-        box, std::max(look.form.letters - 1, static_cast<int>(look.terse_text.size())) + (is_vector ? 1 : 0), 1);
+    const int mark = is_vector ? 1 : 0;
+    size = font_size_for(box, std::max(1, look.form.letters - 1) + mark, 1);
+    const float own = std::min(size, font_size_for(box, static_cast<int>(look.terse_text.size()) + mark, 1));
+    // Among cells that show their values, a blank one would look empty.
+    lines = {own < smallest_font ? "…" : is_vector ? look.terse_text + "…" : look.terse_text};
+    if (own >= smallest_font) size = own;
   }
   if (size < smallest_font) return;
 
