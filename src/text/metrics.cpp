@@ -88,9 +88,13 @@ std::string elided(std::string_view utf8, Font font, float width) {
   const float whole = width_of(utf8, font);
   if (whole <= width + 0.01F) return std::string(utf8);
   const float kept = std::max(0.F, width - width_of("…", font));
-  const size_t head = fitting_prefix(utf8, font, kept * 0.6F);
+  size_t head = fitting_prefix(utf8, font, kept * 0.6F);
   size_t tail = fitting_prefix(utf8, font, whole - kept * 0.4F);
   if (tail < utf8.size()) tail += glyph_at(utf8, tail).bytes;
+  // Part of a number would read as another number.
+  const auto is_digit = [&](size_t at) { return at < utf8.size() && utf8[at] >= '0' && utf8[at] <= '9'; };
+  while (head > 0 && is_digit(head - 1) && is_digit(head)) --head;
+  while (is_digit(tail) && is_digit(tail - 1)) ++tail;
   return std::string(utf8.substr(0, head)) + "…" + std::string(utf8.substr(tail));
 }
 

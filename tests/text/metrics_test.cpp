@@ -22,6 +22,10 @@ TEST_CASE("elided text keeps both ends and whole characters") {
   CHECK(elided("abc", mono, 0) == "…");
 }
 
+TEST_CASE("elided text never shows part of a number") {
+  CHECK(elided("[1234, 5, 6789]", {Face::Mono, 10}, 37) == "[…]");
+}
+
 TEST_CASE("lines break at spaces, at newlines, and inside a word that is too long") {
   const Font mono = {Face::Mono, 10};
   using Lines = std::vector<std::string>;
