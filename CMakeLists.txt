@@ -33,6 +33,9 @@ stridescope_embed_python(stridescope_python python_sources ${PROJECT_SOURCE_DIR}
 stridescope_embed_python(stridescope_bindings bindings_sources ${PROJECT_SOURCE_DIR}/src/bindings)
 stridescope_embed_python(stridescope_player lessons ${PROJECT_SOURCE_DIR}/assets/lessons)
 
+include(cmake/Catalogues.cmake)
+include(cmake/Export.cmake)
+
 if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL MinSizeRel)
   # The page is built for size, except where its time goes.
   target_compile_options(stridescope_tensor PRIVATE -O2)

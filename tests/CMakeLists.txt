@@ -37,6 +37,7 @@ stridescope_tests(text)
 stridescope_tests(scene bindings)
 stridescope_tests(advice player)
 stridescope_tests(player)
+stridescope_tests(export)
 stridescope_tests(ui)
 
 add_executable(fuzz_archive EXCLUDE_FROM_ALL archive/fuzz/fuzz_archive.cpp)

@@ -68,10 +68,3 @@ run_interop() {
   STRIDESCOPE_CLI=$root/build/native/stridescope STRIDESCOPE_INTEROP=$folder PYTHONPATH=tests/support \
     "$reference_prefix/bin/python" -B -m unittest discover -s tests/interop "$@"
 }
-
-run_bench() {
-  exclusively need chromium test-node
-  build native stridescope
-  build web
-  STRIDESCOPE_CLI=$root/build/native/stridescope PYTHONPATH=tests/support python3 -B tests/bench/bench.py
-}

@@ -24,6 +24,7 @@ has_font() {
 }
 
 has_node() { has npm && has_version node "$1"; }
+has_firefox() { has firefox-esr || has firefox; }
 has_opengl() { [[ $OSTYPE == darwin* ]] || has_header GL/gl.h; }
 has_xvfb() { has xvfb-run && has xauth && compgen -G '/usr/lib*/*/dri/*swrast_dri.so' >/dev/null; }
 has_screen_tools() { has xdotool && has xwd && has import; }
@@ -44,12 +45,15 @@ fmt          | has_header fmt/format-inl.h            | libfmt-dev              
 json         | has_header nlohmann/json.hpp           | nlohmann-json3-dev                 | nlohmann_json
 cli11        | has_header CLI/CLI.hpp                 | libcli11-dev                       | cli11
 doctest      | has_header doctest/doctest.h           | doctest-dev                        | doctest
+stb          | has_header stb/stb_truetype.h          | libstb-dev                         | stb
+gettext      | has msgfmt                             | gettext                            | gettext-tools
 glfw         | has_header GLFW/glfw3.h                | libglfw3-dev                       | glfw
 opengl       | has_opengl                             | libgl-dev libgl1-mesa-dri          | libgl-devel
 fonttools    | has_fonttools                          | python3-fonttools                  | fonttools brotli-python
 inter        | has_font Inter-SemiBold                | fonts-inter                        |
 mono         | has_font JetBrainsMono-Bold            | fonts-jetbrains-mono               |
 chromium     | has chromium                           | chromium                           |
+firefox      | has_firefox                            | firefox-esr                        | firefox
 xvfb         | has_xvfb                               | xvfb xauth libgl1-mesa-dri         |
 screen-tools | has_screen_tools                       | xdotool x11-apps imagemagick       |
 shellcheck   | has shellcheck                         | shellcheck                         | shellcheck

@@ -8,7 +8,7 @@ file(GLOB window_sources CONFIGURE_DEPENDS *.cpp)
 if(cli_sources AND NOT EMSCRIPTEN)
   add_executable(stridescope)
   stridescope_sources(stridescope ${cli_sources})
-  target_link_libraries(stridescope PRIVATE stridescope_player)
+  target_link_libraries(stridescope PRIVATE stridescope_export)
   target_compile_definitions(stridescope PRIVATE STRIDESCOPE_VERSION="${PROJECT_VERSION}")
 endif()
 
@@ -19,7 +19,7 @@ endif()
 # What the two graphical programs share.
 add_library(stridescope_window STATIC EXCLUDE_FROM_ALL)
 stridescope_sources(stridescope_window ${window_sources})
-target_link_libraries(stridescope_window PUBLIC stridescope_ui imgui_backends)
+target_link_libraries(stridescope_window PUBLIC stridescope_ui stridescope_export imgui_backends)
 
 if(desktop_sources AND NOT EMSCRIPTEN)
   add_executable(stridescope-desktop)
