@@ -29,6 +29,7 @@ stridescope_layer(advice scene)
 stridescope_layer(player advice bindings)
 
 target_link_libraries(stridescope_archive PRIVATE stridescope_zlib)
+target_link_libraries(stridescope_player PRIVATE stridescope_zlib)
 stridescope_embed_python(stridescope_python python_sources ${PROJECT_SOURCE_DIR}/src/python)
 stridescope_embed_python(stridescope_bindings bindings_sources ${PROJECT_SOURCE_DIR}/src/bindings)
 stridescope_embed_python(stridescope_player lessons ${PROJECT_SOURCE_DIR}/assets/lessons)

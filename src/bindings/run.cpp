@@ -53,6 +53,7 @@ void run_into(Trace& trace, std::string_view source, const RunOptions& options) 
   std::optional<Recorder> recorder;
   python::Host host = library_host();
   host.limits = limits_for(options.effort);
+  host.limits.fuel = options.fuel.value_or(host.limits.fuel);
   if (options.records_steps) host.observer = &recorder.emplace(source, trace);
 
   python::Outcome outcome = python::run(source, host);

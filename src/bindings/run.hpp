@@ -19,7 +19,8 @@ using FileFinder = std::function<std::optional<archive::Source>(const std::strin
 struct RunOptions {
   Effort effort = Effort::Typing;
   bool records_steps = true;
-  FileFinder find_file;  // Without one, a program reads only what it has written.
+  FileFinder find_file;         // Without one, a program reads only what it has written.
+  std::optional<int64_t> fuel;  // Instead of the effort's.
 };
 
 // Cleans up a paste, runs it and records its steps. Never throws, and the same source always gives the same trace.

@@ -1,0 +1,23 @@
+# The libFuzzer programs of `./dev fuzz`. Other presets only know their sources, for the linter.
+function(stridescope_fuzzer name layer)
+  add_executable(${name} EXCLUDE_FROM_ALL ${ARGN})
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE stridescope_${layer})
+  if(STRIDESCOPE_FUZZ)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  endif()
+endfunction()
+
+stridescope_fuzzer(fuzz_archive archive archive/fuzz/fuzz_archive.cpp)
+stridescope_fuzzer(fuzz_program player fuzz/main/fuzz_program.cpp fuzz/python_exercises.cpp
+                   fuzz/program_exercises.cpp fuzz/seeds.cpp)
+
+if(STRIDESCOPE_FUZZ)
+  foreach(layer archive python bindings scene advice player)
+    target_compile_options(stridescope_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
+  foreach(layer archive python)
+    target_compile_options(stridescope_${layer} PRIVATE -O1)
+  endforeach()
+  target_compile_options(stridescope_zlib PRIVATE -g -fsanitize=address,fuzzer-no-link)
+endif()
