@@ -1,0 +1,56 @@
+// Runs the program on the standard input as the page does, draws its last step, and prints the processor seconds and
+// the growth of peak memory in bytes. The argument `typing` chooses the small budget.
+#include <fmt/format.h>
+
+#include <fstream>
+#include <iostream>
+#include <iterator>
+#include <string>
+#include <string_view>
+
+#include "clock.hpp"
+#include "player/advised_run.hpp"
+#include "player/playhead.hpp"
+
+namespace stridescope {
+namespace {
+
+// Not from getrusage, which starts a new process at the size of its parent.
+int64_t peak_bytes() {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word && word != "VmHWM:") continue;
+  int64_t kibibytes = 0;
+  status >> kibibytes;
+  return kibibytes * 1024;
+}
+
+Trace run_and_draw(std::string_view source, bindings::Effort effort) {
+  Trace trace = player::run_with_advice(source, {.effort = effort});
+  player::Playhead playhead;
+  playhead.load(trace.steps);
+  playhead.seek(trace.steps.size(), 1);
+  if (!playhead.is_empty()) scene::draw_step(playhead.step(), playhead.at(), {.viewport = {1000, 600}});
+  return trace;
+}
+
+int measure(bindings::Effort effort) {
+  const std::string source(std::istreambuf_iterator<char>(std::cin), {});
+  const int64_t bytes_before = peak_bytes();
+  Trace trace;
+  const double seconds = seconds_of([&] { trace = run_and_draw(source, effort); });
+  if (trace.stop) {
+    fmt::print(stderr, "line {}: {}\n", trace.stop->span.line, trace.stop->text());
+    return 1;
+  }
+  fmt::print("{} {}\n", seconds, peak_bytes() - bytes_before);
+  return 0;
+}
+
+}  // namespace
+}  // namespace stridescope
+
+int main(int count, char** arguments) {
+  using enum stridescope::bindings::Effort;
+  return stridescope::measure(count > 1 && std::string_view(arguments[1]) == "typing" ? Typing : Long);
+}
