@@ -1,5 +1,6 @@
 # Cuts the fonts down to the characters that the interface draws.
-set(STRIDESCOPE_FONT_DIR "" CACHE PATH "A folder that holds Inter and JetBrains Mono")
+include_guard(GLOBAL)
+set(STRIDESCOPE_FONT_DIR "" CACHE PATH "A folder that holds Inter, JetBrains Mono and Noto Sans CJK")
 
 set(font_characters
     20-7E A0-FF                                   # Latin and Latin-1, with × and ·
@@ -21,24 +22,44 @@ endfunction()
 find_program(FONTTOOLS_PYTHON python3 REQUIRED VALIDATOR stridescope_has_fonttools
              HINTS ${STRIDESCOPE_CACHE}/tools/bin PATHS /usr/bin)
 
-# Makes fonts/<file> in the build folder from the font of the same stem. Dear ImGui uses no hints, kerning or
-# ligatures, and code must show none, so all are dropped.
-function(stridescope_subset_font file)
-  cmake_path(GET file STEM face)
-  find_file(${face}_FILE NAMES ${face}.otf ${face}.ttf ${face}.woff2 REQUIRED NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+# Makes `output` from the first font that is found of NAMES. OPTIONS are those of subset_font.py.
+function(stridescope_subset_font output)
+  cmake_parse_arguments(PARSE_ARGV 1 font "" "" "NAMES;OPTIONS;DEPENDS")
+  list(GET font_NAMES 0 face)
+  cmake_path(GET face STEM face)
+  find_file(${face}_FILE NAMES ${font_NAMES} REQUIRED NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
             PATHS ${STRIDESCOPE_FONT_DIR} /usr/share/fonts/opentype/inter /usr/share/fonts/truetype/jetbrains-mono
-                  ${STRIDESCOPE_CACHE}/fonts)
-  add_custom_command(OUTPUT ${font_subsets}/${file} DEPENDS ${${face}_FILE} VERBATIM COMMENT "Subsetting ${face}"
-    COMMAND ${FONTTOOLS_PYTHON} -m fontTools.subset ${${face}_FILE} --output-file=${font_subsets}/${file}
-            --unicodes=${font_characters} --layout-features= --no-hinting --desubroutinize --notdef-outline
-            --name-IDs+=13,14)  # The licence travels with the font.
+                  /usr/share/fonts/opentype/noto ${STRIDESCOPE_CACHE}/fonts ${STRIDESCOPE_CACHE}/tools/fonts)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/subset_font.py)
+  add_custom_command(OUTPUT ${output} DEPENDS ${${face}_FILE} ${script} ${font_DEPENDS} VERBATIM
+    COMMENT "Subsetting ${face}"
+    COMMAND ${FONTTOOLS_PYTHON} ${script} ${${face}_FILE} ${output} --cache ${STRIDESCOPE_CACHE}/font-subsets
+            ${font_OPTIONS})
 endfunction()
 
+# The same for Noto Sans CJK, with the forms of one region: sc or jp. Debian has all regions in one collection.
+function(stridescope_subset_cjk_font output region weight)
+  set(index_of_jp 0)
+  set(index_of_sc 2)
+  stridescope_subset_font(${output} NAMES NotoSansCJK${region}-${weight}.otf NotoSansCJK-${weight}.ttc
+                          OPTIONS --index ${index_of_${region}} ${ARGN})
+endfunction()
+
+set(embedded_fonts Inter-Regular.otf Inter-Medium.otf Inter-SemiBold.otf JetBrainsMono-Regular.ttf JetBrainsMono-Bold.ttf)
+foreach(file IN LISTS embedded_fonts)
+  cmake_path(GET file STEM face)
+  stridescope_subset_font(${font_subsets}/${file} NAMES ${face}.otf ${face}.ttf ${face}.woff2
+                          OPTIONS --unicodes ${font_characters})
+endforeach()
+
+# The menu names every language in its own script, before any language's fonts have been fetched.
+set(language_names ${PROJECT_SOURCE_DIR}/src/text/language.cpp)
+stridescope_subset_cjk_font(${font_subsets}/LanguageNames.otf sc Regular
+                            --characters-of ${language_names} DEPENDS ${language_names})
+list(APPEND embedded_fonts LanguageNames.otf)
+
+list(TRANSFORM embedded_fonts PREPEND ${font_subsets}/)
+stridescope_embed(stridescope_text fonts ${font_subsets} ${embedded_fonts})
+
 function(stridescope_embed_fonts target)
-  set(files Inter-Regular.otf Inter-Medium.otf Inter-SemiBold.otf JetBrainsMono-Regular.ttf JetBrainsMono-Bold.ttf)
-  foreach(file IN LISTS files)
-    stridescope_subset_font(${file})
-  endforeach()
-  list(TRANSFORM files PREPEND ${font_subsets}/)
-  stridescope_embed(${target} fonts ${font_subsets} ${files})
 endfunction()

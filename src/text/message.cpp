@@ -1,11 +1,34 @@
 #include "text/message.hpp"
 
-namespace stridescope::text {
+#include "text/catalogue.hpp"
+#include "text/language.hpp"
+#include "text/wording.hpp"
 
-std::string fill_in(std::string_view pattern, fmt::format_args arguments) { return fmt::vformat(pattern, arguments); }
+namespace stridescope::text {
+namespace {
+
+std::string formatted(std::optional<std::string_view> translation, std::string_view english,
+                      fmt::format_args arguments) {
+  try {
+    return fmt::vformat(translation.value_or(english), arguments);
+  } catch (const fmt::format_error&) {
+    return fmt::vformat(english, arguments);
+  }
+}
+
+}  // namespace
+
+std::string fill_in(std::string_view pattern, fmt::format_args arguments) {
+  return formatted(current_catalogue().find(pattern), pattern, arguments);
+}
 
 std::string fill_in(int64_t count, std::string_view one, std::string_view many, fmt::format_args arguments) {
-  return fill_in(count == 1 ? one : many, arguments);
+  return formatted(current_catalogue().find(one, count), count == 1 ? one : many, arguments);
+}
+
+std::string fill_in(std::string_view context, std::string_view pattern, fmt::format_args arguments) {
+  const std::string key = fmt::format("{}{}{}", context, Catalogue::context_end, pattern);
+  return formatted(current_catalogue().find(key), pattern, arguments);
 }
 
 }  // namespace stridescope::text

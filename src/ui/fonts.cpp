@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "embedded/fonts.hpp"
+#include "text/language.hpp"
 
 namespace stridescope::ui {
 namespace {
@@ -18,9 +18,11 @@ uint32_t number_at(std::string_view bytes, size_t place, size_t size) {
   return number;
 }
 
-// Where a table starts, in the file's first font; 0 if there is no such table.
-size_t font_table(std::string_view bytes, std::string_view tag) {
-  const size_t directory = bytes.starts_with("ttcf") ? number_at(bytes, 12, 4) : 0;
+// Where a table starts, or 0 if the font has no such table.
+size_t font_table(text::FontFile file, std::string_view tag) {
+  const std::string_view bytes = file.bytes;
+  const size_t directory =
+      bytes.starts_with("ttcf") ? number_at(bytes, 12 + 4 * static_cast<size_t>(file.index), 4) : 0;
   for (size_t table = 0; table < number_at(bytes, directory + 4, 2); ++table) {
     const size_t record = directory + 12 + 16 * table;
     if (number_at(bytes, record, 4) == number_at(tag, 0, 4)) return number_at(bytes, record + 8, 4);
@@ -36,12 +38,11 @@ float raster_em(float em_pixels) {
   return std::min(std::ceil(em_pixels / 8) * 8, largest);
 }
 
-}  // namespace
-
-std::optional<Typeface> load_typeface(std::string_view bytes) {
-  const size_t head = font_table(bytes, "head");
-  const size_t metrics = font_table(bytes, "hhea");
-  const bool has_outlines = font_table(bytes, "glyf") != 0 || font_table(bytes, "CFF ") != 0;
+std::optional<Typeface> load_typeface(text::FontFile file) {
+  const std::string_view bytes = file.bytes;
+  const size_t head = font_table(file, "head");
+  const size_t metrics = font_table(file, "hhea");
+  const bool has_outlines = font_table(file, "glyf") != 0 || font_table(file, "CFF ") != 0;
   const uint32_t em = number_at(bytes, head + 18, 2);
   const int height =
       static_cast<int16_t>(number_at(bytes, metrics + 4, 2)) - static_cast<int16_t>(number_at(bytes, metrics + 6, 2));
@@ -49,6 +50,7 @@ std::optional<Typeface> load_typeface(std::string_view bytes) {
 
   void* copy = ImMemdup(bytes.data(), bytes.size());  // The atlas frees it.
   ImFontConfig config;
+  config.FontNo = file.index;
   config.OversampleH = 3;  // Letters sit between pixels, as they do in a browser.
   config.OversampleV = 1;
   ImFont* font = ImGui::GetIO().Fonts->AddFontFromMemoryTTF(copy, static_cast<int>(bytes.size()), 16, &config);
@@ -56,19 +58,36 @@ std::optional<Typeface> load_typeface(std::string_view bytes) {
   return Typeface{.font = font, .line_height = static_cast<float>(height) / static_cast<float>(em)};
 }
 
+}  // namespace
+
+std::optional<Typeface> Typefaces::covering(ImWchar character, const std::vector<text::FontFile>& files) {
+  for (const text::FontFile file : files) {
+    const auto [place, is_new] = loaded_.try_emplace({file.bytes.data(), file.index});
+    std::optional<Typeface>& typeface = place->second;
+    if (is_new) typeface = load_typeface(file);
+    if (typeface && typeface->font->IsGlyphInFont(character)) return typeface;
+  }
+  return std::nullopt;
+}
+
 Fonts::Fonts(Fallback fallback) : fallback_(std::move(fallback)) {
-  constexpr std::array files = {"Inter-Regular.otf", "Inter-Medium.otf", "Inter-SemiBold.otf",
-                                "JetBrainsMono-Regular.ttf", "JetBrainsMono-Bold.ttf"};
-  for (size_t face = 0; face < files.size(); ++face) {
-    faces_.at(face) = load_typeface(embedded::bytes_of(embedded::fonts(), files.at(face))).value_or(Typeface());
+  for (size_t face = 0; face < faces_.size(); ++face) {
+    faces_.at(face) = typefaces_.covering('a', text::font_files(static_cast<text::Face>(face))).value_or(Typeface());
   }
 }
 
 Typeface Fonts::typeface_for(ImWchar character, text::Face face) const {
   const Typeface& own = faces_.at(static_cast<size_t>(face));
-  if (character < 0x7F || own.font->IsGlyphInFont(character)) return own;
-  const Typeface& regular = faces_.front();
-  return regular.font->IsGlyphInFont(character) ? regular : fallback_(character).value_or(own);
+  if (character < 0x7F) return own;
+  if (revision_ != text::wording_revision()) chosen_.clear();
+  revision_ = text::wording_revision();
+
+  const auto [place, is_new] = chosen_.try_emplace({character, face});
+  if (is_new) {
+    const std::optional<Typeface> ours = typefaces_.covering(character, text::font_files(face));
+    place->second = ours ? *ours : fallback_(character).value_or(own);
+  }
+  return place->second;
 }
 
 Glyph Fonts::glyph(ImWchar character, text::Font font, float density) const {

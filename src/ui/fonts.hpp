@@ -4,10 +4,11 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string_view>
 
-#include "text/metrics.hpp"
+#include "text/font_files.hpp"
 
 namespace stridescope::ui {
 
@@ -17,8 +18,15 @@ struct Typeface {
   float line_height = 1;  // In ems.
 };
 
-// `bytes` are those of a TrueType or OpenType file. Nothing if Dear ImGui cannot use them.
-std::optional<Typeface> load_typeface(std::string_view bytes);
+// Hands font files to Dear ImGui, each when it is first needed.
+class Typefaces {
+ public:
+  // The first of `files` that Dear ImGui can use and that has the character.
+  std::optional<Typeface> covering(ImWchar character, const std::vector<text::FontFile>& files);
+
+ private:
+  std::map<std::pair<const char*, int>, std::optional<Typeface>> loaded_;
+};
 
 // One character, placed relative to the pen on the baseline.
 struct Glyph {
@@ -45,6 +53,9 @@ class Fonts {
 
   std::array<Typeface, 5> faces_;
   Fallback fallback_;
+  mutable Typefaces typefaces_;
+  mutable std::map<std::pair<ImWchar, text::Face>, Typeface> chosen_;  // Holds for one `revision_` of the wording.
+  mutable int64_t revision_ = 0;
 };
 
 // Takes the first character off `utf8`, which is not empty.

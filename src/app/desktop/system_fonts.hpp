@@ -1,24 +1,21 @@
 #pragma once
 
-#include <map>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "ui/fonts.hpp"
 
 namespace stridescope {
 
-// The system's fonts, for characters that the embedded ones lack. A file is loaded when it is first needed.
+// The system's fonts, for characters that the embedded ones lack.
 class SystemFonts {
  public:
   std::optional<ui::Typeface> operator()(ImWchar character);
 
  private:
-  std::optional<ui::Typeface> search(ImWchar character);
-
-  std::map<ImWchar, std::optional<ui::Typeface>> by_character_;
-  std::map<std::string, std::optional<ui::Typeface>> by_path_;
+  ui::Typefaces typefaces_;
+  std::vector<text::FontFile> offered_;  // Asking the system is slow, so what it has offered is tried first.
+  int64_t revision_ = 0;                 // Another language may want other forms of the same characters.
 };
 
 }  // namespace stridescope
