@@ -1,6 +1,6 @@
 # The files of each language: its catalogue from assets/locales, and fonts for the characters in that catalogue.
 include(${CMAKE_CURRENT_LIST_DIR}/Fonts.cmake)
-find_program(MSGFMT msgfmt REQUIRED HINTS ${STRIDESCOPE_CACHE}/tools/bin)
+find_program(MSGFMT msgfmt ${required_for_graphics} HINTS ${STRIDESCOPE_CACHE}/tools/bin)
 
 if(EMSCRIPTEN)
   set(language_folder ${PROJECT_BINARY_DIR}/site/languages)
@@ -11,15 +11,17 @@ set(language_files "")
 
 # A further argument is the region of Noto Sans CJK that the language needs. src/text/language.cpp names the same files.
 function(stridescope_language tag locale)
+  if(NOT MSGFMT)
+    return()
+  endif()
   set(source ${PROJECT_SOURCE_DIR}/assets/locales/${locale}.po)
   set(files ${language_folder}/${tag}.mo)
   add_custom_command(OUTPUT ${files} DEPENDS ${source} VERBATIM COMMENT "Compiling ${locale}.po"
     COMMAND ${MSGFMT} --endianness=little --no-hash --output-file=${files} ${source})
   foreach(region IN LISTS ARGN)
     foreach(weight Regular Bold)
-      set(font ${language_folder}/${tag}-${weight}.otf)
-      stridescope_subset_cjk_font(${font} ${region} ${weight} --characters-of ${source} DEPENDS ${source})
-      list(APPEND files ${font})
+      stridescope_subset_cjk_font(files ${language_folder}/${tag}-${weight}.otf ${region} ${weight}
+                                  --characters-of ${source} DEPENDS ${source})
     endforeach()
   endforeach()
   set(language_files ${language_files} ${files} PARENT_SCOPE)

@@ -13,23 +13,33 @@ list(JOIN font_characters , font_characters)
 set(font_subsets ${PROJECT_BINARY_DIR}/fonts)
 file(MAKE_DIRECTORY ${font_subsets})
 
+# The command line alone builds without the fonts and gettext. It then draws with the system's fonts, and in English.
+if(STRIDESCOPE_GRAPHICS)
+  set(required_for_graphics REQUIRED)
+endif()
+
 function(stridescope_has_fonttools result python)
   execute_process(COMMAND ${python} -c "import brotli, fontTools.subset" RESULT_VARIABLE failed ERROR_QUIET)
   if(failed)
     set(${result} FALSE PARENT_SCOPE)
   endif()
 endfunction()
-find_program(FONTTOOLS_PYTHON python3 REQUIRED VALIDATOR stridescope_has_fonttools
+find_program(FONTTOOLS_PYTHON python3 ${required_for_graphics} VALIDATOR stridescope_has_fonttools
              HINTS ${STRIDESCOPE_CACHE}/tools/bin PATHS /usr/bin)
 
-# Makes `output` from the first font that is found of NAMES. OPTIONS are those of subset_font.py.
-function(stridescope_subset_font output)
-  cmake_parse_arguments(PARSE_ARGV 1 font "" "" "NAMES;OPTIONS;DEPENDS")
+# Makes `output` from the first font that is found of NAMES, and adds it to the list `made`. OPTIONS are those of
+# subset_font.py.
+function(stridescope_subset_font made output)
+  cmake_parse_arguments(PARSE_ARGV 2 font "" "" "NAMES;OPTIONS;DEPENDS")
   list(GET font_NAMES 0 face)
   cmake_path(GET face STEM face)
-  find_file(${face}_FILE NAMES ${font_NAMES} REQUIRED NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+  find_file(${face}_FILE NAMES ${font_NAMES} ${required_for_graphics} NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
             PATHS ${STRIDESCOPE_FONT_DIR} /usr/share/fonts/opentype/inter /usr/share/fonts/truetype/jetbrains-mono
                   /usr/share/fonts/opentype/noto ${STRIDESCOPE_CACHE}/fonts ${STRIDESCOPE_CACHE}/tools/fonts)
+  if(NOT ${face}_FILE OR NOT FONTTOOLS_PYTHON)
+    return()
+  endif()
+  set(${made} ${${made}} ${output} PARENT_SCOPE)
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/subset_font.py)
   add_custom_command(OUTPUT ${output} DEPENDS ${${face}_FILE} ${script} ${font_DEPENDS} VERBATIM
     COMMENT "Subsetting ${face}"
@@ -38,27 +48,26 @@ function(stridescope_subset_font output)
 endfunction()
 
 # The same for Noto Sans CJK, with the forms of one region: sc or jp. Debian has all regions in one collection.
-function(stridescope_subset_cjk_font output region weight)
+function(stridescope_subset_cjk_font made output region weight)
   set(index_of_jp 0)
   set(index_of_sc 2)
-  stridescope_subset_font(${output} NAMES NotoSansCJK${region}-${weight}.otf NotoSansCJK-${weight}.ttc
+  stridescope_subset_font(${made} ${output} NAMES NotoSansCJK${region}-${weight}.otf NotoSansCJK-${weight}.ttc
                           OPTIONS --index ${index_of_${region}} ${ARGN})
+  return(PROPAGATE ${made})
 endfunction()
 
-set(embedded_fonts Inter-Regular.otf Inter-Medium.otf Inter-SemiBold.otf JetBrainsMono-Regular.ttf JetBrainsMono-Bold.ttf)
-foreach(file IN LISTS embedded_fonts)
+set(embedded_fonts "")
+foreach(file Inter-Regular.otf Inter-Medium.otf Inter-SemiBold.otf JetBrainsMono-Regular.ttf JetBrainsMono-Bold.ttf)
   cmake_path(GET file STEM face)
-  stridescope_subset_font(${font_subsets}/${file} NAMES ${face}.otf ${face}.ttf ${face}.woff2
+  stridescope_subset_font(embedded_fonts ${font_subsets}/${file} NAMES ${face}.otf ${face}.ttf ${face}.woff2
                           OPTIONS --unicodes ${font_characters})
 endforeach()
 
 # The menu names every language in its own script, before any language's fonts have been fetched.
 set(language_names ${PROJECT_SOURCE_DIR}/src/text/language.cpp)
-stridescope_subset_cjk_font(${font_subsets}/LanguageNames.otf sc Regular
+stridescope_subset_cjk_font(embedded_fonts ${font_subsets}/LanguageNames.otf sc Regular
                             --characters-of ${language_names} DEPENDS ${language_names})
-list(APPEND embedded_fonts LanguageNames.otf)
 
-list(TRANSFORM embedded_fonts PREPEND ${font_subsets}/)
 stridescope_embed(stridescope_text fonts ${font_subsets} ${embedded_fonts})
 
 function(stridescope_embed_fonts target)

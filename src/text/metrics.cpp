@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "text/characters.hpp"
+
 namespace stridescope::text {
 namespace {
 
@@ -21,66 +23,106 @@ constexpr Advances semibold_advances = {248, 309, 396, 643, 649, 844, 663, 213, 
                                         497, 575, 630, 577, 630, 593, 377, 625,  613, 261, 261, 569, 261, 898, 610, 608,
                                         625, 625, 397, 549, 380, 608, 576, 837,  562, 576, 562, 393, 358, 393, 673};
 
-struct Glyph {
-  char32_t code = 0;
-  size_t bytes = 1;
+// The same for the Russian alphabet, U+0410 to U+044F.
+using CyrillicAdvances = std::array<int16_t, 64>;
+constexpr CyrillicAdvances regular_cyrillic = {
+    676, 659, 651, 575, 751, 598, 949, 636, 753,  753, 646, 713, 889, 740, 761, 722, 635, 727, 642, 624, 791, 642,
+    751, 714, 952, 980, 812, 849, 653, 670, 1011, 670, 564, 589, 561, 459, 624, 582, 827, 494, 597, 597, 537, 589,
+    750, 582, 597, 582, 609, 558, 534, 557, 680,  540, 635, 574, 817, 866, 655, 750, 554, 541, 812, 561};
+constexpr CyrillicAdvances semibold_cyrillic = {
+    724, 654, 657,  579,  776, 608, 1040, 652, 741,  741, 687, 724, 906, 744, 775, 751, 643, 744, 660, 656, 839, 690,
+    780, 748, 1016, 1037, 819, 879, 669,  690, 1042, 680, 575, 606, 571, 463, 655, 593, 861, 516, 606, 606, 569, 600,
+    762, 589, 608,  593,  625, 577, 550,  576, 756,  562, 650, 585, 844, 920, 688, 795, 577, 549, 825, 572};
+
+struct Weights {
+  int regular, semibold;
 };
 
-// A broken sequence is read as far as it goes; only its width is at stake.
-Glyph glyph_at(std::string_view utf8, size_t position) {
-  const auto byte = [&](size_t i) { return static_cast<unsigned char>(utf8[position + i]); };
-  if (byte(0) < 0xc0) return {byte(0), 1};
-  const size_t announced = byte(0) < 0xe0 ? 2 : byte(0) < 0xf0 ? 3 : 4;
-  Glyph glyph{byte(0) & (0x7fU >> announced), 1};
-  while (glyph.bytes < announced && position + glyph.bytes < utf8.size() && (byte(glyph.bytes) & 0xc0U) == 0x80) {
-    glyph.code = (glyph.code << 6U) | (byte(glyph.bytes++) & 0x3fU);
+Weights inter_advances(char32_t code) {
+  if (code >= ' ' && code <= '~') return {regular_advances[code - ' '], semibold_advances[code - ' ']};
+  if (code >= U'А' && code <= U'я') return {regular_cyrillic[code - U'А'], semibold_cyrillic[code - U'А']};
+  switch (code) {
+    case U'\u00a0':
+      return inter_advances(' ');
+    case U'ё':
+      return inter_advances(U'е');
+    case U'·':
+      return {283, 283};
+    case U'‘':
+    case U'’':
+      return {192, 221};
+    case U'“':
+    case U'”':
+      return {381, 408};
+    case U'–':
+      return {500, 500};
+    case U'«':
+    case U'»':
+      return {540, 598};
+    case U'…':
+      return {821, 821};
+    case U'✓':
+      return {881, 881};
+    case U'→':
+    case U'←':
+    case U'↑':
+    case U'↓':
+      return {955, 955};
+    case U'—':
+      return {1000, 1000};
+    case U'↔':
+      return {1341, 1341};
+    default:
+      return {666, 666};  // The mathematical signs, and a little more than most letters.
   }
-  return glyph;
 }
 
 int advance_of(char32_t code, Face face) {
-  constexpr char32_t first_full_width = 0x2e80;
-  if (code >= first_full_width) return 1000;
+  if (code > '~') {
+    if (is_invisible(code) || is_combining(code)) return 0;
+    if (is_full_width(code)) return 1000;
+    if (is_emoji(code)) return 1250;
+  }
   if (face == Face::Mono || face == Face::MonoBold) return 600;
-  if (code >= ' ' && code <= '~') {
-    const int regular = regular_advances[code - ' '];
-    const int semibold = semibold_advances[code - ' '];
-    return face == Face::Regular ? regular : face == Face::SemiBold ? semibold : (regular + semibold) / 2;
-  }
-  switch (code) {
-    case U'·':
-      return 283;
-    case U'…':
-      return 821;
-    case U'→':
-    case U'←':
-      return 955;
-    default:
-      return 666;  // The mathematical signs, and a little more than most letters.
-  }
+  const auto [regular, semibold] = inter_advances(code);
+  return face == Face::Regular ? regular : face == Face::SemiBold ? semibold : (regular + semibold) / 2;
+}
+
+size_t first_character_size(std::string_view utf8) {
+  const size_t whole = utf8.size();
+  take_character(utf8);
+  return whole - utf8.size();
 }
 
 // The number of leading bytes that fit in `width`.
 size_t fitting_prefix(std::string_view utf8, Font font, float width) {
-  size_t end = 0;
-  while (end < utf8.size()) {
-    const Glyph glyph = glyph_at(utf8, end);
-    width -= static_cast<float>(advance_of(glyph.code, font.face)) * font.size / 1000;
-    if (width < -0.01F) break;
-    end += glyph.bytes;
+  for (std::string_view rest = utf8; !rest.empty();) {
+    const size_t end = utf8.size() - rest.size();
+    width -= static_cast<float>(advance_of(take_character(rest), font.face)) * font.size / 1000;
+    if (width < -0.01F) return end;
   }
-  return end;
+  return utf8.size();
+}
+
+// The last place up to `limit` where a line may end, or `limit` if there is none.
+size_t last_break(std::string_view utf8, size_t limit) {
+  size_t found = limit;
+  std::string_view rest = utf8;
+  char32_t before = take_character(rest);
+  while (!rest.empty() && utf8.size() - rest.size() <= limit) {
+    const size_t place = utf8.size() - rest.size();
+    const char32_t after = take_character(rest);
+    if (after == ' ' || may_break_between(before, after)) found = place;
+    before = after;
+  }
+  return found;
 }
 
 }  // namespace
 
 float width_of(std::string_view utf8, Font font) {
   int64_t thousandths = 0;
-  for (size_t position = 0; position < utf8.size();) {
-    const Glyph glyph = glyph_at(utf8, position);
-    thousandths += advance_of(glyph.code, font.face);
-    position += glyph.bytes;
-  }
+  while (!utf8.empty()) thousandths += advance_of(take_character(utf8), font.face);
   return static_cast<float>(thousandths) * font.size / 1000;
 }
 
@@ -90,7 +132,7 @@ std::string elided(std::string_view utf8, Font font, float width) {
   const float kept = std::max(0.F, width - width_of("…", font));
   size_t head = fitting_prefix(utf8, font, kept * 0.6F);
   size_t tail = fitting_prefix(utf8, font, whole - kept * 0.4F);
-  if (tail < utf8.size()) tail += glyph_at(utf8, tail).bytes;
+  if (tail < utf8.size()) tail += first_character_size(utf8.substr(tail));
   // Part of a number would read as another number.
   const auto is_digit = [&](size_t at) { return at < utf8.size() && utf8[at] >= '0' && utf8[at] <= '9'; };
   while (head > 0 && is_digit(head - 1) && is_digit(head)) --head;
@@ -101,11 +143,11 @@ std::string elided(std::string_view utf8, Font font, float width) {
 std::vector<std::string> wrapped(std::string_view utf8, Font font, float width) {
   std::vector<std::string> lines;
   while (!utf8.empty()) {
-    size_t end = std::max(fitting_prefix(utf8, font, width), glyph_at(utf8, 0).bytes);
+    size_t end = std::max(fitting_prefix(utf8, font, width), first_character_size(utf8));
     if (const size_t newline = utf8.find('\n'); newline <= end) {
       end = newline;
-    } else if (const size_t space = utf8.rfind(' ', end); end < utf8.size() && space <= end && space > 0) {
-      end = space;
+    } else if (end < utf8.size()) {
+      end = last_break(utf8, end);
     }
     lines.emplace_back(utf8.substr(0, end));
     utf8.remove_prefix(end);

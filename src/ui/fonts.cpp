@@ -91,6 +91,7 @@ Typeface Fonts::typeface_for(ImWchar character, text::Face face) const {
 }
 
 Glyph Fonts::glyph(ImWchar character, text::Font font, float density) const {
+  if (character > 0x7F && text::is_invisible(character)) return {};
   const Typeface typeface = typeface_for(character, font.face);
   const float em_pixels = raster_em(font.size * density);
   // Dear ImGui rounds sizes to whole numbers. It does not round densities, so the density carries the rest.
@@ -110,13 +111,6 @@ Glyph Fonts::glyph(ImWchar character, text::Font font, float density) const {
           .high = {found.X1 * scale, (found.Y1 - baseline) * scale},
           .texture_low = {found.U0, found.V0},
           .texture_high = {found.U1, found.V1}};
-}
-
-ImWchar take_character(std::string_view& utf8) {
-  unsigned character = 0;
-  const int size = ImTextCharFromUtf8(&character, utf8.data(), utf8.data() + utf8.size());
-  utf8.remove_prefix(std::clamp<size_t>(static_cast<size_t>(size), 1, utf8.size()));
-  return character;
 }
 
 }  // namespace stridescope::ui

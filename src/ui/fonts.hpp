@@ -8,6 +8,7 @@
 #include <optional>
 #include <string_view>
 
+#include "text/characters.hpp"
 #include "text/font_files.hpp"
 
 namespace stridescope::ui {
@@ -58,7 +59,6 @@ class Fonts {
   mutable int64_t revision_ = 0;
 };
 
-// Takes the first character off `utf8`, which is not empty.
-ImWchar take_character(std::string_view& utf8);
+using text::take_character;
 
 }  // namespace stridescope::ui

@@ -1,11 +1,18 @@
 #include "app/web/browser.hpp"
 
 #include <emscripten/em_js.h>
+#include <emscripten/emscripten.h>
+#include <fmt/ranges.h>
 #include <imgui_internal.h>
+#include <nlohmann/json.hpp>
 
 #include <cstdlib>
 #include <memory>
 #include <vector>
+
+#include "player/report.hpp"
+#include "text/language.hpp"
+#include "text/wording.hpp"
 
 // clang-format off
 EM_JS(char*, browser_load_drafts, (), { return stringToNewUTF8(Module["services"].loadDrafts()); })
@@ -26,31 +33,66 @@ namespace {
 bool load_browser_glyph(ImFontAtlas* atlas, ImFontConfig* source, ImFontBaked* baked, void* /*data*/, ImWchar character,
                         ImFontGlyph* glyph, float* only_advance) {
   const float density = baked->RasterizerDensity;
-  std::array<float, 5> metrics{};
-  browser_measure_glyph(character, baked->Size * density, metrics.data());
-  const auto [advance, left, top, width, height] = metrics;
+  const BrowserGlyph painted = browser_glyph(character, baked->Size * density);
   if (only_advance != nullptr) {
-    *only_advance = advance / density;
+    *only_advance = painted.advance / density;
     return true;
   }
-  glyph->AdvanceX = advance / density;
-  glyph->PackId = ImFontAtlasPackAddRect(atlas, static_cast<int>(width), static_cast<int>(height));
+  glyph->AdvanceX = painted.advance / density;
+  glyph->PackId = ImFontAtlasPackAddRect(atlas, painted.width, painted.height);
   if (glyph->PackId == ImFontAtlasRectId_Invalid) return false;
 
-  ImTextureRect* place = ImFontAtlasPackGetRect(atlas, glyph->PackId);
-  std::vector<unsigned char> pixels(size_t{4} * place->w * place->h);
-  glyph->Colored = browser_paint_glyph(character, baked->Size * density, pixels.data());
+  glyph->Colored = painted.is_colored;
   glyph->Visible = true;
-  glyph->X0 = left / density;
-  glyph->Y0 = top / density;
-  glyph->X1 = (left + width) / density;
-  glyph->Y1 = (top + height) / density;
-  ImFontAtlasBakedSetFontGlyphBitmap(atlas, baked, source, glyph, place, pixels.data(), ImTextureFormat_RGBA32,
-                                     4 * place->w);
+  glyph->X0 = static_cast<float>(painted.left) / density;
+  glyph->Y0 = static_cast<float>(painted.top) / density;
+  glyph->X1 = static_cast<float>(painted.left + painted.width) / density;
+  glyph->Y1 = static_cast<float>(painted.top + painted.height) / density;
+  ImFontAtlasBakedSetFontGlyphBitmap(atlas, baked, source, glyph, ImFontAtlasPackGetRect(atlas, glyph->PackId),
+                                     painted.rgba.data(), ImTextureFormat_RGBA32, 4 * painted.width);
   return true;
 }
 
+// The page copies the text at once.
+const char* lent_to_page(std::string text) {
+  static std::string last;
+  return (last = std::move(text)).c_str();
+}
+
 }  // namespace
+
+// web/src/languages.ts calls these.
+extern "C" {
+
+EMSCRIPTEN_KEEPALIVE const char* page_missing_language_files() {
+  const std::vector<std::string> names = text::missing_language_files();
+  return lent_to_page(names.empty() ? "[]" : fmt::format(R"(["{}"])", fmt::join(names, R"(",")")));
+}
+
+EMSCRIPTEN_KEEPALIVE bool page_install_language_file(const char* name, size_t name_size, const char* bytes,
+                                                     size_t size) {
+  return text::install_language_file({name, name_size}, {bytes, size});
+}
+
+EMSCRIPTEN_KEEPALIVE const char* page_translate(const char* english, size_t size) {
+  return lent_to_page(player::json_text(text::translated({english, size})));
+}
+
+}  // extern "C"
+
+BrowserGlyph browser_glyph(char32_t character, float em_pixels) {
+  std::array<float, 5> metrics{};
+  browser_measure_glyph(character, em_pixels, metrics.data());
+  const auto [advance, left, top, width, height] = metrics;
+  BrowserGlyph glyph{.advance = advance,
+                     .left = static_cast<int>(left),
+                     .top = static_cast<int>(top),
+                     .width = static_cast<int>(width),
+                     .height = static_cast<int>(height)};
+  glyph.rgba.resize(4 * static_cast<size_t>(glyph.width) * static_cast<size_t>(glyph.height));
+  glyph.is_colored = browser_paint_glyph(character, em_pixels, glyph.rgba.data());
+  return glyph;
+}
 
 std::string BrowserDrafts::load() {
   const std::unique_ptr<char, void (*)(void*)> text(browser_load_drafts(), std::free);
