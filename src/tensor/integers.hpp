@@ -31,6 +31,8 @@ inline int64_t saturating_add(int64_t a, int64_t b) {
 }
 
 inline int64_t saturating_multiply(int64_t a, int64_t b) {
+  // WebAssembly has no overflow flag, and its check is a call that multiplies in 128 bits.
+  if (a == static_cast<int32_t>(a) && b == static_cast<int32_t>(b)) return a * b;
   int64_t product = 0;
   if (!__builtin_mul_overflow(a, b, &product)) return product;
   return (a < 0) != (b < 0) ? int64_min : int64_max;

@@ -11,6 +11,9 @@ class Storage {
  public:
   // Zero-filled. Throws a Limit error when the memory budget cannot cover it.
   explicit Storage(int64_t byte_count);
+  // The same without the zeros, for a caller that is about to write every byte.
+  struct Unfilled {};
+  Storage(int64_t byte_count, Unfilled /*tag*/);
 
   // Stays the same for life, and in snapshots.
   int64_t id() const { return id_; }
