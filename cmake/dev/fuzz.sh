@@ -32,6 +32,7 @@ fuzz_target() {
   (
     # Instrumented frames are several times larger, and programs recurse as deeply as Python allows.
     ulimit -c 0 && ulimit -s 32768 && ulimit -S -t "$seconds"
+    export ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=32 # Half as fast otherwise.
     STRIDESCOPE_FUZZ_TARGET=$target "build/fuzz/tests/$fuzzer" "${options[@]}" -timeout=120 \
       -artifact_prefix="$folder/" "$folder/corpus" || exit
   ) &>"$folder/log" || status=$?

@@ -1,5 +1,10 @@
+#include <algorithm>
+#include <utility>
+
 #include "fuzz/exercises.hpp"
+#include "python/paste/cleaner.hpp"
 #include "python/run.hpp"
+#include "python/unicode.hpp"
 
 namespace stridescope::fuzz {
 namespace {
@@ -22,8 +27,20 @@ python::Outcome checked_run(std::string_view source, int64_t fuel) {
 
 }  // namespace
 
-// With no fuel, all the time goes to cleaning and parsing.
-void exercise_paste(std::string_view input) { checked_run(input, 0); }
+void exercise_paste(std::string_view input) {
+  // Setting up a run takes far longer than cleaning, so only some inputs go on to the parser.
+  if (input.size() % 16 == 0) checked_run(input, 0);
+  if (python::find_malformed_utf8(input) != std::string_view::npos) return;
+  python::CleanupLog log;
+  for (const python::CellText& cell : python::clean_paste(python::split_lines(input), log)) {
+    const auto& origins = cell.code.origins;
+    require(origins.size() == cell.code.bytes.size(), "every byte has a place in the paste");
+    require(python::find_malformed_utf8(cell.code.bytes) == std::string_view::npos, "no character is cut");
+    const auto is_earlier = [](auto a, auto b) { return a.offset < b.offset; };
+    require(std::is_sorted(origins.begin(), origins.end(), is_earlier), "the code keeps its order");
+    require(origins.empty() || std::cmp_less_equal(origins.back().offset, input.size()), "places lie in the paste");
+  }
+}
 
 void exercise_python(std::string_view input) {
   constexpr int64_t fuel = 20'000;
