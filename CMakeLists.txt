@@ -1,10 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
 project(Stridescope VERSION 0.1.0 LANGUAGES C CXX)
 
-option(STRIDESCOPE_GRAPHICS "Build the interface, which needs Dear ImGui, GLFW and the fonts" ON)
+option(STRIDESCOPE_GRAPHICS "Build the interface, which needs Dear ImGui and GLFW" ON)
 option(STRIDESCOPE_PRECOMPILE "Precompile the standard headers, for quick edit-and-test builds" OFF)
 option(STRIDESCOPE_UNITY "Compile sources in batches, for quick whole builds" OFF)
-option(STRIDESCOPE_FUZZ "Build the file parsers for libFuzzer" OFF)
+option(STRIDESCOPE_FUZZ "Instrument the code for libFuzzer" OFF)
 option(STRIDESCOPE_WERROR "Treat warnings as errors" ON)
 
 include(cmake/Cache.cmake)
@@ -44,13 +44,12 @@ endif()
 
 if(STRIDESCOPE_GRAPHICS)
   include(cmake/ImGui.cmake)
-  include(cmake/Fonts.cmake)
   stridescope_layer(ui player)
   target_link_libraries(stridescope_ui PUBLIC imgui)
-  stridescope_embed_fonts(stridescope_ui)
 endif()
 
 add_subdirectory(src/app)
+add_subdirectory(tests/bench)
 
 if(NOT EMSCRIPTEN)
   include(cmake/Install.cmake)

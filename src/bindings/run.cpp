@@ -12,15 +12,38 @@ namespace {
 // One unit of fuel is a syntax node, which takes about as long as a kernel does for this many elements.
 constexpr int64_t elements_per_fuel = 8;
 
-// In the browser a unit takes 25 to 50 ns in the evaluator, and up to 130 ns in the slowest kernels.
-python::Limits limits_for(Effort effort) {
-  constexpr int64_t typing_fuel = 8'000'000;
-  constexpr int64_t long_fuel = 100'000'000;
-  return {.fuel = effort == Effort::Typing ? typing_fuel : long_fuel};
+constexpr int64_t typing_fuel = 8'000'000;
+constexpr int64_t long_fuel = 100'000'000;
+
+int64_t fuel_for(const RunOptions& options) {
+  return options.fuel.value_or(options.effort == Effort::Typing ? typing_fuel : long_fuel);
 }
 
-void charge_kernel(int64_t elements) {
-  if (!is_planning()) python::charge(elements / elements_per_fuel);
+// An estimate for the browser on a laptop, where a unit takes 25 to 50 ns in the evaluator.
+std::string seconds_for(int64_t fuel) {
+  constexpr double seconds_per_fuel = 50e-9;
+  const double seconds = static_cast<double>(fuel) * seconds_per_fuel;
+  return fmt::format("{:.{}f}", std::max(seconds, 0.1), seconds < 2 ? 1 : 0);
+}
+
+// A kernel knows its cost before it starts, so a refusal can state it.
+void charge_kernel(int64_t elements, int64_t budget) {
+  if (is_planning()) return;
+  const int64_t cost = elements / elements_per_fuel;
+  try {
+    python::charge(cost);
+  } catch (python::LimitExceeded& stop) {
+    const bool is_the_cause = stop.out_of_fuel && cost >= budget / 16;
+    if (!is_the_cause) throw;
+    stop.out_of_fuel = cost <= long_fuel;
+    stop.message =
+        stop.out_of_fuel
+            ? fmt::format("this call was not started: it would take about {} s, more than is left of this run's {} s",
+                          seconds_for(cost), seconds_for(budget))
+            : fmt::format("this call was not started: it would take about {} s, and the longest run gets {} s",
+                          seconds_for(cost), seconds_for(long_fuel));
+    throw;
+  }
 }
 
 StopKind stop_kind_of(python::FailureKind kind) {
@@ -48,12 +71,12 @@ Stop stop_from(const python::Failure& failure, Effort effort) {
 }
 
 void run_into(Trace& trace, std::string_view source, const RunOptions& options) {
-  const BudgetScope budget({.charge = charge_kernel});
+  const int64_t fuel = fuel_for(options);
+  const BudgetScope budget({.charge = [fuel](int64_t elements) { charge_kernel(elements, fuel); }});
   const Folder folder(options, trace.files);
   std::optional<Recorder> recorder;
   python::Host host = library_host();
-  host.limits = limits_for(options.effort);
-  host.limits.fuel = options.fuel.value_or(host.limits.fuel);
+  host.limits.fuel = fuel;
   if (options.records_steps) host.observer = &recorder.emplace(source, trace);
 
   python::Outcome outcome = python::run(source, host);

@@ -20,17 +20,6 @@ constexpr size_t thousandths = 1000;
 
 [[noreturn]] void refuse_damaged_link() { throw LinkError(text::say("This link is damaged or cut off.")); }
 
-std::string to_base64url(std::string_view bytes) {
-  std::string letters;
-  uint32_t bits = 0, bit_count = 0;
-  for (const char byte : bytes) {
-    bits = (bits << 8U) | static_cast<unsigned char>(byte);
-    for (bit_count += 8; bit_count >= 6; bit_count -= 6) letters += base64url_letters[(bits >> (bit_count - 6)) & 63U];
-  }
-  if (bit_count > 0) letters += base64url_letters[(bits << (6 - bit_count)) & 63U];
-  return letters;
-}
-
 // Also reads plain base64, and skips the line breaks that mail programs add.
 std::string from_base64url(std::string_view letters) {
   std::string bytes;
@@ -140,6 +129,17 @@ std::map<std::string, std::string> link_fields(std::string_view fragment) {
 }
 
 }  // namespace
+
+std::string to_base64url(std::string_view bytes) {
+  std::string letters;
+  uint32_t bits = 0, bit_count = 0;
+  for (const char byte : bytes) {
+    bits = (bits << 8U) | static_cast<unsigned char>(byte);
+    for (bit_count += 8; bit_count >= 6; bit_count -= 6) letters += base64url_letters[(bits >> (bit_count - 6)) & 63U];
+  }
+  if (bit_count > 0) letters += base64url_letters[(bits << (6 - bit_count)) & 63U];
+  return letters;
+}
 
 std::string link_text(const Link& link) {
   const auto too_long = [] {

@@ -32,4 +32,7 @@ std::string link_text(const Link& link);
 // Takes a whole address, or only its part from the # on. Fields that it does not know are ignored. Throws LinkError.
 Link read_link(std::string_view address);
 
+// Without padding.
+std::string to_base64url(std::string_view bytes);
+
 }  // namespace stridescope::player
