@@ -70,7 +70,8 @@ Stop stop_from(const python::Failure& failure, Effort effort) {
           .may_run_longer = failure.out_of_fuel && effort == Effort::Typing};
 }
 
-void run_into(Trace& trace, std::string_view source, const RunOptions& options) {
+std::vector<python::Evaluation> run_into(Trace& trace, std::string_view source, const RunOptions& options,
+                                         std::vector<std::string> expressions) {
   const int64_t fuel = fuel_for(options);
   const BudgetScope budget({.charge = [fuel](int64_t elements) { charge_kernel(elements, fuel); }});
   const Folder folder(options, trace.files);
@@ -88,24 +89,45 @@ void run_into(Trace& trace, std::string_view source, const RunOptions& options) 
   }
   if (outcome.error) trace.stop = stop_from(*outcome.error, options.effort);
   if (recorder) recorder->mark_uncaught_failure();
+  return std::move(outcome.evaluations);
+}
+
+std::vector<python::Evaluation> run_guarded(Trace& trace, std::string_view source, const RunOptions& options,
+                                            std::vector<std::string> expressions = {}) {
+  const auto give_up = [&](const std::string& reason) {
+    trace = {.stop =
+                 Stop{.kind = StopKind::Unsupported, .type = "Unsupported", .message = "internal error: " + reason}};
+  };
+  try {
+    return run_into(trace, source, options, std::move(expressions));
+  } catch (const Error& error) {
+    give_up(error.message);
+  } catch (const std::exception& error) {
+    give_up(error.what());
+  }
+  return {};
 }
 
 }  // namespace
 
 Trace run_program(std::string_view source, const RunOptions& options) {
   Trace trace;
-  const auto give_up = [&](const std::string& reason) {
-    trace = {.stop =
-                 Stop{.kind = StopKind::Unsupported, .type = "Unsupported", .message = "internal error: " + reason}};
-  };
-  try {
-    run_into(trace, source, options);
-  } catch (const Error& error) {
-    give_up(error.message);
-  } catch (const std::exception& error) {
-    give_up(error.what());
-  }
+  run_guarded(trace, source, options);
   return trace;
+}
+
+std::vector<Evaluation> evaluate_after(std::string_view source, std::vector<std::string> expressions,
+                                       RunOptions options) {
+  options.records_steps = false;
+  const size_t count = expressions.size();
+  Trace trace;
+  std::vector<Evaluation> evaluations;
+  for (python::Evaluation& found : run_guarded(trace, source, options, std::move(expressions))) {
+    evaluations.push_back({.text = std::move(found.text)});
+    if (found.error) evaluations.back().stop = stop_from(*found.error, options.effort);
+  }
+  evaluations.resize(count, {.stop = trace.stop});
+  return evaluations;
 }
 
 }  // namespace stridescope::bindings

@@ -26,4 +26,15 @@ struct RunOptions {
 // Cleans up a paste, runs it and records its steps. Never throws, and the same source always gives the same trace.
 Trace run_program(std::string_view source, const RunOptions& options = {});
 
+// What `str` gives for an expression, or why there is no such text.
+struct Evaluation {
+  std::string text;
+  std::optional<Stop> stop;
+};
+
+// Runs a program and then evaluates each expression among its globals. An exception that ends the program is no
+// obstacle; any other stop is every expression's stop.
+std::vector<Evaluation> evaluate_after(std::string_view source, std::vector<std::string> expressions,
+                                       RunOptions options = {});
+
 }  // namespace stridescope::bindings

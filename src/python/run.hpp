@@ -42,6 +42,8 @@ struct Host {
   std::map<std::string, ConventionalImport, std::less<>> conventional_imports;
   Limits limits;
   Observer* observer = nullptr;
+  // Evaluated among the program's globals once it has ended, also by an exception.
+  std::vector<std::string> expressions;
 };
 
 enum class FailureKind : uint8_t { Syntax, Raised, Unsupported, Limit };
@@ -63,6 +65,11 @@ struct Note {
   std::string message;
 };
 
+struct Evaluation {
+  std::string text;  // As `str` gives it.
+  std::optional<Failure> error;
+};
+
 struct Outcome {
   std::string output;
   // What ended the program. A transcript that went on after its errors has the last of them here.
@@ -70,6 +77,8 @@ struct Outcome {
   // Every error that a transcript went on after, in order.
   std::vector<Failure> survived_errors;
   std::vector<Note> notes;
+  // One for each of the host's expressions, or none if the program was not Python or could not be run to its end.
+  std::vector<Evaluation> evaluations;
 };
 
 // Cleans up pasted text and runs it. Nothing is left behind, and no failure of the program is thrown.

@@ -4,6 +4,7 @@
 #include "python/eval/frame.hpp"
 #include "python/model/members.hpp"
 #include "python/paste/paste.hpp"
+#include "python/syntax/parse.hpp"
 
 namespace stridescope::python {
 namespace {
@@ -67,6 +68,22 @@ class Session {
   bool has_exited_ = false;
 };
 
+// Statements may come first, as in "x[0] = 1; x.sum()".
+Evaluation evaluate_text(Frame& frame, const std::string& expression) {
+  try {
+    const ast::Nodes& body = keep_program(parse({.bytes = expression + "\n"})).body;
+    if (body.empty() || body.back()->form != ast::Form::Evaluate) throw SyntaxError("expected an expression", {});
+    for (size_t place = 0; place + 1 < body.size(); ++place) frame.execute(*body[place]);
+    return {.text = str(frame.evaluate(*body.back()->to<ast::Unary>().operand))};
+  } catch (const SyntaxError& error) {
+    return {.error = Failure{FailureKind::Syntax, error.type, error.message}};
+  } catch (const Raised& raised) {
+    return {.error = failure_from(raised)};
+  } catch (const Unsupported& stop) {
+    return {.error = Failure{FailureKind::Unsupported, "Unsupported", stop.message}};
+  }
+}
+
 void run_main(std::string_view source, State& run) {
   const Ref<Module> main = run.modules["__main__"] = make<Module>("__main__");
   Frame frame(*main, {});
@@ -75,6 +92,12 @@ void run_main(std::string_view source, State& run) {
   std::optional<Failure>& error = run.outcome.error;
   try {
     Session(frame).run_all(source);
+    if (!error || error->kind == FailureKind::Raised) {
+      std::vector<Evaluation> evaluations;
+      for (const std::string& expression : run.host.expressions)
+        evaluations.push_back(evaluate_text(frame, expression));
+      run.outcome.evaluations = std::move(evaluations);
+    }
   } catch (const Unsupported& stop) {
     error = {FailureKind::Unsupported, "Unsupported", stop.message, stop.site};
   } catch (const LimitExceeded& stop) {
