@@ -117,6 +117,15 @@ void TextBuffer::replace_all(std::string_view text) {
   move_to(starts_afresh ? 0 : caret, false);
 }
 
+void TextBuffer::amend(std::string_view text) {
+  const size_t caret = caret_;
+  undo();
+  undone_.clear();
+  // A drag may pass through its starting value, and the next amendment must still find an edit of its own to undo.
+  if (text == text_) done_.push_back({.begin = std::min(caret, text_.size())});
+  replace_all(text);
+}
+
 void TextBuffer::reset(std::string text) {
   text_ = std::move(text);
   ++revision_;

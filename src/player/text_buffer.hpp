@@ -38,6 +38,8 @@ class TextBuffer {
   void unindent();
   // One edit that can be undone. The caret stays with the text around it.
   void replace_all(std::string_view text);
+  // As `replace_all`, but it is undone together with the edit before.
+  void amend(std::string_view text);
   // With no history: for text that the user only reads.
   void reset(std::string text);
 

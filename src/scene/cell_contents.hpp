@@ -2,7 +2,8 @@
 
 #include <string>
 
-#include "tensor/tensor.hpp"
+#include "scene/grid.hpp"
+#include "trace/step.hpp"
 
 namespace stridescope::scene {
 
@@ -11,6 +12,7 @@ class CellContents {
  public:
   // The part of `tensor` whose index starts with `lead`.
   CellContents(const Tensor& tensor, const Index& lead);
+  CellContents(const Operand& operand, const Index& lead);
 
   bool is_vector() const { return part_.numel() > 1; }
   // One feature a line, and only the first ones of a long vector.
@@ -18,9 +20,17 @@ class CellContents {
   // The first feature alone.
   std::string terse() const;
   std::string full() const;
+  // The word that it is the id or the embedding of. Otherwise empty.
+  std::string word() const;
 
  private:
+  std::string numbers() const;
+
   Tensor part_;
+  const Words* words_ = nullptr;
 };
+
+// Widens a form, if the cells of `operand` show words.
+CellForm with_room_for_words(CellForm form, const Operand& operand);
 
 }  // namespace stridescope::scene

@@ -19,6 +19,12 @@ float font_size_for(const Box& box, int letters, int lines) {
   return std::floor(std::min({usual, widest, 72.F}));
 }
 
+void draw_centred(Canvas& canvas, Point middle, std::string line, text::Font font, Color ink, Layer layer) {
+  const float width = text::width_of(line, font);
+  canvas.add(Label{{middle.x - width / 2, middle.y - font.size / 2, width, font.size}, std::move(line), font, ink},
+             layer);
+}
+
 void draw_cell_text(Canvas& canvas, const CellLook& look, const Box& box, Color ink, Layer layer) {
   std::vector<std::string> lines = text::wrapped(look.text, {}, 1e9);
   if (lines.empty()) return;
@@ -39,10 +45,32 @@ void draw_cell_text(Canvas& canvas, const CellLook& look, const Box& box, Color 
   const text::Font font = {text::Face::Mono, size};
   float y = box.center().y - as_float(std::ssize(lines) - 1) * size * 1.15F / 2;
   for (std::string& line : lines) {
-    const float width = text::width_of(line, font);
-    canvas.add(Label{{box.center().x - width / 2, y - size / 2, width, size}, std::move(line), font, ink}, layer);
+    draw_centred(canvas, {box.center().x, y}, std::move(line), font, ink, layer);
     y += size * 1.15F;
   }
+}
+
+// A word that is too long for the grid's font shrinks, and then loses its middle. False if nothing of it would be left.
+bool draw_cell_word(Canvas& canvas, const CellLook& look, const Box& box, Color ink, Layer layer) {
+  constexpr float smallest_word = 8;
+  const float room = box.width - std::max(3.F, box.width * 0.1F);
+  const float usual = std::max(smallest_font, font_size_for(box, look.form.letters, 1));
+  const float fitting = std::floor(room / text::width_of(look.word, {text::Face::Medium, 1}));
+  const text::Font font = {text::Face::Medium, std::clamp(fitting, std::max(smallest_word, usual * 0.7F), usual)};
+  const std::string word = text::elided(look.word, font, room);
+  if (font.size > box.height * 0.8F || (word != look.word && room < 2.5F * font.size)) return false;
+
+  const text::Font small = {text::Face::Mono, std::floor(std::max(smallest_font, usual * 0.62F))};
+  const std::string number = look.is_deck ? look.terse_text + "…" : look.text;
+  const float height = usual + small.size * 1.3F;
+  Point middle = box.center();
+  if (height <= box.height * 0.82F && text::width_of(number, small) <= room) {
+    draw_centred(canvas, middle + Point{0, (height - small.size) / 2 + 1}, number, small,
+                 mix(ink, canvas.theme().paper, 0.25F), layer);
+    middle.y -= (height - usual) / 2;
+  }
+  draw_centred(canvas, middle, word, font, ink, layer);
+  return true;
 }
 
 // Without room for an outline, the fill alone has to carry the hue.
@@ -79,6 +107,7 @@ void paint_cell(Canvas& canvas, const CellLook& look, Cell cell) {
   const Layer layer = cell.moving ? Layer::Flying : Layer::Resting;
   if (!cell.box.overlaps(canvas.screen())) return;
   cell.lit = canvas.is_lit(look.key);
+  cell.word = look.word;
 
   if (look.tile.is_patch || side_of(cell.box) < smallest_outlined) {
     canvas.add(overview_plate(theme, look, cell.box, cell.lit), layer);
@@ -99,7 +128,10 @@ void paint_cell(Canvas& canvas, const CellLook& look, Cell cell) {
     canvas.add(plate, layer);
     const Color ink = look.style == CellStyle::Padding ? theme.faint : theme.ink;
     const float legibility = cell.lit ? 1 : std::min(1.F, look.strength * 1.15F);
-    draw_cell_text(canvas, look, plate.box, mix(theme.paper, ink, legibility), layer);
+    const Color color = mix(theme.paper, ink, legibility);
+    if (look.word.empty() || !draw_cell_word(canvas, look, plate.box, color, layer)) {
+      draw_cell_text(canvas, look, plate.box, color, layer);
+    }
   }
   canvas.add(std::move(cell));
 }

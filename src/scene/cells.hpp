@@ -24,6 +24,7 @@ struct CellLook {
   Color ring;              // Singles the cell out.
   bool is_deck = false;    // It stands for a vector of features.
   std::string terse_text;  // Stands in for `text` where that does not fit.
+  std::string word;        // Takes the place of `text`, which stays below it where there is room.
 };
 
 // The way of a cell from its source to the place that its look names.

@@ -66,13 +66,26 @@ struct Cell {
   std::string text;         // Its value; empty in an overview, where one box stands for many elements.
   bool moving = false;
   bool lit = false;
+  std::string word;  // What the value stands for, if anything.
   bool operator==(const Cell&) const = default;
+};
+
+// A part of the picture that can be dragged if a control governs it. Painters ignore it.
+struct Grip {
+  enum class Kind : uint8_t { RowEnd, Axis };
+
+  Kind kind = Kind::RowEnd;
+  int64_t index = 0;  // The sequence, or the axis of the result.
+  Box box;            // The sequence's last cell, or the axis's chip.
+  Point pitch;        // From there to the next time step or axis.
+  bool operator==(const Grip&) const = default;
 };
 
 // One frame, in the viewport's own units, with (0, 0) at its top left.
 struct DisplayList {
   std::vector<Shape> shapes;  // Back to front.
   std::vector<Cell> cells;
+  std::vector<Grip> grips;
   bool operator==(const DisplayList&) const = default;
 };
 

@@ -4,6 +4,7 @@
 
 #include "text/message.hpp"
 #include "text/metrics.hpp"
+#include "trace/words.hpp"
 
 namespace stridescope::scene {
 namespace {
@@ -51,6 +52,14 @@ std::string brief_value(const Scalar& value) {
 std::string terse_value(const Scalar& value) { return value_text(value, magnitude_of(value) < 10 ? 1 : 0, 0, 0); }
 
 std::string full_value(const Scalar& value) { return value_text(value, 4, 4, 1e-4); }
+
+std::string word_at(const Operand& operand, int64_t address) {
+  return operand.words ? std::string(operand.words->at(operand.tensor, address)) : "";
+}
+
+std::string with_word(const std::string& value, const std::string& word) {
+  return word.empty() ? value : fmt::format("{} “{}”", value, word);
+}
 
 std::string tuple_text(const Sizes& numbers) {
   return "(" + comma_separated(numbers) + (numbers.size() == 1 ? ",)" : ")");

@@ -15,6 +15,11 @@ std::string terse_value(const Scalar& value);
 // With at least the digits that PyTorch prints.
 std::string full_value(const Scalar& value);
 
+// The word that the element at an address of the operand's storage stands for. Otherwise empty.
+std::string word_at(const Operand& operand, int64_t address);
+// "3 “cat”", or the value alone if there is no word.
+std::string with_word(const std::string& value, const std::string& word);
+
 // "(3, 4)" and "[3, 4]". A long one keeps its two ends.
 std::string tuple_text(const Sizes& numbers);
 std::string list_text(const Sizes& numbers);

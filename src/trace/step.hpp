@@ -22,11 +22,14 @@ struct SourceSpan {
   size_t end = 0;
 };
 
+struct Words;
+
 // A tensor as it was at one moment. Every Tensor in a trace is a snapshot.
 struct Operand {
   std::string name;  // The variable that holds it, else the expression that made it, such as "x.t()".
   Tensor tensor;
-  bool is_array = false;  // A NumPy array, which reports its strides in bytes.
+  bool is_array = false;               // A NumPy array, which reports its strides in bytes.
+  std::shared_ptr<const Words> words;  // What its elements stand for, if anything. See trace/words.hpp.
 };
 
 // The outputs are new and come from no tensor: torch.tensor, arange, randn.

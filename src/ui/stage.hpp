@@ -17,6 +17,7 @@ class Stage {
   // Two fingers spread by `factor` around `center`, which moved by `shift`.
   void pinch(Point center, float factor, Point shift);
 
+  const scene::View& view() const { return view_; }
   float zoom() const { return view_.camera.zoom; }
   // The address arithmetic of the cell that is pointed at, if there is one.
   const std::string& explanation() const { return explanation_; }
