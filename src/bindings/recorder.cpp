@@ -11,6 +11,7 @@ constinit thread_local Recorder* current_recorder = nullptr;
 constexpr size_t longest_name = 32;
 constexpr size_t most_live_tensors = 48;
 constexpr size_t most_live_in_a_list = 8;
+constexpr size_t most_named_at_once = 2000;
 
 bool is_name_character(char character) {
   const auto byte = static_cast<unsigned char>(character);
@@ -83,10 +84,24 @@ Recorder* Recorder::current() { return current_recorder; }
 
 bool Recorder::prepare_for_step() {
   settle_last_step();
-  return trace_.steps.size() < most_steps && kept_bytes_ < most_kept_bytes && rewritten_bytes_ < most_rewritten_bytes;
+  return trace_.steps.size() < most_steps && !is_full_ && memory_.has_room_for_descriptions();
+}
+
+bool Recorder::has_room_for(const Step& step, const std::vector<Found>& outputs) const {
+  if (std::holds_alternative<Failing>(step.action)) return true;
+  const auto fits = [&](const Operand& operand) { return memory_.has_room_for(operand.tensor.storage()); };
+  return std::all_of(step.inputs.begin(), step.inputs.end(), fits) &&
+         std::all_of(step.outputs.begin(), step.outputs.end(), fits) &&
+         std::all_of(outputs.begin(), outputs.end(),
+                     [&](const Found& output) { return memory_.has_room_for(output.object->tensor.storage()); });
 }
 
 void Recorder::add(Step step, const std::vector<Found>& outputs, const std::string& subject) {
+  if (!has_room_for(step, outputs)) {
+    is_full_ = true;
+    first_unnamed_step_ = trace_.steps.size();
+    return count_unrecorded();
+  }
   place(step);
   const python::Site site = python::current_site();
   std::string name(text_of(site.whole));
@@ -104,6 +119,7 @@ void Recorder::add(Step step, const std::vector<Found>& outputs, const std::stri
   }
   for (const Operand& input : step.inputs) keep(input.tensor);
   for (const Operand& output : step.outputs) keep(output.tensor);
+  memory_.keep_descriptions(step.inputs.size() + step.outputs.size());
   trace_.steps.push_back(std::move(step));
 }
 
@@ -209,11 +225,8 @@ void Recorder::place(Step& step) const {
 }
 
 void Recorder::keep(const Tensor& snapshot) {
-  const Storage& storage = snapshot.storage();
-  const auto [kept, is_new] = kept_versions_.try_emplace(storage.id(), storage.version());
-  if (!is_new && kept->second >= storage.version()) return;
-  kept->second = storage.version();
-  (is_new ? kept_bytes_ : rewritten_bytes_) += storage.byte_count();
+  is_full_ = is_full_ || !memory_.has_room_for(snapshot.storage());
+  memory_.keep(snapshot.storage());
 }
 
 void Recorder::settle_last_step() {
@@ -234,6 +247,7 @@ std::shared_ptr<const std::vector<Operand>> Recorder::live_tensors() {
     operand.tensor = operand.tensor.snapshot();
     keep(operand.tensor);
   }
+  memory_.keep_descriptions(live.size());
   live_ = std::make_shared<const std::vector<Operand>>(std::move(live));
   return live_;
 }
@@ -251,7 +265,7 @@ void Recorder::on_assign(std::string_view name, const Value& value) {
     if (auto* filing = std::get_if<Filing>(&trace_.steps.back().action)) filing->value_name = name;
     awaited_result_ = 0;
   }
-  for (const Found& found : tensors_in(value, most_steps)) {
+  for (const Found& found : tensors_in(value, most_named_at_once)) {
     Naming& naming = found.object->naming;
     const bool is_fresh = naming.step >= first_unnamed_step_ && naming.step < trace_.steps.size();
     if (!is_fresh && !is_attribute) continue;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <map>
-
+#include "bindings/kept_memory.hpp"
 #include "bindings/operands.hpp"
 #include "python/observer.hpp"
 #include "trace/trace.hpp"
@@ -11,10 +10,7 @@ namespace stridescope::bindings {
 // Collects the steps of one run, and gives them their places and names in the user's code.
 class Recorder final : public python::Observer {
  public:
-  static constexpr size_t most_steps = 2000;
-  // Snapshots keep alive the storages that the program has dropped, and the old contents of those that it writes to.
-  static constexpr int64_t most_kept_bytes = int64_t{256} << 20U;
-  static constexpr int64_t most_rewritten_bytes = int64_t{48} << 20U;
+  static constexpr size_t most_steps = 20'000;
 
   Recorder(std::string_view source, Trace& trace);
   ~Recorder() override;
@@ -54,6 +50,7 @@ class Recorder final : public python::Observer {
   std::string_view text_of(python::Span span) const;
   std::string variable_holding(const Value& value) const;
   void place(Step& step) const;
+  bool has_room_for(const Step& step, const std::vector<Found>& outputs) const;
   void keep(const Tensor& snapshot);
   void settle_last_step();
   std::shared_ptr<const std::vector<Operand>> live_tensors();
@@ -65,9 +62,8 @@ class Recorder final : public python::Observer {
   int64_t awaited_result_ = 0;        // The identity of an object.
   std::shared_ptr<const std::vector<Operand>> live_;
 
-  std::map<int64_t, int64_t> kept_versions_;  // The latest version kept of each storage.
-  int64_t kept_bytes_ = 0;
-  int64_t rewritten_bytes_ = 0;
+  KeptMemory memory_;
+  bool is_full_ = false;  // For good, so that the steps have no gaps.
 
   std::vector<std::string> functions_;
   LoopPlace outer_loop_;

@@ -32,7 +32,10 @@ Entry loop_entry(std::span<const Step> steps, size_t first, const LoopPlace& sta
 
 }  // namespace
 
-Timeline::Timeline(std::span<const Step> steps) : steps_(steps) { list_entries(); }
+Timeline::Timeline(std::span<const Step> steps) : steps_(steps) {
+  list_entries();
+  for (const Step& step : steps) most_live_tensors_ = std::max(most_live_tensors_, step.live ? step.live->size() : 0);
+}
 
 void Timeline::list_entries() {
   entries_.clear();
@@ -47,6 +50,15 @@ void Timeline::list_entries() {
     }
     entries_.push_back({.first = index, .label = step.op, .fails = fails(step), .first_repeat = index + 1});
   }
+  failing_entries_.clear();
+  for (size_t entry = 0; entry < entries_.size(); ++entry) {
+    if (entries_[entry].fails) failing_entries_.push_back(entry);
+  }
+}
+
+bool Timeline::fails_within(size_t first, size_t end) const {
+  const auto next = std::lower_bound(failing_entries_.begin(), failing_entries_.end(), first);
+  return next != failing_entries_.end() && *next < end;
 }
 
 size_t Timeline::entry_of(size_t step) const {

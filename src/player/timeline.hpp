@@ -29,6 +29,10 @@ class Timeline {
   std::span<const Step> steps() const { return steps_; }
   const std::vector<Entry>& entries() const { return entries_; }
   size_t entry_of(size_t step) const;
+  // Whether one of the entries [first, end) fails.
+  bool fails_within(size_t first, size_t end) const;
+  // The most that the variables hold at any step.
+  size_t most_live_tensors() const { return most_live_tensors_; }
 
   bool has_loops() const { return !foldable_.empty(); }
   bool can_fold(size_t step) const;
@@ -42,6 +46,8 @@ class Timeline {
   std::span<const Step> steps_;
   std::set<int64_t> foldable_, opened_;  // Ids of loops.
   std::vector<Entry> entries_;
+  std::vector<size_t> failing_entries_;
+  size_t most_live_tensors_ = 0;
 };
 
 inline bool fails(const Step& step) { return std::holds_alternative<Failing>(step.action); }

@@ -11,10 +11,10 @@ StopKind stop_kind(const Traced& run) {
 }
 
 TEST_CASE("past the cap on steps the program runs on, and its last failure is still recorded") {
-  const Traced run("x = torch.zeros(2, 3)\nfor i in range(2100):\n    x = x.t()\nprint(i)\nx.view(4)\n");
-  CHECK(run.trace.printed == "2099\n");
+  const Traced run("x = torch.zeros(2, 3)\nfor i in range(20100):\n    x = x.t()\nprint(i)\nx.view(4)\n");
+  CHECK(run.trace.printed == "20099\n");
   CHECK(run.trace.steps.size() == Recorder::most_steps + 1);
-  CHECK(run.trace.unrecorded_steps == 2101 - static_cast<int64_t>(Recorder::most_steps));
+  CHECK(run.trace.unrecorded_steps == 20101 - static_cast<int64_t>(Recorder::most_steps));
   CHECK_FALSE(action_of<Failing>(run.last()).caught);
   CHECK(names_of(run.last().inputs) == Names{"x"});
 }
@@ -24,6 +24,15 @@ TEST_CASE("a loop that writes into a large tensor keeps only a few copies of it"
   CHECK(run.trace.printed == "tensor(999.)\n");
   CHECK(run.trace.steps.size() < 20);
   CHECK(static_cast<int64_t>(run.trace.steps.size()) + run.trace.unrecorded_steps == 1002);
+}
+
+TEST_CASE("views of a very large tensor are all recorded, and further copies of it are not") {
+  const Traced run(
+      "x = torch.empty(8192, 8192)\ny = torch.empty(8192, 8192)\nviews = [x[i:].t() for i in range(50)]\n"
+      "z = torch.empty(1024, 1024)\nx.t()\n");
+  CHECK_FALSE(run.trace.stop);
+  CHECK(run.trace.steps.size() == 102);
+  CHECK(run.trace.unrecorded_steps == 2);
 }
 
 TEST_CASE("running out of fuel may be cured by running longer, and running out of memory may not") {
