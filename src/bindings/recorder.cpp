@@ -252,12 +252,14 @@ std::shared_ptr<const std::vector<Operand>> Recorder::live_tensors() {
   return live_;
 }
 
-void Recorder::on_statement(python::Span /*statement*/) {
+void Recorder::on_statement(python::Span statement) {
+  words_.on_statement(statement);
   settle_last_step();
   first_unnamed_step_ = trace_.steps.size();
 }
 
 void Recorder::on_assign(std::string_view name, const Value& value) {
+  words_.on_assign(name, value);
   const bool is_attribute = name.find('.') != std::string_view::npos;
   if (!value.is_object() || (first_unnamed_step_ == trace_.steps.size() && !is_attribute)) return;
   if (first_unnamed_step_ < trace_.steps.size() && value.object().identity() == awaited_result_) {
@@ -296,6 +298,9 @@ void Recorder::on_function_enter(std::string_view name) {
 
 void Recorder::on_function_exit(std::string_view /*name*/) { functions_.pop_back(); }
 
-void Recorder::on_finish() { settle_last_step(); }
+void Recorder::on_finish() {
+  settle_last_step();
+  words_.finish(trace_);
+}
 
 }  // namespace stridescope::bindings

@@ -2,6 +2,7 @@
 
 #include "bindings/kept_memory.hpp"
 #include "bindings/operands.hpp"
+#include "bindings/word_comments.hpp"
 #include "python/observer.hpp"
 #include "trace/trace.hpp"
 
@@ -57,6 +58,7 @@ class Recorder final : public python::Observer {
 
   std::string_view source_;
   Trace& trace_;
+  WordComments words_{source_};
   std::optional<Step> late_failure_;  // The latest failure past the caps, in case it ends the program.
   size_t first_unnamed_step_ = 0;     // Assignments name only the outputs of the statement that they are in.
   int64_t awaited_result_ = 0;        // The identity of an object.

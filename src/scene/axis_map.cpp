@@ -96,6 +96,10 @@ void AxisMap::draw(Canvas& canvas, const Box& box, float progress) const {
   for (int64_t dim = 0; dim < std::ssize(after_); ++dim) {
     const Dims sources = relation_.sources_of(dim);
     const Box place = chip_box(box, true, dim);
+    canvas.add(Grip{.kind = Grip::Kind::Axis,
+                    .index = dim,
+                    .box = canvas.on_screen(place),
+                    .pitch = {(chip_width_ + chip_gap) * canvas.window().scale, 0}});
     if (progress <= 0.8F) {
       canvas.plate({.box = place, .radius = 7, .edge = theme.outline, .edge_width = 1.2F, .dashed = true});
     } else {

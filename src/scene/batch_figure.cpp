@@ -46,7 +46,8 @@ std::vector<int64_t> labelled_lines(const Canvas& canvas, const Grid& grid, bool
 }  // namespace
 
 CellForm Batch::cell_form() const {
-  return CellForm::of(slot_count(), [&](int64_t i) { return at({i % time_steps(), i / time_steps()}).brief(); });
+  const auto text_of = [&](int64_t i) { return at({i % time_steps(), i / time_steps()}).brief(); };
+  return with_room_for_words(CellForm::of(slot_count(), text_of), operand);
 }
 
 std::string Batch::shape_words() const {
@@ -136,6 +137,10 @@ void BatchFigure::draw_length(Canvas& canvas, int64_t lane, int64_t length, Colo
   }
 }
 
+void BatchFigure::offer_end(Canvas& canvas, Slot end) const {
+  if (end.time >= 0 && end.time < time_steps_) offer_row_end(canvas, grid_, key_of(end).cell, in_rows_);
+}
+
 Point BatchFigure::outlet(int64_t lane) const {
   const Box cell = box_of({time_steps_ - 1, lane});
   return in_rows_ ? Point{cell.right() + 8, cell.center().y} : Point{cell.center().x, box_.bottom() + 2};
@@ -153,7 +158,20 @@ CellLook BatchFigure::look_of(const Canvas& canvas, const Tile& tile, const Cell
           .tint = canvas.theme().tint(sequence),
           .text = has_text(canvas, tile) ? contents.brief() : "",
           .is_deck = contents.is_vector(),
-          .terse_text = has_text(canvas, tile) ? contents.terse() : ""};
+          .terse_text = has_text(canvas, tile) ? contents.terse() : "",
+          .word = has_text(canvas, tile) ? contents.word() : ""};
+}
+
+void offer_row_end(Canvas& canvas, const Grid& grid, int64_t last_cell, bool in_rows) {
+  const Tile tile = {.element = last_cell, .box = grid.box_of(last_cell)};
+  if (!has_text(canvas, tile)) return;
+  const Grid::Axis& rows = grid.axes()[0];
+  const Grid::Axis& columns = grid.axes()[1];
+  const Point pitch = in_rows ? Point{columns.pitch.width, 0} : Point{0, rows.pitch.height};
+  canvas.add(Grip{.kind = Grip::Kind::RowEnd,
+                  .index = in_rows ? last_cell / columns.size : last_cell % columns.size,
+                  .box = canvas.on_screen(tile.box),
+                  .pitch = pitch * canvas.window().scale});
 }
 
 void draw_as_padding(Canvas& canvas, CellLook look, float progress) {

@@ -17,7 +17,7 @@ struct Batch {
   Index index_of(Slot slot) const {
     return batch_first ? Index{slot.sequence, slot.time} : Index{slot.time, slot.sequence};
   }
-  CellContents at(Slot slot) const { return {operand.tensor, index_of(slot)}; }
+  CellContents at(Slot slot) const { return {operand, index_of(slot)}; }
 
   CellForm cell_form() const;
   // "4 sequences × 5 steps", in the order of the axes.
@@ -61,6 +61,8 @@ class BatchFigure {
   std::vector<int64_t> labelled_lanes(const Canvas& canvas) const;
   void draw_number(Canvas& canvas, int64_t lane, int64_t sequence, float opacity) const;
   void draw_length(Canvas& canvas, int64_t lane, int64_t length, Color color) const;
+  // Offers the cell at `end`, the last of its sequence, for dragging.
+  void offer_end(Canvas& canvas, Slot end) const;
   // Where wires leave a lane's end, and where they arrive.
   Point outlet(int64_t lane) const;
   Point inlet(int64_t lane) const;
@@ -76,6 +78,9 @@ class BatchFigure {
   Grid grid_;
   Box box_;
 };
+
+// The same for any matrix with a row, or else a column, per sequence.
+void offer_row_end(Canvas& canvas, const Grid& grid, int64_t last_cell, bool in_rows);
 
 // Draws a cell that turns into hatched padding as `progress` goes to 1.
 void draw_as_padding(Canvas& canvas, CellLook look, float progress);

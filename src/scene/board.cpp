@@ -3,6 +3,7 @@
 #include "scene/notation.hpp"
 #include "text/message.hpp"
 #include "trace/element_finder.hpp"
+#include "trace/words.hpp"
 
 namespace stridescope::scene {
 namespace {
@@ -88,6 +89,7 @@ Panel storage_panel(const Step& step, const Tensor& tensor, std::string title) {
   std::string users = bytes_text(tensor.storage().byte_count());
   if (names.size() > 1) users = text::say("shared by {}", series_text(names));
   Panel strip = Panel::of_storage(tensor, std::move(title), users);
+  strip.operand.words = words_of_storage(step, tensor);
   strip.wrap_unit = StorageBands(step, tensor).width();
   return strip;
 }
@@ -102,7 +104,9 @@ std::optional<Identity> BoardStoryboard::identity_of(Key key) const {
 std::string BoardStoryboard::explain(Key key) const {
   const Panel& panel = board.panels[key.panel];
   const int64_t address = panel.address_of(key.cell);
-  const std::string held = text::say("storage[{}] holds {}", address, full_value(panel.tensor().at_address(address)));
+  const std::string held =
+      text::say("storage[{}] holds {}", address,
+                with_word(full_value(panel.tensor().at_address(address)), word_at(panel.operand, address)));
   if (panel.kind == PanelKind::Tensor) return address_arithmetic(panel, key.cell) + "\n" + held;
 
   std::string lines = held;

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "scene/board.hpp"
+#include "scene/cell_contents.hpp"
 #include "scene/notation.hpp"
 
 namespace stridescope::scene {
@@ -30,6 +31,7 @@ class BoardLayout {
       panel.form = panel.kind == PanelKind::Wanted
                        ? board_.panels[panel.id - 1].form
                        : CellForm::of(tensor.numel(), [&](int64_t i) { return brief_value(tensor.at_element(i)); });
+      panel.form = with_room_for_words(panel.form, panel.operand);
       headings_.push_back(panel.heading_width());
       most_cells_ = std::max(most_cells_, as_float(tensor.numel()));
       has_blocks_ = has_blocks_ || tensor.rank() > 2;

@@ -138,7 +138,7 @@ void Canvas::arrow(std::vector<Point> points, Color color, float width, Layer la
 }
 
 DisplayList Canvas::finish() {
-  DisplayList list{.cells = std::move(cells_)};
+  DisplayList list{.cells = std::move(cells_), .grips = std::move(grips_)};
   for (std::vector<Shape>& layer : layers_) std::move(layer.begin(), layer.end(), std::back_inserter(list.shapes));
   return list;
 }

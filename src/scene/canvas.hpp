@@ -61,6 +61,7 @@ class Canvas {
   // These take screen units.
   void add(Shape shape, Layer layer) { layers_[static_cast<size_t>(layer)].push_back(std::move(shape)); }
   void add(Cell cell) { cells_.push_back(std::move(cell)); }
+  void add(const Grip& grip) { grips_.push_back(grip); }
   const std::vector<Cell>& cells() const { return cells_; }
   Box screen() const { return {0, 0, view_.viewport.width, view_.viewport.height}; }
   // Screen units per unit of text and line width, which stop growing when the camera is close.
@@ -85,6 +86,7 @@ class Canvas {
   std::function<bool(Key)> is_lit_;
   std::array<std::vector<Shape>, 5> layers_;
   std::vector<Cell> cells_;
+  std::vector<Grip> grips_;
 };
 
 }  // namespace stridescope::scene

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "scene/batch_figure.hpp"
 #include "scene/notation.hpp"
 #include "scene/packed_strip.hpp"
 #include "scene/state_table.hpp"
@@ -39,7 +40,8 @@ class JaggedStoryboard : public Storyboard {
 
   void draw(Canvas& canvas, Moment moment) const override {
     Places places;
-    CellForm form = CellForm::of(row_count(), [&](int64_t row) { return brief_first(row); });
+    CellForm form =
+        with_room_for_words(CellForm::of(row_count(), [&](int64_t row) { return brief_first(row); }), step_.outputs[0]);
     canvas.fit_sheet(row_count() * 3, form,
                      [&](float scale) { return place(places, form.size_at(scale), scale, canvas); });
     const auto title = [&](Point corner, const std::string& words, float opacity) {
@@ -82,7 +84,7 @@ class JaggedStoryboard : public Storyboard {
   bool is_real(Slot slot) const { return slot.time < plan_.lengths[slot.sequence]; }
   int64_t value_row(Slot slot) const { return offsets_[slot.sequence] + slot.time; }
   int64_t padded_cell(Slot slot) const { return slot.sequence * time_count() + slot.time; }
-  CellContents contents(Slot slot) const { return {step_.outputs[0].tensor, {value_row(slot)}}; }
+  CellContents contents(Slot slot) const { return {step_.outputs[0], {value_row(slot)}}; }
 
   std::string brief_first(int64_t row) const {
     const std::string lines = contents(slot_of_value(row)).brief();
@@ -147,6 +149,7 @@ class JaggedStoryboard : public Storyboard {
       const Slot slot = *slot_of(key);
       draw_cell(canvas, is_real(slot) ? look_of(canvas, key, tile, slot, form)
                                       : CellLook{.key = key, .tile = tile, .style = CellStyle::Padding});
+      if (slot.time + 1 == plan_.lengths[slot.sequence]) offer_row_end(canvas, places.padded, tile.element, true);
     }
     for (const Tile& tile : places.mask.tiles(canvas.window())) {
       const Key key = {jagged_panel::mask, tile.element};

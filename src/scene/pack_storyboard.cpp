@@ -128,7 +128,9 @@ class PackFrame {
       figure.draw_number(canvas_, lane, lane, 1);
       const float opacity =
           shares_with_wires ? (packing_.reversed ? 0 : shown * (1 - between(sorting(0), 0, 0.15F))) : shown;
-      if (lane < lane_count()) figure.draw_length(canvas_, lane, plan_.lengths[lane], faded(theme_.muted, opacity));
+      if (lane >= lane_count()) continue;
+      figure.draw_length(canvas_, lane, plan_.lengths[lane], faded(theme_.muted, opacity));
+      figure.offer_end(canvas_, {plan_.lengths[lane] - 1, lane});
     }
   }
 
@@ -220,7 +222,7 @@ class PackFrame {
     for (const Tile& tile : layout_.data.tiles(canvas_.window())) {
       const Slot slot = plan_.source_of(tile.element);
       const Slot lane = {slot.time, plan_.places[slot.sequence]};
-      CellLook look = source.look_of(canvas_, tile, {packing_.data.tensor, {tile.element}}, slot.sequence);
+      CellLook look = source.look_of(canvas_, tile, {packing_.data, {tile.element}}, slot.sequence);
       look.key.panel = pack_panel::data;
       const float progress = flying(lane.time, lane.sequence);
       if (packing_.reversed) {

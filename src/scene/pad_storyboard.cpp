@@ -84,8 +84,9 @@ class PadStoryboard : public Storyboard {
       for (const int64_t lane : figure->labelled_lanes(canvas)) {
         figure->draw_number(canvas, lane, lane, 1);
         const float opacity = moment.through(figure == &left ? 0 : 1);
-        if (lane < sequence_count())
-          figure->draw_length(canvas, lane, length_of(lane), faded(canvas.theme().muted, opacity));
+        if (lane >= sequence_count()) continue;
+        figure->draw_length(canvas, lane, length_of(lane), faded(canvas.theme().muted, opacity));
+        if (figure == &left) figure->offer_end(canvas, {length_of(lane) - 1, lane});
       }
     }
   }

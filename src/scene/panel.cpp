@@ -227,6 +227,7 @@ CellLook Panel::look_of(const Canvas& canvas, const Tile& tile, const Tint& tint
     const Scalar value = tensor().at_element(tile.element);
     look.text = brief_value(value);
     look.terse_text = terse_value(value);
+    look.word = word_at(operand, address_of(tile.element));
   }
   int64_t rest = tile.element;
   for (int64_t dim = tensor().rank() - 1; dim >= 0; rest /= tensor().sizes()[dim--]) {

@@ -20,7 +20,7 @@ class RecurrentRows {
   Index index_of(Slot slot) const;
   Index state_index(int64_t row, int64_t sequence) const { return is_unbatched() ? Index{row} : Index{row, sequence}; }
 
-  CellContents input(Slot slot) const { return {step_.inputs[0].tensor, index_of(slot)}; }
+  CellContents input(Slot slot) const { return {step_.inputs[0], index_of(slot)}; }
   // One direction's half of the output's features.
   CellContents output(Slot slot, int64_t direction) const;
   CellContents state(int64_t row, int64_t sequence) const {

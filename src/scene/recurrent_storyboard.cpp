@@ -25,7 +25,7 @@ class RecurrentFrame {
         script_(script),
         moment_(moment),
         now_(script.walk_of(moment.beat)) {
-    CellForm form = vector_form;
+    CellForm form = with_room_for_words(vector_form, step.inputs[0]);
     canvas.fit_sheet(plan_.row_count, form, [&](float scale) { return place(form.size_at(scale)); });
   }
 

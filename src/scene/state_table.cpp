@@ -14,6 +14,7 @@ CellLook vector_look(const Canvas& canvas, Key key, const Tile& tile, const Cell
     look.text = contents.brief();
     look.text.resize(std::min(look.text.size(), look.text.find('\n')));
     look.terse_text = contents.terse();
+    look.word = contents.word();
   }
   return look;
 }

@@ -66,6 +66,7 @@ class WriteStoryboard : public BoardStoryboard {
           if (turn < 0.5F && !look.text.empty()) {
             look.text = brief_value(before().at_address(address));
             look.terse_text = terse_value(before().at_address(address));
+            look.word = word_at(step.inputs[0], address);
           }
         } else {
           look.strength = mix(1, 0.5F, moment.through(0));
