@@ -47,12 +47,16 @@ function(stridescope_subset_font made output)
             ${font_OPTIONS})
 endfunction()
 
-# The same for Noto Sans CJK, with the forms of one region: sc or jp. Debian has all regions in one collection.
+# The same for Noto Sans CJK, with the forms of one region: sc or jp. Debian has all regions in one collection,
+# and conda-forge has all weights in one variable font.
 function(stridescope_subset_cjk_font made output region weight)
   set(index_of_jp 0)
   set(index_of_sc 2)
-  stridescope_subset_font(${made} ${output} NAMES NotoSansCJK${region}-${weight}.otf NotoSansCJK-${weight}.ttc
-                          OPTIONS --index ${index_of_${region}} ${ARGN})
+  set(weight_of_Regular 400)
+  set(weight_of_Bold 700)
+  stridescope_subset_font(${made} ${output}
+    NAMES NotoSansCJK${region}-${weight}.otf NotoSansCJK-${weight}.ttc NotoSansCJK${region}-VF.ttf
+    OPTIONS --index ${index_of_${region}} --weight ${weight_of_${weight}} ${ARGN})
   return(PROPAGATE ${made})
 endfunction()
 

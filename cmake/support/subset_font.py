@@ -11,7 +11,7 @@ from pathlib import Path
 # Dear ImGui uses no hints, kerning or ligatures, and code must show none. The licence (names 13 and 14) travels along.
 OPTIONS = [
     "--layout-features=",
-    "--drop-tables+=GSUB,GPOS,GDEF,BASE,VORG,vhea,vmtx",
+    "--drop-tables+=GSUB,GPOS,GDEF,BASE,VORG,STAT,vhea,vmtx",
     "--no-hinting",
     "--desubroutinize",
     "--notdef-outline",
@@ -25,14 +25,19 @@ def characters_in(path: Path) -> list[str]:
     return [f"{code:X}" for code in sorted(set(map(ord, path.read_text("utf-8")))) if code > LAST_LATIN_1]
 
 
-def subset(font: Path, options: list[str], cache: Path) -> Path:
-    recipe = repr((font.name, font.stat().st_size, font.stat().st_mtime, options))
+def run_fonttools(tool: str, *arguments: str) -> None:
+    subprocess.run([sys.executable, "-m", f"fontTools.{tool}", *arguments], check=True)
+
+
+def subset(font: Path, options: list[str], weight: str, cache: Path) -> Path:
+    recipe = repr((font.name, font.stat().st_size, font.stat().st_mtime, options, weight))
     kept = cache / hashlib.sha256(recipe.encode()).hexdigest()[:24]
     if not kept.exists():
         cache.mkdir(parents=True, exist_ok=True)
         partial = kept.with_suffix(f".{os.getpid()}")
-        command = [sys.executable, "-m", "fontTools.subset", str(font), f"--output-file={partial}", *options]
-        subprocess.run(command, check=True)
+        run_fonttools("subset", str(font), f"--output-file={partial}", *options)
+        if font.stem.endswith("-VF"):
+            run_fonttools("varLib.instancer", str(partial), f"wght={weight}", "--quiet", f"--output={partial}")
         partial.replace(kept)
     return kept
 
@@ -43,13 +48,14 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--cache", type=Path, required=True)
     parser.add_argument("--index", default="0", help="which font of a collection")
+    parser.add_argument("--weight", default="400", help="at which to fix a variable font")
     parser.add_argument("--unicodes", default="", help="ranges in hexadecimal, separated by commas")
     parser.add_argument("--characters-of", type=Path, help="a text file whose characters are needed too")
     arguments = parser.parse_args()
 
     codes = [arguments.unicodes, *(characters_in(arguments.characters_of) if arguments.characters_of else [])]
     options = [*OPTIONS, f"--font-number={arguments.index}", f"--unicodes={','.join(codes)}"]
-    shutil.copyfile(subset(arguments.font, options, arguments.cache), arguments.output)
+    shutil.copyfile(subset(arguments.font, options, arguments.weight, arguments.cache), arguments.output)
 
 
 if __name__ == "__main__":

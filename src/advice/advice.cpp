@@ -6,6 +6,7 @@
 
 #include "advice/checks.hpp"
 #include "tensor/run_state.hpp"
+#include "text/wording.hpp"
 
 namespace stridescope::advice {
 namespace {
@@ -201,8 +202,8 @@ void advise(Trace& trace, std::string_view source, const Runner& run, int most_r
     Step& step = trace.steps[each.step];
     Diagnosis& diagnosis = each.finding.diagnosis;
     if (!failure_of(step)) {
-      trace.notes.push_back(
-          {NoteLevel::Warning, step.span.line, diagnosis.sentence + " " + diagnosis.rule, std::move(each.fixes)});
+      trace.notes.push_back({NoteLevel::Warning, step.span.line, text::sentences({diagnosis.sentence, diagnosis.rule}),
+                             std::move(each.fixes)});
     } else if (std::vector<Fix>* fixes = fixes_of_failure(trace, step)) {
       if (fixes->empty()) *fixes = std::move(each.fixes);
     }

@@ -59,8 +59,8 @@ void propose_last_steps(Finding& finding, const Suspect& suspect, const Sizes& l
     if (suspect.step().outputs[0].tensor.rank() == 3) {
       changes.push_back({{suspect.range().end, suspect.range().end}, fmt::format(".unsqueeze({})", time_axis)});
     }
-    const std::string_view pattern = time_axis == 1 ? "{}[…, {}]" : "{}[{}, …]";
-    finding.propose(suspect.proposal(changes, say(pattern, suspect.input_name(), scene::short_name(times))));
+    const std::string index = time_axis == 1 ? "…, " + scene::short_name(times) : scene::short_name(times) + ", …";
+    finding.propose(suspect.proposal(changes, fmt::format("{}[{}]", suspect.input_name(), index)));
   }
 }
 
@@ -104,10 +104,11 @@ std::optional<Finding> find_padding_as_state(const Suspect& suspect, Lineage& li
       ends.push_back(extent.end);
     }
     if (ended.empty()) continue;
-    const std::string_view pattern = ended.size() == 1
-                                         ? "The last step of {} is padding for sequence {}, which ended earlier."
-                                         : "The last step of {} is padding for sequences {}, which ended earlier.";
-    Finding finding = {{say("last state"), say(pattern, suspect.input_name(), scene::series_text(ended)),
+    const std::string sentence =
+        text::say_count(std::ssize(ended), "The last step of {1} is padding for sequence {2}, which ended earlier.",
+                        "The last step of {1} is padding for sequences {2}, which ended earlier.", suspect.input_name(),
+                        scene::series_text(ended));
+    Finding finding = {{say("last state"), sentence,
                         say("Each sequence's last state is at its own length − 1, and in h_n after a packed batch."),
                         taken_beside_last(suspect, *extents, time_axis)}};
     propose_last_steps(finding, suspect, ends, time_axis);

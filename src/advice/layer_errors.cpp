@@ -106,8 +106,9 @@ std::optional<Finding> unfit_state(const Suspect& suspect) {
   std::string sentence;
   Dims marked = {last};
   if (const Sizes ranks = suspect.numbers_after("should also be"); !ranks.empty()) {
-    sentence = say("{} has shape {}, but this input needs a state with {} axes.", name_of(*state), tuple_text(given),
-                   ranks[0]);
+    sentence = text::say_count(ranks[0], "{1} has shape {2}, but this input needs a state with {0} axis.",
+                               "{1} has shape {2}, but this input needs a state with {0} axes.", name_of(*state),
+                               tuple_text(given));
     marked = {ranks[0] > last + 1 ? last + 1 : 0};
   } else if (const Sizes sizes = suspect.numbers_after("inconsistent hidden_size:"); sizes.size() == 2) {
     sentence = say("The last axis of {} has {}, but the layer was made with hidden_size={}.", name_of(*state), sizes[0],

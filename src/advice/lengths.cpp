@@ -131,7 +131,9 @@ class PackingCall {
   Finding too_long() const {
     const auto sequence = std::max_element(lengths_.begin(), lengths_.end()) - lengths_.begin();
     Finding found = finding(
-        say("Sequence {} is given length {}, but {} has only {} steps.", sequence, longest(), name_of(batch_), steps_),
+        text::say_count(steps_, "Sequence {1} is given length {2}, but {3} has only {0} step.",
+                        "Sequence {1} is given length {2}, but {3} has only {0} steps.", sequence, longest(),
+                        name_of(batch_)),
         say("batch_sizes now counts rows that the data lacks, and whatever reads it next will fail."), best_extents());
     propose_lengths(found, best_extents());
     return found;
@@ -193,8 +195,8 @@ class PackingCall {
     const auto sequence = std::mismatch(real.begin(), real.end(), lengths_.begin()).first - real.begin();
     const bool packs_padding = lengths_[sequence] > real[sequence];
     const std::string_view pattern =
-        packs_padding ? "Sequence {} of {} is given length {} but has {}, so padding is packed as data."
-                      : "Sequence {} of {} is given length {} but has {}, so real steps are dropped.";
+        packs_padding ? text::phrase("Sequence {} of {} is given length {} but has {}, so padding is packed as data.")
+                      : text::phrase("Sequence {} of {} is given length {} but has {}, so real steps are dropped.");
     Finding found =
         finding(say(pattern, sequence, name_of(batch_), lengths_[sequence], real[sequence]),
                 std::is_permutation(real.begin(), real.end(), lengths_.begin())
@@ -263,8 +265,9 @@ std::optional<Finding> short_total_length(const Suspect& suspect) {
                                 extents_of(lengths),
                                 extents_of(fitting)};
   Finding finding = {{say("length"),
-                      say("total_length is {}, but sequence {} has {} steps.", told[0],
-                          std::max_element(lengths.begin(), lengths.end()) - lengths.begin(), told[1]),
+                      text::say_count(told[1], "total_length is {1}, but sequence {2} has {0} step.",
+                                      "total_length is {1}, but sequence {2} has {0} steps.", told[0],
+                                      std::max_element(lengths.begin(), lengths.end()) - lengths.begin()),
                       say("total_length only adds padding. To cut sequences short, slice the result."),
                       std::vector{reading}}};
   finding.propose(suspect.with_argument(3, "total_length", fmt::to_string(told[1])));

@@ -154,10 +154,12 @@ std::optional<Finding> inner_sizes_differ(const Suspect& suspect) {
   ShapeTable table = {{row_of(suspect, 0, {a.rank() - 1}), row_of(suspect, 1, {inner})}};
   table.rows[0].first_column = std::max<int64_t>(0, inner - (a.rank() - 1));
   table.rows[1].first_column = std::max<int64_t>(0, a.rank() - 1 - inner);
-  Finding finding = {{say("product"),
-                      say("Each row of {} has {} elements, but each column of {} has {}.", suspect.input_name(0),
-                          a.sizes().back(), suspect.input_name(1), b.sizes()[inner]),
-                      say("A matrix product pairs them one to one: (n, k) @ (k, m) gives (n, m)."), table}};
+  Finding finding = {
+      {say("product"),
+       text::say_count(a.sizes().back(), "Each row of {1} has {0} element, but each column of {2} has {3}.",
+                       "Each row of {1} has {0} elements, but each column of {2} has {3}.", suspect.input_name(0),
+                       suspect.input_name(1), b.sizes()[inner]),
+       say("A matrix product pairs them one to one: (n, k) @ (k, m) gives (n, m)."), table}};
   if (b.sizes().back() == a.sizes().back()) finding.propose(suspect.with_input_followed_by(1, swap_code(b)));
   if (last_two_swapped(a.sizes()).back() == b.sizes()[inner]) {
     finding.propose(suspect.with_input_followed_by(0, swap_code(a)));

@@ -1,17 +1,37 @@
 #include "player/advised_run.hpp"
 
+#include <span>
+
 #include "advice/advice.hpp"
+#include "text/wording.hpp"
 
 namespace stridescope::player {
+namespace {
+
+// Python's and PyTorch's errors and warnings stay as they are. Only the first `note_count` notes are still English.
+void translate_our_messages(Trace& trace, size_t note_count) {
+  for (Note& note : std::span(trace.notes).first(note_count)) {
+    const std::string_view first_word = std::string_view(note.message).substr(0, note.message.find(' '));
+    if (note.level == NoteLevel::Info && !first_word.ends_with(':')) note.message = text::reworded(note.message);
+  }
+  if (trace.stop && (trace.stop->kind == StopKind::Unsupported || trace.stop->kind == StopKind::Limit)) {
+    trace.stop->message = text::reworded(trace.stop->message);
+  }
+}
+
+}  // namespace
 
 Trace run_with_advice(std::string_view source, const bindings::RunOptions& options) {
   constexpr int most_runs_while_typing = 4;
   constexpr int most_long_runs = 12;
   Trace trace = bindings::run_program(source, options);
-  if (!options.records_steps) return trace;
-  advice::advise(
-      trace, source, [&](const std::string& changed) { return bindings::run_program(changed, options); },
-      options.effort == bindings::Effort::Typing ? most_runs_while_typing : most_long_runs);
+  const size_t notes_of_the_run = trace.notes.size();
+  if (options.records_steps) {
+    advice::advise(
+        trace, source, [&](const std::string& changed) { return bindings::run_program(changed, options); },
+        options.effort == bindings::Effort::Typing ? most_runs_while_typing : most_long_runs);
+  }
+  translate_our_messages(trace, notes_of_the_run);
   return trace;
 }
 

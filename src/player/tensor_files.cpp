@@ -9,6 +9,7 @@
 #include "bindings/files/trust.hpp"
 #include "player/files.hpp"
 #include "player/lines.hpp"
+#include "text/message.hpp"
 
 namespace stridescope::player {
 namespace {
@@ -55,7 +56,7 @@ std::string with_loading_lines(std::string program, const std::string& name, con
   try {
     loader = loader_for(archive::list(file));
   } catch (const Error& error) {
-    throw FileError(fmt::format("Cannot open {}: {}", name, error.message));
+    throw FileError(text::say("Cannot open {}: {}", name, error.message));
   }
   std::string variable = "loaded";
   for (int number = 2; program.find(variable) != std::string::npos; ++number)
@@ -66,7 +67,7 @@ std::string with_loading_lines(std::string program, const std::string& name, con
   if (!program.empty()) program += program.ends_with('\n') ? "\n" : "\n\n";
   if (!has_import) program += fmt::format("{}\n", loader.import);
   if (loader.options.ends_with("False"))
-    program += "# Nothing in a file runs here. In PyTorch, weights_only=False lets it run code.\n";
+    program += "# " + text::say("Nothing in a file runs here. In PyTorch, weights_only=False lets it run code.") + "\n";
   return program + fmt::format("{} = {}({}{})\n", variable, loader.function, string_literal(name), loader.options);
 }
 
@@ -85,7 +86,7 @@ bindings::FileFinder files_under(const std::string& folder) {
       if (std::mismatch(root.begin(), root.end(), place.begin(), place.end()).first == root.end()) return;
       throw Error{
           .kind = ErrorKind::Unsupported,
-          .message = fmt::format("{} is outside the working folder, and programs read only files under it", path)};
+          .message = text::say("{} is outside the working folder, and programs read only files under it", path)};
     };
     require_inside(fs::weakly_canonical(root / path, error).lexically_normal());
     // Only a path that exists has all its links resolved.
@@ -115,7 +116,7 @@ std::string save_beside_others(const WrittenFile& file, const std::string& folde
   try {
     archive::replace_file(path.string(), *file.bytes);
   } catch (const Error& failure) {
-    throw FileError(fmt::format("Cannot save {}: {}", path.string(), failure.message));
+    throw FileError(text::say("Cannot save {}: {}", path.string(), failure.message));
   }
   return path.string();
 }

@@ -47,29 +47,54 @@ Sentences reordered_sentences(const ViewFacts& facts) {
           detail};
 }
 
+// Several axes on one side of a view that are one axis on the other.
+struct Factoring {
+  std::string product;
+  int64_t size = 0;
+};
+
+// For one or two changes in all.
+std::string regrouping_caption(const std::string& op, const std::vector<Factoring>& merges,
+                               const std::vector<Factoring>& splits) {
+  if (merges.size() == 2) {
+    return say("{} merges {} into one axis of {} and merges {} into one axis of {}.", op, merges[0].product,
+               merges[0].size, merges[1].product, merges[1].size);
+  }
+  if (splits.size() == 2) {
+    return say("{} splits the axis of {} into {} and splits the axis of {} into {}.", op, splits[0].size,
+               splits[0].product, splits[1].size, splits[1].product);
+  }
+  if (splits.empty()) return say("{} merges {} into one axis of {}.", op, merges[0].product, merges[0].size);
+  if (merges.empty()) return say("{} splits the axis of {} into {}.", op, splits[0].size, splits[0].product);
+  return say("{} merges {} into one axis of {} and splits the axis of {} into {}.", op, merges[0].product,
+             merges[0].size, splits[0].size, splits[0].product);
+}
+
 Sentences regrouped_sentences(const ViewFacts& facts) {
   const Tensor& input = facts.input.tensor;
   const Tensor& view = facts.view.tensor;
-  std::vector<std::string> changes;
+  std::vector<Factoring> merges;
+  std::vector<Factoring> splits;
   bool is_tangled = false;
   for (int64_t to = 0; to < view.rank(); ++to) {
     const Dims sources = facts.relation.sources_of(to);
     if (sources.size() < 2) continue;
     for (const int64_t from : sources) is_tangled = is_tangled || facts.relation.targets_of(from).size() > 1;
-    changes.push_back(say("merges {} into one axis of {}", product_text(input, sources), view.sizes()[to]));
+    merges.push_back({product_text(input, sources), view.sizes()[to]});
   }
   for (int64_t from = 0; from < input.rank(); ++from) {
     const Dims targets = facts.relation.targets_of(from);
-    if (targets.size() > 1)
-      changes.push_back(say("splits the axis of {} into {}", input.sizes()[from], product_text(view, targets)));
+    if (targets.size() > 1) splits.push_back({product_text(view, targets), input.sizes()[from]});
   }
+  const size_t change_count = merges.size() + splits.size();
   const std::string detail = say("The shape is now {}, with strides {}.", facts.new_shape(), facts.new_strides());
-  if (is_tangled || changes.size() > 2 || view.numel() == 0) {
-    return {say("{} regroups the {} elements of shape {} as {}.", facts.op, view.numel(), tuple_text(input.sizes()),
-                facts.new_shape()),
+  if (is_tangled || change_count > 2 || view.numel() == 0) {
+    return {text::say_count(view.numel(), "{1} regroups the {0} element of shape {2} as {3}.",
+                            "{1} regroups the {0} elements of shape {2} as {3}.", facts.op, tuple_text(input.sizes()),
+                            facts.new_shape()),
             detail};
   }
-  if (!changes.empty()) return {say("{} {}.", facts.op, series_text(changes)), detail};
+  if (change_count > 0) return {regrouping_caption(facts.op, merges, splits), detail};
   const int64_t added = view.rank() - input.rank();
   if (added > 0)
     return {text::say_count(added, "{1} adds an axis of size 1.", "{1} adds {0} axes of size 1.", facts.op), detail};
@@ -131,8 +156,9 @@ std::string cell_caption(const ViewFacts& facts) {
     case ViewKind::Regrouped:
       return say("{} reads the same cells in the same order, and only the line breaks differ.", name);
     case ViewKind::Broadcast:
-      return say("{} shows {} cells, all read from the {} of {}.", name, view.numel(), facts.input.tensor.numel(),
-                 name_of(facts.input));
+      return text::say_count(view.numel(), "{1} shows {0} cell, read from the {2} of {3}.",
+                             "{1} shows {0} cells, all read from the {2} of {3}.", name, facts.input.tensor.numel(),
+                             name_of(facts.input));
     case ViewKind::Narrowed:
     case ViewKind::Restrided:
       break;
@@ -149,7 +175,8 @@ std::vector<Beat> view_beats(const Step& step, const AxisRelation& relation) {
   if (step.outputs.size() > 1) {
     Sizes offsets;
     for (const Operand& output : step.outputs) offsets.push_back(output.tensor.offset());
-    strides = {say("{} cuts {} into {} views.", facts.op, name_of(facts.input), step.outputs.size()),
+    strides = {text::say_count(std::ssize(step.outputs), "{1} cuts {2} into {0} view.", "{1} cuts {2} into {0} views.",
+                               facts.op, name_of(facts.input)),
                say("They start at places {} of the storage.", series_text(offsets))};
     caption = say("Each piece is a window on the same storage, not a copy.");
   }

@@ -64,6 +64,11 @@ void load_catalogue() {
   ++speech().revision;
 }
 
+bool is_font(std::string_view bytes) {
+  constexpr std::string_view truetype_mark("\0\1\0\0", 4);
+  return bytes.starts_with("OTTO") || bytes.starts_with(truetype_mark);
+}
+
 std::string environment_variable(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
@@ -123,7 +128,7 @@ std::vector<std::string> missing_language_files() {
 bool install_language_file(std::string_view name, std::string bytes) {
   const bool is_known = std::ranges::any_of(
       languages, [&](Language language) { return std::ranges::count(file_names(language), name) > 0; });
-  const bool is_sound = name.ends_with(".mo") ? Catalogue::read(bytes).has_value() : bytes.starts_with("OTTO");
+  const bool is_sound = name.ends_with(".mo") ? Catalogue::read(bytes).has_value() : is_font(bytes);
   if (!is_known || !is_sound) return false;
   if (speech().installed.try_emplace(std::string(name), std::move(bytes)).second) load_catalogue();
   return true;

@@ -20,6 +20,10 @@ std::string say_in(std::string_view context, std::string_view pattern, const Arg
 // Text that comes from a file, such as a lesson's, where braces mean nothing to us. Unknown text stays as it is.
 std::string translated(std::string_view english);
 
+// A note or a stop message of ours, from a layer that lies below this one and so wrote it in English. It is matched
+// against the patterns that cmake/dev/finished_messages.py found there. One that fits none stays as it is.
+std::string reworded(std::string_view finished);
+
 // "a, b and c".
 std::string listed(const std::vector<std::string>& items);
 

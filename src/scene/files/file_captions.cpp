@@ -32,7 +32,8 @@ Beat outcome_beat(const Filing& filing) {
   }
   if (shared != map.storages.end()) {
     const std::vector<std::string> users = users_of(filing, shared - map.storages.begin());
-    const std::string names = users.size() > 1 ? series_text(users) : say("{} tensors", shared->user_count);
+    const std::string names =
+        users.size() > 1 ? series_text(users) : text::say_count(shared->user_count, "{} tensor", "{} tensors");
     return filing.is_loading ? Beat{label, say("{} still share one storage after loading.", names),
                                     say("A write to one shows in the rest, as it did before they were saved."), 3.5F}
                              : Beat{label, say("{} share one storage, so it is saved once.", names),

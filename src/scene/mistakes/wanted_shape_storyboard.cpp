@@ -166,7 +166,8 @@ class CountMismatchStoryboard : public WantedShapeStoryboard {
     const std::string name = name_of(step.inputs[0]);
     const int64_t count = input().numel();
     std::string caption =
-        say("Shape {} has {} places, but {} has {} elements.", tuple_text(requested_), places_, name, count);
+        text::say_count(count, "Shape {1} has {2} places, but {3} has {0} element.",
+                        "Shape {1} has {2} places, but {3} has {0} elements.", tuple_text(requested_), places_, name);
     if (std::find(requested_.begin(), requested_.end(), -1) != requested_.end()) {
       caption = say("No size can stand for the -1 in {}: {} is not a multiple of {}.", tuple_text(requested_), count,
                     -count_known());
