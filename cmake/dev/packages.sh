@@ -23,6 +23,7 @@ has_font() {
   [[ -n $(find /usr/share/fonts/{opentype/inter,truetype/jetbrains-mono} "$cache/fonts" -name "$1.*" 2>/dev/null) ]]
 }
 
+has_cjk_font() { [[ -f /usr/share/fonts/opentype/noto/NotoSansCJK-Bold.ttc || -f $tools/fonts/NotoSansCJKsc-VF.ttf ]]; }
 has_node() { has npm && has_version node "$1"; }
 has_firefox() { has firefox-esr || has firefox; }
 has_opengl() { [[ $OSTYPE == darwin* ]] || has_header GL/gl.h; }
@@ -52,6 +53,7 @@ opengl       | has_opengl                             | libgl-dev libgl1-mesa-dr
 fonttools    | has_fonttools                          | python3-fonttools                  | fonttools brotli-python
 inter        | has_font Inter-SemiBold                | fonts-inter                        |
 mono         | has_font JetBrainsMono-Bold            | fonts-jetbrains-mono               |
+noto         | has_cjk_font                           | fonts-noto-cjk                     | font-ttf-noto-cjk
 chromium     | has chromium                           | chromium                           |
 firefox      | has_firefox                            | firefox-esr                        | firefox
 xvfb         | has_xvfb                               | xvfb xauth libgl1-mesa-dri         |

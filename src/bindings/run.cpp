@@ -78,6 +78,7 @@ std::vector<python::Evaluation> run_into(Trace& trace, std::string_view source, 
   std::optional<Recorder> recorder;
   python::Host host = library_host();
   host.limits.fuel = fuel;
+  host.expressions = std::move(expressions);
   if (options.records_steps) host.observer = &recorder.emplace(source, trace);
 
   python::Outcome outcome = python::run(source, host);
