@@ -1,33 +1,43 @@
-#shellcheck shell = bash
-# `./ dev test` and `./ dev lint`.
+# shellcheck shell=bash
+# `./dev test` and `./dev lint`.
 
-#Runs `< prefix> _ < part>` for each part, going on after a failure so that one run reports everything.
+# Runs `<prefix>_<part>` for each part, going on after a failure so that one run reports everything.
 run_parts() {
   local prefix=$1 part status started report=() failed=0
   shift
-  for part in "$@";
-  do
-    started = $SECONDS say "$prefix: $part"
-#In a condition, bash would switch `set - e` off inside the part as well.
-              set +
-              e(set - e "${prefix}_$part") status =
-                  $ ? set - e if ((status == 0));
-  then status = passed;
-  else status = FAILED failed = 1; fi
+  for part in "$@"; do
+    started=$SECONDS
+    say "$prefix: $part"
+    # In a condition, bash would switch `set -e` off inside the part as well.
+    set +e
+    (
+      set -e
+      "${prefix}_$part"
+    )
+    status=$?
+    set -e
+    if ((status == 0)); then status=passed; else status=FAILED failed=1; fi
     report+=("$prefix: $part $status ($((SECONDS - started)) s)")
   done
-  for part in "${report[@]}";
-  do say "$part";
-  done return "$failed"
+  for part in "${report[@]}"; do say "$part"; done
+  return "$failed"
 }
 
-test_native(){build native ctest-- preset native-- parallel "$jobs"}
+test_native() {
+  build native
+  ctest --preset native --parallel "$jobs"
+}
 
-test_sanitize(){build sanitize tested_programs ctest-- preset sanitize-- parallel "$jobs"}
+test_sanitize() {
+  build sanitize tested_programs
+  ctest --preset sanitize --parallel "$jobs"
+}
 
 test_browser() {
-  exclusively need chromium firefox xvfb test - node build native stridescope build web node-- test-- test - reporter =
-      spec-- test - concurrency = 1 tests / browser/*.test.mjs
+  exclusively need chromium firefox xvfb test-node
+  build native stridescope
+  build web
+  node --test --test-reporter=spec --test-concurrency=1 tests/browser/*.test.mjs
 }
 
 test_window() {
@@ -104,6 +114,7 @@ lint_python() {
   "$tool" format --quiet --diff "${files[@]}"
   check_python_types '^cmake/.*\.py$' --strict
   check_python_types '^src/.*\.pyi?$' --config-file src/.mypy.ini
+  check_python_types '^tests/bench/.*\.py$' --strict --ignore-missing-imports --follow-imports=skip --allow-untyped-calls
 }
 
 lint_javascript() {
