@@ -4,6 +4,9 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
+#include <utility>
+
+#include "app/exporting.hpp"
 
 namespace stridescope {
 namespace {
@@ -26,30 +29,52 @@ Application::Context::~Context() {
   ImGui::DestroyContext();
 }
 
-Application::Application(player::DraftStore& store, ui::Fonts::Fallback fallback, const char* shader_version)
-    : context_(shader_version), fonts_(std::move(fallback)), player_(store), screen_(fonts_, player_) {
+Application::Application(player::DraftStore& drafts, player::DraftStore& settings, ui::Fonts::Fallback fallback,
+                         const char* shader_version)
+    : context_(shader_version),
+      fonts_(std::move(fallback)),
+      player_(drafts),
+      settings_(settings),
+      exporter_(make_exporter(fonts_)),
+      screen_(fonts_, player_, settings_),
+      wording_revision_(text::wording_revision()) {
+  screen_.export_dialog().set_exporter(*exporter_);
   wake();
 }
 
 void Application::wake() { frames_to_settle_ = settling_frames; }
 
+void Application::apply_settings() {
+  if (settings_.language() != text::current_language()) text::set_language(settings_.language());
+  player_.playhead().set_reduced_motion(settings_.reduces_motion());
+  if (std::exchange(wording_revision_, text::wording_revision()) == text::wording_revision()) return;
+  player_.playhead().reword();
+  wake();
+}
+
 bool Application::wants_frame() const {
-  return frames_to_settle_ > 0 || player_.is_busy() || !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+  return frames_to_settle_ > 0 || player_.is_busy() || screen_.is_busy() ||
+         !ImGui::GetCurrentContext()->InputEventsQueue.empty();
 }
 
 void Application::draw_frame(ui::Host& host, const Surface& surface, double now) {
   const auto seconds = static_cast<float>(std::clamp(now - last_frame_time_, 1e-4, 10.0));
   last_frame_time_ = now;
-  if (player_.is_busy() || !ImGui::GetCurrentContext()->InputEventsQueue.empty()) wake();
+  if (player_.is_busy() || screen_.is_busy() || !ImGui::GetCurrentContext()->InputEventsQueue.empty()) wake();
   --frames_to_settle_;
+  apply_settings();
   player_.advance(was_busy_ ? seconds : 0);  // Time spent at rest is not time played.
 
   ImGuiIO& io = ImGui::GetIO();
   io.DeltaTime = seconds;
+  const scene::Size size = {static_cast<float>(surface.pixel_width) / surface.density,
+                            static_cast<float>(surface.pixel_height) / surface.density};
+  magnification_ = ui::magnification(size, screen_.mode());
+  const float density = surface.density * magnification_;
   // The renderer multiplies these and rounds down, which must give the pixels back.
-  const auto units = [&](int pixels) { return (static_cast<float>(std::max(pixels, 1)) + 0.01F) / surface.density; };
+  const auto units = [&](int pixels) { return (static_cast<float>(std::max(pixels, 1)) + 0.01F) / density; };
   io.DisplaySize = {units(surface.pixel_width), units(surface.pixel_height)};
-  io.DisplayFramebufferScale = {surface.density, surface.density};
+  io.DisplayFramebufferScale = {density, density};
 
   ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();

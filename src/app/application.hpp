@@ -1,6 +1,9 @@
 #pragma once
 
+#include <memory>
+
 #include "player/player.hpp"
+#include "player/settings.hpp"
 #include "ui/screen.hpp"
 
 namespace stridescope {
@@ -8,16 +11,23 @@ namespace stridescope {
 // The surface that a frame is drawn on.
 struct Surface {
   int pixel_width = 0, pixel_height = 0;
-  float density = 1;  // Pixels to the unit. Everything else, the pointer included, counts in units.
+  float density = 1;  // Pixels to the system's own unit, such as a CSS pixel.
 };
 
 // What the page and the desktop program share: Dear ImGui on the current OpenGL context, the player and the screen.
 class Application {
  public:
-  Application(player::DraftStore& store, ui::Fonts::Fallback fallback, const char* shader_version);
+  Application(player::DraftStore& drafts, player::DraftStore& settings, ui::Fonts::Fallback fallback,
+              const char* shader_version);
 
   player::Player& player() { return player_; }
+  player::Settings& settings() { return settings_; }
   ui::Screen& screen() { return screen_; }
+  // The system's units to one of ours, on the last frame. Everything but the surface, the pointer included, is in ours.
+  float magnification() const { return magnification_; }
+
+  // Puts the settings' language and motion in force. Each frame does so too.
+  void apply_settings();
 
   // `now` is in seconds, from any start.
   void draw_frame(ui::Host& host, const Surface& surface, double now);
@@ -37,7 +47,11 @@ class Application {
   Context context_;
   ui::Fonts fonts_;
   player::Player player_;
+  player::Settings settings_;
+  std::unique_ptr<ui::Exporter> exporter_;
   ui::Screen screen_;
+  float magnification_ = 1;
+  int64_t wording_revision_ = 0;
   double last_frame_time_ = 0;
   bool was_busy_ = false;
   int frames_to_settle_ = 0;

@@ -1,6 +1,7 @@
 #include "player/playhead.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace stridescope::player {
 namespace {
@@ -14,13 +15,17 @@ constexpr float beat_margin = 1e-3F;    // A beat's very end already belongs to 
 
 void Playhead::load(std::span<const Step> steps) {
   timeline_ = Timeline(steps);
-  pause();
+  motion_ = Motion::Resting;
   enter(0);
 }
 
 void Playhead::enter(size_t step) {
   index_ = step;
   at_ = 0;
+  reword();
+}
+
+void Playhead::reword() {
   beats_ = is_empty() ? std::vector<scene::Beat>() : scene::beats_of(this->step());
   comparison_ = is_empty() ? std::nullopt : scene::comparison_of(this->step());
 }
@@ -44,7 +49,18 @@ float Playhead::seconds_of(size_t beat) const {
   return is_quick ? quick_step_seconds / static_cast<float>(beats_.size()) : std::max(beats_[beat].seconds, 0.01F);
 }
 
-void Playhead::play() {
+void Playhead::play() { reduces_motion_ ? seek(index_, 1) : start(); }
+
+void Playhead::pause() {
+  at_ = at();
+  motion_ = Motion::Resting;
+}
+
+void Playhead::set_reduced_motion(bool is_reduced) {
+  if (std::exchange(reduces_motion_, is_reduced) != is_reduced && is_reduced && is_moving()) pause();
+}
+
+void Playhead::start() {
   if (is_empty()) return;
   if (is_at_end()) enter(0);
   motion_ = Motion::Playing;
@@ -63,7 +79,11 @@ void Playhead::next_beat() {
   const size_t current = beat();
   const bool is_waiting = !is_moving() && at_ <= start_of(current);
   motion_ = Motion::OneBeat;
-  if (is_waiting) return;
+  if (!is_waiting) leave_beat(current);
+  if (reduces_motion_) pause();
+}
+
+void Playhead::leave_beat(size_t current) {
   if (current + 1 < beats_.size()) {
     at_ = start_of(current + 1);
   } else if (index_ + 1 < step_count()) {

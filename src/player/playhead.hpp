@@ -19,7 +19,8 @@ class Playhead {
   size_t step_count() const { return timeline_.steps().size(); }
   size_t index() const { return index_; }
   const Step& step() const { return timeline_.steps()[index_]; }
-  float at() const { return at_; }
+  // With reduced motion, a beat that is playing shows only its last frame.
+  float at() const { return reduces_motion_ && is_moving() ? last_frame_of(beat()) : at_; }
   const std::vector<scene::Beat>& beats() const { return beats_; }
   size_t beat() const { return is_empty() ? 0 : scene::beat_at(at_, beats_.size()); }
   bool is_at_end() const { return is_empty() || (index_ + 1 == step_count() && at_ >= 1); }
@@ -30,10 +31,14 @@ class Playhead {
   const std::optional<scene::Beat>& comparison() const { return comparison_; }
   bool is_comparing() const { return motion_ == Motion::Comparing; }
 
-  // From the start, if it rests at the end.
+  // From the start, if it rests at the end. With reduced motion it rests on the step's result instead.
   void play();
-  void pause() { motion_ = Motion::Resting; }
-  void toggle() { is_playing() ? pause() : play(); }
+  void pause();
+  // The Play button, which also plays with reduced motion.
+  void toggle() { is_playing() ? pause() : start(); }
+  void set_reduced_motion(bool is_reduced);
+  // The captions are made again, as in another language.
+  void reword();
   // Pauses. Both numbers are brought into range.
   void seek(size_t step, float at);
   // Plays one beat, then rests on its last frame.
@@ -50,11 +55,13 @@ class Playhead {
  private:
   enum class Motion : uint8_t { Resting, Playing, OneBeat, Comparing };
 
+  void start();
   void enter(size_t step);
   float start_of(size_t beat) const;
   float last_frame_of(size_t beat) const;
   float seconds_of(size_t beat) const;
   bool is_skimming() const;
+  void leave_beat(size_t current);
   void leave_step();
 
   Timeline timeline_;
@@ -63,6 +70,7 @@ class Playhead {
   size_t index_ = 0;
   float at_ = 0;
   float speed_ = 1;
+  bool reduces_motion_ = false;
   Motion motion_ = Motion::Resting;
 };
 

@@ -1,8 +1,7 @@
 #include "player/readout.hpp"
 
-#include <fmt/format.h>
-
 #include "player/lines.hpp"
+#include "text/message.hpp"
 
 namespace stridescope::player {
 namespace {
@@ -10,8 +9,10 @@ namespace {
 constexpr size_t most_output_shown = 50'000;
 
 std::string with_line(int line, std::string_view message) {
-  return line > 0 ? fmt::format("Line {}: {}", line, message) : std::string(message);
+  return line > 0 ? text::say("Line {0}: {1}", line, message) : std::string(message);
 }
+
+std::string first_line_of(const Stop& stop) { return with_line(stop.span.line, line_at(stop.text(), 1)); }
 
 std::string_view printed_so_far(const Player& player) {
   const std::string_view printed = player.latest().printed;
@@ -27,7 +28,7 @@ void add_printed(std::vector<Passage>& passages, std::string_view printed) {
     const size_t cut = printed.size() - most_output_shown;
     const size_t line_end = printed.find('\n', cut);
     printed.remove_prefix(line_end == std::string_view::npos ? cut : line_end + 1);
-    passages.push_back({Tone::Quiet, "Only the end of the output is shown."});
+    passages.push_back({Tone::Quiet, text::say("Only the end of the output is shown.")});
   }
   if (!printed.empty()) passages.push_back({Tone::Plain, std::string(printed)});
 }
@@ -43,7 +44,7 @@ std::vector<Passage> output_of(const Player& player) {
   const Trace& trace = player.latest();
   std::vector<Passage> passages;
   if (!player.drafts().is_saved()) {
-    passages.push_back({Tone::Warning, "Your code cannot be saved here. Copy it before you leave."});
+    passages.push_back({Tone::Warning, text::say("Your code cannot be saved here. Copy it before you leave.")});
   }
   for (const Note& note : trace.notes) passages.push_back({tone_of(note.level), with_line(note.line, note.message)});
   add_printed(passages, printed_so_far(player));
@@ -56,21 +57,22 @@ std::vector<Passage> output_of(const Player& player) {
 
 Caption caption_of(const Player& player) {
   if (!player.alert().empty() && player.is_alert_an_error()) return {.text = player.alert(), .is_error = true};
-  const Playhead& playhead = player.playhead();
   const std::optional<Stop>& stop = player.latest().stop;
-  if (stop && (player.is_stale() || playhead.is_empty())) {
-    return {.text = with_line(stop->span.line, line_at(stop->text(), 1)),
-            .detail = player.is_stale() ? "The picture is from the last code that ran." : "",
-            .is_error = true};
-  }
-  if (playhead.is_empty()) return {};
+  if (!stop || !player.is_stale()) return caption_of(player.playhead(), stop);
+  return {.text = first_line_of(*stop),
+          .detail = text::say("The picture is from the last code that ran."),
+          .is_error = true};
+}
+
+Caption caption_of(const Playhead& playhead, const std::optional<Stop>& stop) {
+  if (playhead.is_empty()) return stop ? Caption{.text = first_line_of(*stop), .is_error = true} : Caption();
   if (const auto& comparison = playhead.comparison(); comparison && playhead.is_comparing()) {
     return {.text = comparison->caption, .detail = comparison->detail};
   }
   const scene::Beat& beat = playhead.beats()[playhead.beat()];
   if (stop && playhead.is_at_end() && !fails(playhead.step())) {
     return {.text = beat.caption,
-            .detail = fmt::format("The program then stops at line {}: {}", stop->span.line, line_at(stop->text(), 1))};
+            .detail = text::say("The program then stops at line {0}: {1}", stop->span.line, line_at(stop->text(), 1))};
   }
   return {.text = beat.caption, .detail = beat.detail};
 }

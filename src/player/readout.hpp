@@ -26,6 +26,8 @@ struct Caption {
 };
 
 Caption caption_of(const Player& player);
+// For a run that ended in `stop`.
+Caption caption_of(const Playhead& playhead, const std::optional<Stop>& stop);
 
 // Those for the error come first.
 std::vector<const Fix*> fixes_of(const Trace& trace);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "text/message.hpp"
+
 namespace stridescope::player {
 namespace {
 
@@ -34,6 +36,14 @@ std::vector<TensorRow> tensor_table(const Step& step) {
                     .sharers = fmt::format("{}", fmt::join(sharers, ", "))});
   }
   return rows;
+}
+
+std::string sentence_of(const TensorRow& row) {
+  if (row.sharers.empty()) {
+    return text::say("{0}: shape {1}, strides {2}, its own storage", row.name, row.shape, row.strides);
+  }
+  return text::say("{0}: shape {1}, strides {2}, shares storage with {3}", row.name, row.shape, row.strides,
+                   row.sharers);
 }
 
 size_t most_live_tensors(std::span<const Step> steps) {

@@ -16,6 +16,8 @@ struct TensorRow {
 // The tensors that variables hold after `step`. An array's strides are in bytes, as NumPy gives them.
 std::vector<TensorRow> tensor_table(const Step& step);
 
+std::string sentence_of(const TensorRow& row);
+
 size_t most_live_tensors(std::span<const Step> steps);
 
 }  // namespace stridescope::player

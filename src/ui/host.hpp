@@ -25,6 +25,14 @@ class Host {
   virtual void offer_files(Widgets& widgets, const Box& button, bool was_clicked) = 0;
   // The user asked for a file that the program wrote.
   virtual void save_file(const WrittenFile& file) = 0;
+  // A download on the page, and a new file in the Open menu's folder on the desktop. Gives the name or the path that
+  // it got. Throws player::FileError.
+  virtual std::string save_bytes(const std::string& name, std::string bytes) = 0;
+  virtual void copy_text(const std::string& text) = 0;
+  // The page's own address without its # part; empty on the desktop.
+  virtual std::string page_address() const = 0;
+  // In a new tab. The desktop has no addresses to open.
+  virtual void open_address(const std::string& /*address*/) {}
   // The keys belong to some text, and not to the player.
   virtual bool is_typing() const = 0;
 };

@@ -13,9 +13,16 @@ constexpr float lowest_side_without_tabs = 560;
 
 void lay_out_tabs(ScreenLayout& layout, const SideNeeds& needs) {
   scene::Box rest = layout.side;
-  layout.tabs = cut_top(rest, 38);
+  layout.tabs = cut_top(rest, layout.is_stacked ? 44 : 38);
   layout.offers = cut_bottom(rest, needs.offers_height);
   layout.fixes = cut_bottom(rest, std::min(needs.fixes_height, std::round(rest.height * 0.5F)));
+  // With room, the controls stay in reach under the lesson and under the code that they edit.
+  const float controls = needs.controls_height + 10;
+  if ((needs.tab == Tab::Lesson || needs.tab == Tab::Code) && needs.controls_height > 0 &&
+      rest.height - controls >= 280) {
+    layout.controls = cut_bottom(rest, std::round(controls));
+  }
+  if (needs.tab == Tab::Lesson) layout.lesson = rest;
   if (needs.tab == Tab::Code) layout.editor = rest;
   if (needs.tab == Tab::Controls) layout.controls = rest;
   if (needs.tab == Tab::Tensors) layout.tensors = rest;
@@ -33,17 +40,19 @@ float tensors_section_height(size_t rows, float room) {
 // The code comes first. Offers come and go as the user types, so they take their room from the output.
 void lay_out_sections(ScreenLayout& layout, const SideNeeds& needs) {
   scene::Box rest = layout.side;
+  layout.lesson = cut_top(rest, std::round(std::min(needs.lesson_height, rest.height * 0.36F)));
   const float height = rest.height;
   const bool has_controls = needs.controls_height > 0;
-  const float controls = has_controls ? std::min(needs.controls_height + section_heading_height, height * 0.3F) : 0;
+  const float controls =
+      has_controls ? std::min(needs.controls_height + section_heading_height, layout.side.height * 0.26F) : 0;
   const float all_lines = static_cast<float>(needs.code_lines + 2) * layout.code_size * 1.5F;
   const float code = std::clamp(all_lines, height * 0.36F, height * 0.55F);
-  const float least_output = std::max(height * 0.2F, 150.0F);
+  const float least_output = std::max(height * 0.2F, needs.lesson_height > 0 ? 96.0F : 150.0F);
   const float spare = height - controls - code - least_output;
   const float tensors = tensors_section_height(needs.tensor_rows, std::min(spare, height * 0.24F));
 
   scene::Box bottom = cut_bottom(rest, std::round(least_output + std::clamp(spare - tensors, 0.0F, height * 0.1F)));
-  layout.offers = cut_bottom(bottom, std::min(needs.offers_height, bottom.height - 80));
+  layout.offers = cut_bottom(bottom, std::min(needs.offers_height, bottom.height - 50));
   layout.tensors = cut_bottom(rest, tensors);
   layout.controls = cut_bottom(rest, std::round(controls));
   if (needs.fixes_height > 0) {
@@ -56,26 +65,73 @@ void lay_out_sections(ScreenLayout& layout, const SideNeeds& needs) {
   (must_share && needs.tab == Tab::Tensors ? layout.tensors : layout.output) = bottom;
 }
 
-float side_width(float screen_width, std::optional<float> dragged) {
-  const float usual = screen_width < 1000 ? 340 : std::clamp(screen_width * 0.295F, 396.0F, 560.0F);
+float side_width(float screen_width, Mode mode, std::optional<float> dragged) {
+  float usual = screen_width < 1000 ? 340 : std::clamp(screen_width * 0.295F, 396.0F, 560.0F);
+  if (mode == Mode::Presenting) usual = screen_width * 0.36F;
   return std::round(std::clamp(dragged.value_or(usual), narrowest_side, screen_width - narrowest_stage));
+}
+
+float side_height(float screen_height, const SideNeeds& needs) {
+  const float usual = screen_height * (needs.lesson_height > 0 ? 0.3F : 0.28F);
+  return std::round(std::max(std::min(needs.height.value_or(usual), screen_height - 300), std::min(usual, 44.0F)));
+}
+
+// Only the picture and what plays it. The controls go beside it or below it, if either leaves it room.
+ScreenLayout lay_out_embedded(scene::Size screen, const SideNeeds& needs) {
+  constexpr float controls_width = 330;
+  ScreenLayout layout;
+  scene::Box rest = {0, 0, screen.width, screen.height};
+  const float controls = std::round(needs.controls_height) + section_heading_height;
+  const bool has_controls = needs.controls_height > 0;
+  layout.is_stacked = screen.width < controls_width + 620;
+  layout.transport = cut_bottom(rest, screen.height >= 600 ? 90 : 52);
+  if (!layout.is_stacked) {
+    layout.side = cut_right(rest, has_controls ? controls_width : 0);
+  } else {
+    layout.side = cut_bottom(rest, has_controls && rest.height - controls >= 370 ? controls : 0);
+  }
+  layout.controls = layout.side;
+  layout.caption = cut_bottom(rest, std::round(std::clamp(screen.height * 0.16F, 56.0F, 88.0F)));
+  layout.stage = rest;
+  return layout;
 }
 
 }  // namespace
 
-ScreenLayout lay_out(scene::Size screen, const SideNeeds& needs) {
+// Presenting gives every screen about the same few units, so that text keeps its share of the wall.
+float magnification(scene::Size screen, Mode mode) {
+  const auto to_fit = [&](float width, float height) { return std::min(screen.width / width, screen.height / height); };
+  const float usual = std::max(to_fit(1920, 1000), 1.0F);
+  if (mode == Mode::Presenting) return std::max(to_fit(760, 580), 1.0F);
+  return mode == Mode::Embedded ? std::clamp(to_fit(420, 340), 0.8F, usual) : usual;
+}
+
+ScreenLayout lay_out(scene::Size screen, Mode mode, const SideNeeds& needs) {
+  if (mode == Mode::Embedded) return lay_out_embedded(screen, needs);
   ScreenLayout layout;
   scene::Box rest = {0, 0, screen.width, screen.height};
+  const bool is_presenting = mode == Mode::Presenting;
   const bool is_low = screen.height < 560;
+  const bool is_narrow = screen.width < 560;
   layout.is_stacked = screen.width < narrowest_side + narrowest_stage || (screen.width < 900 && screen.height > 1000);
-  layout.top_bar = cut_top(rest, layout.is_stacked || is_low ? 46 : 52);
-  layout.side = layout.is_stacked ? cut_bottom(rest, std::round(screen.height * 0.28F))
-                                  : cut_left(rest, side_width(screen.width, needs.width));
-  layout.transport = cut_bottom(rest, layout.is_stacked || is_low ? 96 : 116);
-  layout.caption = cut_bottom(rest, is_low ? 64 : 100);
+  layout.top_bar = cut_top(rest, (is_low || is_presenting) && !is_narrow ? 44 : 52);
+  if (is_presenting && !layout.is_stacked) {
+    layout.transport = cut_bottom(rest, 52);
+    layout.caption = cut_bottom(rest, 84);
+  }
+  if (!is_presenting || !needs.is_hidden) {
+    layout.side = layout.is_stacked ? cut_bottom(rest, side_height(screen.height, needs))
+                                    : cut_left(rest, side_width(screen.width, mode, needs.width));
+  }
+  if (!is_presenting || layout.is_stacked) {
+    const bool is_short = screen.height < (layout.is_stacked ? 720.0F : 420.0F);
+    const float full = layout.is_stacked ? 104 : (is_low ? 92 : 116);
+    layout.transport = cut_bottom(rest, is_short ? 52 : full);
+    layout.caption = cut_bottom(rest, is_low ? 64 : (layout.is_stacked ? 88 : 100));
+  }
   layout.stage = rest;
-  layout.code_size = layout.side.width < 420 ? 13 : 14;
-  if (layout.is_stacked || layout.side.height < lowest_side_without_tabs) {
+  layout.code_size = layout.side.width < 420 && !is_presenting ? 13 : 14;
+  if (layout.is_stacked || is_presenting || layout.side.height < lowest_side_without_tabs) {
     lay_out_tabs(layout, needs);
   } else {
     lay_out_sections(layout, needs);

@@ -9,7 +9,10 @@ namespace {
 constexpr float menu_padding = 6;
 constexpr float group_heading_height = 30;
 
-float row_height(const MenuItem& item) { return item.detail.empty() ? 34 : 48; }
+float row_height(const MenuItem& item) {
+  if (!item.detail.empty()) return 48;
+  return is_phone() ? 42 : 34;
+}
 
 float content_height(std::span<const MenuItem> items) {
   float height = 0;
@@ -32,13 +35,41 @@ Box menu_box(const Box& button, float width, float height) {
 
 bool menu_row(Widgets& widgets, const std::string& name, Box row, const MenuItem& item) {
   const scene::Theme& theme = widgets.theme();
-  const Press state = widgets.press(name, row);
+  const Meaning meaning = {.role = item.is_choice || item.is_current ? Role::Option : Role::MenuItem,
+                           .label = item.detail.empty() ? item.label : item.label + ", " + item.detail,
+                           .is_on = item.is_current};
+  const Press state = widgets.press(name, row, meaning);
   if (state.is_hovered) widgets.painter().fill(row, theme.accent_wash, 5);
   row = inset(row, 10, 6);
   if (item.is_current) widgets.icon(Icon::Check, cut_right(row, 16).center(), theme.accent);
   if (!item.detail.empty()) widgets.label(cut_bottom(row, 17), item.detail, small_font, theme.muted);
   widgets.label(row, item.label, item.font, item.is_current ? theme.accent : theme.ink);
   return state.was_clicked;
+}
+
+// Two items may have one label, as drafts that begin alike do.
+std::string target_name(const std::string& menu_name, std::span<const MenuItem> items, size_t index) {
+  const MenuItem& item = items[index];
+  if (!item.name.empty()) return item.name;
+  const auto is_alike = [&](const MenuItem& other) { return other.label == item.label; };
+  const std::span<const MenuItem> earlier = items.first(index);
+  const bool is_repeat = std::any_of(earlier.begin(), earlier.end(), is_alike);
+  return menu_name + ": " + item.label + (is_repeat ? " " + std::to_string(index) : "");
+}
+
+std::optional<size_t> menu_rows(Widgets& widgets, const std::string& name, Box rest, std::span<const MenuItem> items) {
+  std::optional<size_t> chosen;
+  rest.width = ImGui::GetContentRegionAvail().x;
+  for (size_t index = 0; index < items.size(); ++index) {
+    const MenuItem& item = items[index];
+    if (!item.heading.empty()) {
+      const Box heading = inset(cut_top(rest, group_heading_height), 10, 0).moved({0, 3});
+      widgets.label(heading, item.heading, heading_font, widgets.theme().muted);
+      widgets.read_out(heading, item.heading, Role::Heading);
+    }
+    if (menu_row(widgets, target_name(name, items, index), cut_top(rest, row_height(item)), item)) chosen = index;
+  }
+  return chosen;
 }
 
 }  // namespace
@@ -57,18 +88,9 @@ std::optional<size_t> menu(Widgets& widgets, const std::string& name, const Box&
 
   std::optional<size_t> chosen;
   widgets.draw_cover(box, widgets.theme().paper, widgets.theme().outline);
-  widgets.scroll_area("items", inset(box, menu_padding, menu_padding), content_height(items), [&](Box rest) {
-    rest.width = ImGui::GetContentRegionAvail().x;
-    for (size_t index = 0; index < items.size(); ++index) {
-      const MenuItem& item = items[index];
-      if (!item.heading.empty()) {
-        const Box heading = cut_top(rest, group_heading_height);
-        widgets.label(inset(heading, 10, 0).moved({0, 3}), item.heading, heading_font, widgets.theme().muted);
-      }
-      ImGui::PushID(static_cast<int>(index));
-      if (menu_row(widgets, name + ": " + item.label, cut_top(rest, row_height(item)), item)) chosen = index;
-      ImGui::PopID();
-    }
+  widgets.in_layer(Layer::Menu, [&] {
+    widgets.scroll_area("items", inset(box, menu_padding, menu_padding), content_height(items),
+                        [&](const Box& content) { chosen = menu_rows(widgets, name, content, items); });
   });
   if (chosen || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();

@@ -14,6 +14,8 @@ struct MenuItem {
   std::string heading;  // Starts a group with this item.
   Font font = button_font;
   bool is_current = false;
+  bool is_choice = false;  // It is spoken as checked or not, even while another is current.
+  std::string name;        // Of its target; by default the menu's name, a colon and the label.
 };
 
 // Whether the menu `name` is open. A click on its button opens it.

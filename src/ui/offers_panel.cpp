@@ -21,15 +21,18 @@ float OffersPanel::height(const player::Player& player) {
 void OffersPanel::draw_definition(Widgets& widgets, Box row, player::Player& player, Host& host,
                                   const std::string& name) {
   const scene::Theme& theme = widgets.theme();
-  const bool was_clicked = widgets.button("define", cut_right(row, 72), "Define", Emphasis::Strong);
+  const std::string action = text::say("Define");
+  const Box button = cut_right(row, button_width(action));
   cut_right(row, 6);
-  const std::string question = "Shape of " + name;
+  const std::string question = text::say("Shape of {}", name);
   const Box prompt = cut_left(row, std::min(std::ceil(text::width_of(question, button_font)) + 10, row.width - 110));
   const Host::Field field = host.show_shape_field(widgets, row);
+  const bool was_clicked = widgets.button("define", button, action, Emphasis::Strong);
   if ((was_clicked || field.was_submitted) && !player.define_missing_name(field.text)) refused_shape_ = field.text;
   if (refused_shape_ != field.text) refused_shape_.reset();
   if (refused_shape_) {
-    widgets.label(prompt, "Like 2, 3", button_font, theme.danger);
+    widgets.label(prompt, text::say("Like 2, 3"), button_font, theme.danger);
+    widgets.announce(text::say("Like 2, 3"));
   } else {
     widgets.label(prompt, question, button_font, theme.ink);
   }
@@ -44,10 +47,11 @@ void OffersPanel::draw(Widgets& widgets, const Box& box, player::Player& player,
     draw_definition(widgets, next_row(), player, host, stop->undefined_name);
   } else if (stop && stop->may_run_longer) {
     const Box row = next_row();
-    const Press state = widgets.press("run longer", row);
+    const Press state = widgets.press("run longer", row, {.label = text::say("Run longer")});
     if (state.was_clicked) player.run_longer();
     // Drawn after the click, since this frame stays on the screen for as long as the run takes.
-    widgets.draw_button(row, player.is_about_to_run_longer() ? "Running…" : "Run longer", state, Emphasis::Strong);
+    widgets.draw_button(row, player.is_about_to_run_longer() ? text::say("Running…") : text::say("Run longer"), state,
+                        Emphasis::Strong);
   }
   if (!player.latest().files.empty()) offer_written_files(widgets, next_row(), player.latest().files, host);
 }

@@ -1,38 +1,56 @@
 #pragma once
 
 #include "player/player.hpp"
+#include "player/settings.hpp"
+#include "ui/command.hpp"
+#include "ui/export_dialog.hpp"
+#include "ui/gallery.hpp"
 #include "ui/host.hpp"
+#include "ui/keys_dialog.hpp"
 #include "ui/layout.hpp"
-#include "ui/offers_panel.hpp"
+#include "ui/share_dialog.hpp"
+#include "ui/side_panel.hpp"
 #include "ui/stage.hpp"
 #include "ui/transport.hpp"
 
 namespace stridescope::ui {
 
-// The whole interface. It owns only what is not the player's: the camera, the open tab, the width of the side panel.
+// The whole interface. It owns only what is not the player's: the mode, the camera, the open tab and the dialogs.
 class Screen {
  public:
-  Screen(const Fonts& fonts, player::Player& player) : widgets_(fonts), player_(player) {}
+  Screen(const Fonts& fonts, player::Player& player, player::Settings& settings)
+      : widgets_(fonts), player_(player), settings_(settings), side_(widgets_, player) {}
 
   // Within a Dear ImGui frame.
   void draw(Host& host);
+  // Something other than the player needs more frames.
+  bool is_busy() const { return export_dialog_.is_busy(); }
 
-  const Widgets& widgets() const { return widgets_; }
+  Mode mode() const { return mode_; }
+  void set_mode(Mode mode);
+
+  Widgets& widgets() { return widgets_; }
   Stage& stage() { return stage_; }
+  ExportDialog& export_dialog() { return export_dialog_; }
 
  private:
-  ScreenLayout current_layout();
-  void draw_side(const ScreenLayout& layout, Host& host);
-  void draw_tabs(const Box& box);
-  void draw_switcher(const Box& box);
-  void draw_divider(const Box& side);
+  void handle_keys(const Host& host);
+  void obey(Command command);
+  void open_neighbouring_lesson(int64_t direction);
+  void draw_top_bar(const Box& box, Host& host);
+  void draw_transport(const Box& box, Host& host);
 
   Widgets widgets_;
   player::Player& player_;
+  player::Settings& settings_;
+  Mode mode_ = Mode::Normal;
+  SidePanel side_;
   Stage stage_;
   Transport transport_;
-  OffersPanel offers_;
-  SideNeeds side_;
+  Gallery gallery_;
+  ShareDialog share_dialog_;
+  ExportDialog export_dialog_;
+  KeysDialog keys_dialog_;
 };
 
 }  // namespace stridescope::ui

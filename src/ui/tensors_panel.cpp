@@ -1,7 +1,5 @@
 #include "ui/tensors_panel.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
 #include <numeric>
 
@@ -13,18 +11,24 @@ namespace {
 
 constexpr Font tensor_font = {Face::Mono, 12.5F};
 constexpr Font tensor_name_font = {Face::MonoBold, 12.5F};
-constexpr std::array column_headings = {"TENSORS", "SHAPE", "STRIDES", "STORAGE"};
+constexpr std::array column_headings = {text::phrase("TENSORS"), text::phrase("SHAPE"), text::phrase("STRIDES"),
+                                        text::phrase("STORAGE")};
 
 using Columns = std::array<float, column_headings.size()>;
 
 float rows_height(size_t count) { return static_cast<float>(count) * tensor_row_height + 8; }
 
-std::string storage_text(const player::TensorRow& row) { return row.sharers.empty() ? "own" : "with " + row.sharers; }
+std::string storage_text(const player::TensorRow& row) {
+  return row.sharers.empty() ? text::say("own") : text::say("with {}", row.sharers);
+}
 
 // Each column gets a share by its need, starting from that of its heading.
 Columns column_widths(const std::vector<player::TensorRow>& rows, float width) {
   constexpr float gap = 10;
-  Columns widths = {66, 56, 66, 62};
+  Columns widths{};
+  for (size_t column = 0; column < widths.size(); ++column) {
+    widths.at(column) = text::width_of(text::say(column_headings.at(column)), heading_font) + gap;
+  }
   for (const player::TensorRow& row : rows) {
     const Columns needed = {std::min(text::width_of(row.name, tensor_name_font), 170.0F),
                             text::width_of(row.shape, tensor_font), text::width_of(row.strides, tensor_font),
@@ -45,10 +49,8 @@ Columns column_widths(const std::vector<player::TensorRow>& rows, float width) {
 
 void draw_tensor_row(Widgets& widgets, Box box, const player::TensorRow& row, const Columns& widths) {
   const scene::Theme& theme = widgets.theme();
-  if (widgets.press("tensor " + row.name, box, ImGuiMouseCursor_Arrow).is_hovered) {
-    widgets.tip(fmt::format("{}: shape {}, strides {}, {}", row.name, row.shape, row.strides,
-                            row.sharers.empty() ? "its own storage" : "shares storage with " + row.sharers));
-  }
+  if (widgets.press("tensor " + row.name, box, ImGuiMouseCursor_Arrow).is_hovered)
+    widgets.tip(player::sentence_of(row));
   const auto cell = [&](size_t column, std::string_view content, Font font, Color color) {
     Box place = cut_left(box, widths.at(column));
     cut_right(place, 6);
@@ -68,14 +70,14 @@ void draw_tensors(Widgets& widgets, const Box& box, const player::Playhead& play
   Box rest = box;
   Box headings = inset(cut_top(rest, section_heading_height), 20, 0).moved({0, 3});
   for (size_t column = 0; column < widths.size(); ++column) {
-    widgets.painter().text(middle_left(cut_left(headings, widths.at(column))), column_headings.at(column), heading_font,
-                           widgets.theme().muted);
+    widgets.label(cut_left(headings, widths.at(column)), text::say(column_headings.at(column)), heading_font,
+                  widgets.theme().muted);
   }
   widgets.scroll_area("tensors", rest, rows_height(rows.size()), [&](Box content) {
     cut_left(content, 20);
     if (rows.empty()) {
-      widgets.label({content.x, content.y, content.width, tensor_row_height}, "No variable holds a tensor yet.",
-                    small_font, widgets.theme().muted);
+      widgets.label({content.x, content.y, content.width, tensor_row_height},
+                    text::say("No variable holds a tensor yet."), small_font, widgets.theme().muted);
     }
     for (const player::TensorRow& row : rows) {
       const Box line = cut_top(content, tensor_row_height);

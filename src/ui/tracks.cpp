@@ -57,13 +57,19 @@ size_t start_of_row(const std::vector<Entry>& entries, size_t first, size_t curr
 
 bool step_chip(Widgets& widgets, const Box& box, const Entry& entry, size_t current_step) {
   const scene::Theme& theme = widgets.theme();
-  const Press state = widgets.press(fmt::format("step {}", entry.first), box);
   const Color strong = entry.fails ? theme.danger : theme.accent;
   const bool is_current = current_step >= entry.first && current_step < entry.end();
+  const std::string spoken = text::say("Step {0}: {1}", entry.first + 1, entry.label);
+  const Press state = widgets.press(fmt::format("step {}", entry.first), box,
+                                    {.role = Role::Option, .label = spoken, .is_on = is_current});
   const bool is_ahead = current_step < entry.first && !entry.fails;
   const Color wash = entry.fails ? theme.danger_wash : theme.accent_wash;
   const Color resting = is_ahead ? theme.panel : wash;
   widgets.painter().fill(box, is_current ? strong : resting, box.height / 2);
+  if (!is_current && resting == theme.paper) {
+    widgets.painter().draw(
+        scene::Plate{.box = box.grown(-0.5F), .radius = box.height / 2, .edge = theme.rule, .edge_width = 1});
+  }
   if (state.is_hovered) widgets.painter().fill(box, thinned(theme.ink, 0.07F), box.height / 2);
   const Color ink = is_ahead ? theme.muted : strong;
   widgets.painter().centered_text(box, text::elided(entry.label, chip_font, box.width - 12), chip_font,
@@ -71,10 +77,10 @@ bool step_chip(Widgets& widgets, const Box& box, const Entry& entry, size_t curr
   return state.was_clicked;
 }
 
-bool overflow_chip(Widgets& widgets, const std::string& name, Box& row, size_t hidden) {
+bool overflow_chip(Widgets& widgets, const std::string& name, const std::string& spoken, Box& row, size_t hidden) {
   if (hidden == 0) return false;
   const Box box = cut_left(row, overflow_width(hidden));
-  const Press state = widgets.press(name, box);
+  const Press state = widgets.press(name, box, {.label = spoken});
   widgets.painter().centered_text(box, fmt::format("+{}", hidden), small_font,
                                   state.is_hovered ? widgets.theme().accent : widgets.theme().muted);
   return state.was_clicked;
@@ -120,19 +126,29 @@ void draw_beat_labels(const Widgets& widgets, const Box& row, const Playhead& pl
   }
 }
 
+std::string step_text(const Playhead& playhead, size_t index) {
+  const Step& step = playhead.timeline().steps()[index];
+  return text::say("Step {0}: {1}, line {2}", index + 1, step.op, step.span.line);
+}
+
 }  // namespace
 
 void draw_program_track(Widgets& widgets, const Box& box, Playhead& playhead) {
   const std::vector<Entry>& entries = playhead.timeline().entries();
-  const Press state = widgets.press("program track", {box.x, box.y - 6, box.width, 16});
+  const Meaning meaning = {.role = Role::Slider,
+                           .label = text::say("Step"),
+                           .now = static_cast<double>(playhead.index() + 1),
+                           .min = 1,
+                           .max = static_cast<double>(playhead.step_count()),
+                           .value = step_text(playhead, playhead.index())};
+  const Press state = widgets.press("program track", {box.x, box.y - 6, box.width, 16}, meaning);
+  if (state.nudge > 0) playhead.seek(playhead.index() + 1, 1);
+  if (state.nudge < 0 && playhead.index() > 0) playhead.seek(playhead.index() - 1, 1);
   const Part pointed = part_at(pointer_share(box), entries.size());
   const Part within = part_at(pointed.share, entries[pointed.index].count);
   const size_t pointed_step = entries[pointed.index].first + within.index;
   if (state.is_held) playhead.seek(pointed_step, within.share);
-  if (state.is_hovered) {
-    const Step& step = playhead.timeline().steps()[pointed_step];
-    widgets.tip(fmt::format("Step {}: {}, line {}", pointed_step + 1, step.op, step.span.line));
-  }
+  if (state.is_hovered) widgets.tip(step_text(playhead, pointed_step));
 
   const scene::Theme& theme = widgets.theme();
   const float pitch = box.width / as_float(entries.size());
@@ -159,14 +175,14 @@ void draw_step_track(Widgets& widgets, const Box& box, Playhead& playhead, size_
 
   std::optional<size_t> chosen;
   Box row = box;
-  if (overflow_chip(widgets, "earlier steps", row, first_shown)) chosen = first_shown - 1;
+  if (overflow_chip(widgets, "earlier steps", text::say("Earlier steps"), row, first_shown)) chosen = first_shown - 1;
   for (size_t entry = first_shown; entry < end; ++entry) {
     const float room = row.width - overflow_width(entries.size() - end);
     const Box chip = cut_left(row, std::min(chip_width(entries[entry]), room));
     if (step_chip(widgets, chip, entries[entry], playhead.index())) chosen = entry;
     if (entry + 1 < end) cut_left(row, chip_gap);
   }
-  if (overflow_chip(widgets, "later steps", row, entries.size() - end)) chosen = end;
+  if (overflow_chip(widgets, "later steps", text::say("Later steps"), row, entries.size() - end)) chosen = end;
   if (chosen) {
     playhead.seek(entries[*chosen].first, 0);
     playhead.play();
@@ -174,10 +190,19 @@ void draw_step_track(Widgets& widgets, const Box& box, Playhead& playhead, size_
 }
 
 void draw_beat_track(Widgets& widgets, const Box& bar, Playhead& playhead) {
-  const Box reach = {bar.x - 4, bar.y - 12, bar.width + 8, bar.height + 36};
-  if (widgets.press("beat track", reach).is_held) playhead.seek(playhead.index(), pointer_share(bar));
+  const Box reach = {bar.x - 4, bar.y - 9, bar.width + 8, bar.height + 35};
+  const Meaning meaning = {.role = Role::Slider,
+                           .label = text::say("Beat"),
+                           .now = static_cast<double>(playhead.beat() + 1),
+                           .min = 1,
+                           .max = static_cast<double>(playhead.beats().size()),
+                           .value = playhead.beats()[playhead.beat()].label};
+  const Press state = widgets.press("beat track", reach, meaning);
+  if (state.is_held) playhead.seek(playhead.index(), pointer_share(bar));
+  if (state.nudge > 0) playhead.next_beat();
+  if (state.nudge < 0) playhead.previous_beat();
   draw_beat_bars(widgets, bar, playhead);
-  draw_beat_labels(widgets, {bar.x, bar.bottom() + 9, bar.width, 18}, playhead);
+  draw_beat_labels(widgets, {bar.x, bar.bottom() + 7, bar.width, 18}, playhead);
 }
 
 }  // namespace stridescope::ui

@@ -1,7 +1,12 @@
+// Targets, layers and scrolling. The controls that are built on them are in widget_looks.cpp.
+
 #include "ui/widgets.hpp"
+
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace stridescope::ui {
 namespace {
@@ -24,11 +29,39 @@ void set_style(const scene::Theme& theme) {
   style.Colors[ImGuiCol_ScrollbarGrabActive] = ImColor(to_imgui(theme.muted));
 }
 
+// What the current window shows of `box`, at least `margin` from its edges.
+Box shown_part(const Box& box, float margin = 0) {
+  const ImRect clip = ImGui::GetCurrentWindowRead()->ClipRect;
+  const float left = std::max(box.x, clip.Min.x + margin);
+  const float top = std::max(box.y, clip.Min.y + margin);
+  const Box part = {left, top, std::min(box.right(), clip.Max.x - margin) - left,
+                    std::min(box.bottom(), clip.Max.y - margin) - top};
+  return is_shown(part) ? part : Box();
+}
+
+void scroll_into_view(const Box& box) {
+  const Box wanted = inset(box, 0, -8);
+  ImGui::ScrollToRect(ImGui::GetCurrentWindow(), {wanted.x, wanted.y, wanted.right(), wanted.bottom()},
+                      ImGuiScrollFlags_KeepVisibleEdgeY | ImGuiScrollFlags_NoScrollParent);
+}
+
+// A finger that started on a slider or in some other window does not scroll this one.
+bool is_swiped() {
+  if (!is_touch() || !ImGui::IsMouseDragging(ImGuiMouseButton_Left)) return false;
+  const ImVec2 drag = ImGui::GetMouseDragDelta(ImGuiMouseButton_Left);
+  return std::abs(drag.y) > std::abs(drag.x) &&
+         ImGui::IsWindowFocused(ImGuiFocusedFlags_ChildWindows | ImGuiFocusedFlags_NoPopupHierarchy);
+}
+
 }  // namespace
 
 Point pointer() { return from_imgui(ImGui::GetMousePos()); }
 
 bool is_touch() { return ImGui::GetIO().MouseSource == ImGuiMouseSource_TouchScreen; }
+
+scene::Size screen_size() { return {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y}; }
+
+bool is_phone() { return screen_size().width < 560; }
 
 float pointer_share(const Box& box) {
   return std::clamp(pointer().x - box.x, 0.0F, box.width) / std::max(box.width, 1.0F);
@@ -36,131 +69,97 @@ float pointer_share(const Box& box) {
 
 void Widgets::begin_frame() {
   set_style(theme_);
+  focus_.begin_frame(targets_);
   targets_.clear();
-  cover_ = {};
+  announcement_.clear();
+  cover_ = ring_ = {};
+  text_count_ = 0;
+}
+
+void Widgets::end_frame() {
+  focus_.end_frame(targets_);
+  if (!is_shown(ring_)) return;
+  ImGui::GetForegroundDrawList()->AddRect(to_imgui(ring_.origin()), {ring_.right(), ring_.bottom()},
+                                          to_imgui(theme_.accent), corner_radius + 2, 0, 2.5F);
+}
+
+void Widgets::in_layer(Layer layer, const std::function<void()>& draw) {
+  const Layer below = std::exchange(layer_, layer);
+  draw();
+  layer_ = below;
 }
 
 void Widgets::draw_cover(const Box& box, Color fill, Color edge) {
-  cover_ = box;
+  cover_ = is_shown(cover_) ? cover_.joined(box) : box;
   painter_.draw(
       scene::Plate{.box = box.grown(-0.5F), .radius = corner_radius, .fill = fill, .edge = edge, .edge_width = 1});
 }
 
-Press Widgets::press(const std::string& name, const Box& box, ImGuiMouseCursor cursor) {
+Press Widgets::key_target(const std::string& name, const Box& box, Meaning meaning) {
+  const bool can_focus = is_tab_stop(meaning.role) && layer_ == focus_.top_layer();
+  targets_.push_back({name, shown_part(box), std::move(meaning), layer_});
+  if (!can_focus) return {};
+  const bool is_focused = focus_.name() == name;
+  if (is_focused && focus_.is_visible()) {
+    ring_ = shown_part(box.grown(3), 1.5F);
+    if (focus_.has_moved() && box.height < ImGui::GetWindowHeight()) scroll_into_view(box);
+  }
+  return {
+      .was_clicked = focus_.activated() == name, .is_focused = is_focused, .nudge = is_focused ? focus_.nudge() : 0};
+}
+
+Press Widgets::press(const std::string& name, const Box& box, Meaning meaning, ImGuiMouseCursor cursor) {
   if (!is_shown(box)) return {};
+  Press state = key_target(name, box, std::move(meaning));
   ImGui::SetCursorScreenPos(to_imgui(box.origin()));
-  const bool was_released = ImGui::InvisibleButton(name.c_str(), {box.width, box.height});
-  if (ImGui::IsItemVisible()) targets_.push_back({name, box});
-  const Press state = {.is_hovered = ImGui::IsItemHovered(),
-                       .is_held = ImGui::IsItemActive(),
-                       .was_clicked = was_released && !was_dragged()};
+  if (ImGui::InvisibleButton(name.c_str(), {box.width, box.height}) && !was_dragged()) state.was_clicked = true;
+  state.is_hovered = ImGui::IsItemHovered();
+  state.is_held = ImGui::IsItemActive();
   if (state.is_hovered || state.is_held) ImGui::SetMouseCursor(cursor);
   return state;
 }
 
-void Widgets::draw_plate(const Box& box, const Press& state, Emphasis emphasis) const {
-  scene::Plate plate = {
-      .box = box.grown(-0.5F), .radius = corner_radius, .fill = theme_.paper, .edge = theme_.rule, .edge_width = 1};
-  if (state.is_hovered) plate.edge = theme_.outline;
-  if (emphasis == Emphasis::Strong) plate.fill = plate.edge = theme_.accent;
-  painter_.draw(plate);
-  if (state.is_hovered) painter_.fill(box, thinned(theme_.ink, state.is_held ? 0.12F : 0.04F), corner_radius);
+Press Widgets::press(const std::string& name, const Box& box, ImGuiMouseCursor cursor) {
+  return press(name, box, {.role = Role::Pointer}, cursor);
 }
 
-void Widgets::draw_button(const Box& box, std::string_view label, const Press& state, Emphasis emphasis) const {
-  draw_plate(box, state, emphasis);
-  painter_.centered_text(box, text::elided(label, button_font, box.width - 8), button_font, ink_on(emphasis));
+void Widgets::read_out(const Box& box, std::string_view utf8, Role role) {
+  if (utf8.empty()) return;
+  key_target("text " + std::to_string(text_count_++), box, {.role = role, .label = std::string(utf8)});
 }
 
-bool Widgets::button(const std::string& name, const Box& box, std::string_view label, Emphasis emphasis) {
-  const Press state = press(name, box);
-  draw_button(box, label, state, emphasis);
-  return state.was_clicked;
+void Widgets::announce(std::string_view utf8) {
+  if (!announcement_.empty()) announcement_ += ' ';
+  announcement_ += utf8;
 }
 
-bool Widgets::icon_button(const std::string& name, const Box& box, Icon shape, Emphasis emphasis) {
-  const Press state = press(name, box);
-  draw_plate(box, state, emphasis);
-  icon(shape, box.center(), ink_on(emphasis));
-  return state.was_clicked;
-}
-
-bool Widgets::toggle(const std::string& name, const Box& box, bool is_on) {
-  const Press state = press(name, box);
-  const Box track = band({box.x, box.y, switch_width, box.height}, 22);
-  const Color off = state.is_hovered ? theme_.faint : theme_.outline;
-  painter_.fill(track, is_on ? theme_.accent : off, 11);
-  painter_.fill({is_on ? track.right() - 20 : track.x + 2, track.y + 2, 18, 18}, theme_.paper, 9);
-  return state.was_clicked;
-}
-
-bool Widgets::menu_button(const std::string& name, const Box& box, std::string_view label, Font font) {
-  constexpr float arrow_room = 16;
-  const Press state = press(name, box);
-  draw_plate(box, state, Emphasis::Plain);
-  const std::string shown = text::elided(label, font, box.width - arrow_room - 14);
-  const Point start = box.center() - Point{(painter_.width_of(shown, font) + arrow_room) / 2, 0};
-  const float width = painter_.text(start, shown, font, theme_.ink);
-  icon(Icon::Down, start + Point{width + arrow_room - 4, 0}, theme_.ink);
-  return state.was_clicked;
-}
-
-void Widgets::icon(Icon shape, Point center, Color color, float scale) const {
-  const auto placed = [&](std::vector<Point> points) {
-    for (Point& point : points) point = center + point * scale;
-    return points;
-  };
-  const auto stroke = [&](std::vector<Point> points) {
-    painter_.draw(scene::Line{.points = placed(std::move(points)), .color = color, .width = 1.7F * scale});
-  };
-  switch (shape) {
-    case Icon::Left:
-      return stroke({{2, -5}, {-3, 0}, {2, 5}});
-    case Icon::Right:
-      return stroke({{-2, -5}, {3, 0}, {-2, 5}});
-    case Icon::Check:
-      return stroke({{-5, 0}, {-1.5F, 3.5F}, {5, -4}});
-    case Icon::Down:
-      return painter_.draw(scene::Polygon{placed({{-4, -2}, {4, -2}, {0, 3.5F}}), color});
-    case Icon::Play:
-      return painter_.draw(scene::Polygon{placed({{-4.5F, -7}, {7, 0}, {-4.5F, 7}}), color});
-    case Icon::Pause:
-      painter_.fill({center.x - 6, center.y - 7, 4, 14}, color, 1);
-      return painter_.fill({center.x + 2, center.y - 7, 4, 14}, color, 1);
+// Up and Down scroll the area that holds the focus. One that holds no stop for Tab is a stop itself.
+void Widgets::scroll_by_keys(const char* name, const Box& box, size_t first_target) {
+  constexpr float line = 40;
+  const auto inside = [&] { return std::span(targets_).subspan(first_target); };
+  const auto any_inside = [&](auto holds) { return std::any_of(inside().begin(), inside().end(), holds); };
+  if (!any_inside([](const Target& target) { return is_tab_stop(target.meaning.role); })) {
+    key_target(std::string(name) + " scroller", box, {.role = Role::Scroller, .label = text::say("Scrolling text")});
   }
-}
-
-void Widgets::label(const Box& box, std::string_view utf8, Font font, Color color) const {
-  painter_.text(middle_left(box), text::elided(utf8, font, box.width), font, color);
-}
-
-void Widgets::rule_above(const Box& box) const { painter_.fill({box.x, box.y, box.width, 1}, theme_.rule); }
-
-void Widgets::tip(std::string_view utf8) {
-  if (is_touch() || !ImGui::IsItemHovered()) return;
-  const float screen_width = ImGui::GetIO().DisplaySize.x;
-  const std::string shown = text::elided(utf8, small_font, screen_width - 40);
-  const float width = std::ceil(painter_.width_of(shown, small_font)) + 20;
-  const float left = std::max(std::min(pointer().x - width / 2, screen_width - width - 8), 8.0F);
-  const Box box = {std::floor(left), std::floor(ImGui::GetItemRectMin().y) - 32, width, 26};
-  ImGui::SetNextWindowPos(to_imgui(box.origin()));
-  ImGui::SetNextWindowSize({box.width, box.height});
-  if (!ImGui::BeginTooltip()) return;
-  draw_cover(box, theme_.ink, theme_.ink);
-  painter_.centered_text(box, shown, small_font, theme_.paper);
-  ImGui::EndTooltip();
+  const Role role = focus_.role();
+  if (layer_ != focus_.top_layer() || layer_ == Layer::Menu || takes_arrows(role) || role == Role::Field) return;
+  const bool has_keys =
+      layer_ == Layer::Dialog || any_inside([&](const Target& one) { return one.name == focus_.name(); });
+  if (!has_keys || ImGui::GetIO().KeyShift) return;
+  if (ImGui::IsKeyPressed(ImGuiKey_UpArrow)) ImGui::SetScrollY(std::max(ImGui::GetScrollY() - line, 0.0F));
+  if (ImGui::IsKeyPressed(ImGuiKey_DownArrow)) ImGui::SetScrollY(ImGui::GetScrollY() + line);
 }
 
 void Widgets::scroll_area(const char* name, const Box& box, float content_height,
-                          const std::function<void(const Box&)>& draw_content) const {
+                          const std::function<void(const Box&)>& draw_content) {
   if (!is_shown(box)) return;
   ImGui::SetCursorScreenPos(to_imgui(box.origin()));
   ImGui::SetNextWindowContentSize({0, content_height});
   if (ImGui::BeginChild(name, {box.width, box.height})) {
-    const bool is_swiped = is_touch() && ImGui::IsMouseDragging(ImGuiMouseButton_Left) &&
-                           ImGui::IsWindowFocused(ImGuiFocusedFlags_ChildWindows);
-    if (is_swiped) ImGui::SetScrollY(ImGui::GetScrollY() - ImGui::GetIO().MouseDelta.y);
+    if (is_swiped()) ImGui::SetScrollY(ImGui::GetScrollY() - ImGui::GetIO().MouseDelta.y);
+    const size_t first_target = targets_.size();
     draw_content({box.x, box.y - ImGui::GetScrollY(), box.width, content_height});
+    if (ImGui::GetScrollMaxY() > 0) scroll_by_keys(name, box, first_target);
   }
   ImGui::EndChild();
 }

@@ -1,7 +1,5 @@
 #include "ui/written_files.hpp"
 
-#include <fmt/format.h>
-
 #include "player/tensor_files.hpp"
 #include "scene/notation.hpp"
 #include "ui/menu.hpp"
@@ -12,12 +10,13 @@ void offer_written_files(Widgets& widgets, const Box& button, const std::vector<
   const auto size_of = [](const WrittenFile& file) { return scene::bytes_text(std::ssize(*file.bytes)); };
   if (files.size() == 1) {
     const std::string name = scene::short_name(player::plain_file_name(files[0].name));
-    if (widgets.button("save file", button, fmt::format("Save {} ({})", name, size_of(files[0])))) {
+    if (widgets.button("save file", button, text::say("Save {0} ({1})", name, size_of(files[0])))) {
       host.save_file(files[0]);
     }
     return;
   }
-  const bool was_clicked = widgets.button("save file", button, fmt::format("Save one of {} files…", files.size()));
+  const bool was_clicked = widgets.button(
+      "save file", button, text::say_count(std::ssize(files), "Save one of {} file…", "Save one of {} files…"));
   if (!is_menu_open("written", was_clicked)) return;
   std::vector<MenuItem> items;
   items.reserve(files.size());

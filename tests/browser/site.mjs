@@ -37,6 +37,8 @@ function chromiumPath() {
   return candidates.find(existsSync) ?? assert.fail("These tests need chromium on PATH.");
 }
 
+export const launchChromium = () => chromium.launch({ executablePath: chromiumPath(), args: FLAGS });
+
 /** One open page, and the ways in which a user acts on it. */
 class Visit {
   constructor(page) {
@@ -127,7 +129,7 @@ export function useSite() {
   let browser;
   before(async () => {
     await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-    browser = await chromium.launch({ executablePath: chromiumPath(), args: FLAGS });
+    browser = await launchChromium();
   });
   after(async () => {
     await browser?.close();

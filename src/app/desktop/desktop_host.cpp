@@ -34,16 +34,21 @@ void DesktopHost::open_path(const std::string& path) {
   } catch (const player::FileError& error) {
     player_.set_alert(error.what());
   } catch (const Error& error) {
-    player_.set_alert("Cannot open " + path + ": " + error.message);
+    player_.set_alert(text::say("Cannot open {0}: {1}", path, error.message));
   }
 }
 
 void DesktopHost::save_file(const WrittenFile& file) {
   try {
-    player_.set_alert("Saved " + player::save_beside_others(file, files_.folder().string()), false);
+    player_.set_alert(text::say("Saved {}", player::save_beside_others(file, files_.folder().string())), false);
   } catch (const player::FileError& error) {
     player_.set_alert(error.what());
   }
+}
+
+std::string DesktopHost::save_bytes(const std::string& name, std::string bytes) {
+  return player::save_beside_others({name, std::make_shared<const std::string>(std::move(bytes))},
+                                    files_.folder().string());
 }
 
 void DesktopHost::show_editor(ui::Widgets& widgets, const scene::Box& box, float font_size) {

@@ -18,6 +18,9 @@ class DesktopHost : public ui::Host {
   Field show_shape_field(ui::Widgets& widgets, const scene::Box& box) override;
   void offer_files(ui::Widgets& widgets, const scene::Box& button, bool was_clicked) override;
   void save_file(const WrittenFile& file) override;
+  std::string save_bytes(const std::string& name, std::string bytes) override;
+  void copy_text(const std::string& text) override { ImGui::SetClipboardText(text.c_str()); }
+  std::string page_address() const override { return ""; }
   bool is_typing() const override { return editor_.has_keys() || output_.has_keys() || shape_.has_keys(); }
 
  private:

@@ -38,7 +38,8 @@ void FileMenu::list_folder() {
   }
   std::sort(found.begin(), found.end());
 
-  items_ = {{.label = "↑ Enclosing folder", .detail = error ? error.message() : "", .heading = folder_.string()}};
+  items_ = {
+      {.label = text::say("↑ Enclosing folder"), .detail = error ? error.message() : "", .heading = folder_.string()}};
   paths_ = {folder_.parent_path()};
   for (const auto& [is_file, path] : found) {
     items_.push_back({.label = path.filename().string() + (is_file ? "" : "/"),

@@ -12,8 +12,9 @@
 
 #include "app/application.hpp"
 #include "app/desktop/desktop_host.hpp"
-#include "app/desktop/draft_file.hpp"
+#include "app/desktop/system_choices.hpp"
 #include "app/desktop/system_fonts.hpp"
+#include "app/desktop/user_file.hpp"
 
 namespace stridescope {
 namespace {
@@ -37,6 +38,7 @@ class NativeWindow {
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // The projector keeps its picture while another screen is used.
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     const scene::Size size = first_size();
@@ -80,7 +82,31 @@ class NativeWindow {
     if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle_, (title + " – Stridescope").c_str());
   }
 
+  void fill_screen(bool is_wanted) {
+    if (is_wanted == (glfwGetWindowMonitor(handle_) != nullptr)) return;
+    if (!is_wanted) return glfwSetWindowMonitor(handle_, nullptr, x_, y_, width_, height_, GLFW_DONT_CARE);
+    glfwGetWindowPos(handle_, &x_, &y_);
+    glfwGetWindowSize(handle_, &width_, &height_);
+    GLFWmonitor* monitor = monitor_at(x_ + width_ / 2, y_ + height_ / 2);
+    const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
+    if (mode != nullptr) glfwSetWindowMonitor(handle_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+  }
+
  private:
+  // A teacher drags the window to the projector first.
+  static GLFWmonitor* monitor_at(int x, int y) {
+    int count = 0;
+    GLFWmonitor** monitors = glfwGetMonitors(&count);
+    for (GLFWmonitor* monitor : std::span(monitors, static_cast<size_t>(count))) {
+      int left = 0;
+      int top = 0;
+      glfwGetMonitorPos(monitor, &left, &top);
+      const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+      if (mode != nullptr && x >= left && x < left + mode->width && y >= top && y < top + mode->height) return monitor;
+    }
+    return glfwGetPrimaryMonitor();
+  }
+
   static scene::Size first_size() {
     constexpr scene::Size wanted = {1440, 860};
     GLFWmonitor* monitor = glfwGetPrimaryMonitor();
@@ -99,6 +125,7 @@ class NativeWindow {
   GLFWwindow* handle_ = nullptr;
   std::map<int, GLFWcursor*> cursors_;
   std::string title_;
+  int x_ = 0, y_ = 0, width_ = 0, height_ = 0;  // To come back to from full screen.
 };
 
 // Each stroke goes down and up at once, and the system does the repeating. Dear ImGui then gives it a frame of its own,
@@ -119,7 +146,7 @@ class Desktop {
     ImGui_ImplGlfw_InitForOpenGL(window_.handle(), true);
     glfwSetKeyCallback(window_.handle(), pass_key);
     glfwSetCursorPosCallback(window_.handle(), [](GLFWwindow* handle, double x, double y) {
-      const double scale = of(handle).window_.units_per_pointer_step();
+      const double scale = of(handle).window_.units_per_pointer_step() / of(handle).application_.magnification();
       ImGui_ImplGlfw_CursorPosCallback(handle, x * scale, y * scale);
     });
     glfwSetDropCallback(window_.handle(), [](GLFWwindow* handle, int count, const char** paths) {
@@ -135,6 +162,10 @@ class Desktop {
 
   void open(const WindowOptions& options) {
     player::Player& player = application_.player();
+    application_.settings().set_system(system_choices());
+    application_.settings().set_for_visit({.language = options.language, .theme = options.theme});
+    application_.apply_settings();
+    if (options.presents) application_.screen().set_mode(ui::Mode::Presenting);
     player.resume();
     if (!options.lesson.empty()) player.open_lesson(options.lesson);
     if (!options.path.empty()) host_.open_path(options.path);
@@ -153,6 +184,7 @@ class Desktop {
       glfwSwapBuffers(window_.handle());
       window_.show_cursor(ImGui::GetMouseCursor());
       window_.show_title(application_.player().title());
+      window_.fill_screen(application_.screen().mode() == ui::Mode::Presenting);
       std::this_thread::sleep_until(next_frame);
       if (application_.wants_frame()) {
         glfwPollEvents();
@@ -167,8 +199,9 @@ class Desktop {
   static Desktop& of(GLFWwindow* handle) { return *static_cast<Desktop*>(glfwGetWindowUserPointer(handle)); }
 
   NativeWindow window_;
-  DraftFile drafts_;
-  Application application_{drafts_, SystemFonts(), "#version 150"};
+  UserFile drafts_ = UserFile::for_drafts();
+  UserFile settings_ = UserFile::for_settings();
+  Application application_{drafts_, settings_, SystemFonts(), "#version 150"};
   DesktopHost host_{application_.player()};
 };
 

@@ -10,6 +10,8 @@ struct WindowOptions {
   std::string lesson;
   std::optional<size_t> step;  // Opens paused at this step.
   float at = 1;
+  std::string language, theme;  // Empty leaves the choice to the settings.
+  bool presents = false;
 };
 
 // Returns when the user closes the window. Throws if it cannot be opened.

@@ -3,54 +3,11 @@
 #include <emscripten/emscripten.h>
 #include <emscripten/html5_webgl.h>
 
-#include <algorithm>
-#include <array>
-#include <memory>
-
-#include "app/web/browser.hpp"
-#include "app/web/page_host.hpp"
+#include "app/web/page.hpp"
 #include "player/advised_run.hpp"
 #include "player/report.hpp"
 
 namespace stridescope {
-namespace {
-
-struct Page {
-  BrowserDrafts drafts;
-  Application application{drafts, BrowserFont(), "#version 300 es"};
-  PageHost host{application};
-  std::string answer;  // The last text that was returned, which the page copies at once.
-};
-
-Page& page() {
-  static Page only;
-  return only;
-}
-
-// The player, for a command that will need drawing.
-player::Player& woken_player() {
-  page().application.wake();
-  return page().application.player();
-}
-
-const char* answer(std::string text) { return (page().answer = std::move(text)).c_str(); }
-
-ImGuiKey key_named(std::string_view name) {
-  constexpr std::array<std::pair<std::string_view, ImGuiKey>, 8> keys = {{{" ", ImGuiKey_Space},
-                                                                          {"ArrowLeft", ImGuiKey_LeftArrow},
-                                                                          {"ArrowRight", ImGuiKey_RightArrow},
-                                                                          {"ArrowUp", ImGuiKey_UpArrow},
-                                                                          {"ArrowDown", ImGuiKey_DownArrow},
-                                                                          {"Home", ImGuiKey_Home},
-                                                                          {"End", ImGuiKey_End},
-                                                                          {"Escape", ImGuiKey_Escape}}};
-  for (const auto& [known, key] : keys) {
-    if (known == name) return key;
-  }
-  return ImGuiKey_None;
-}
-
-}  // namespace
 
 extern "C" {
 
@@ -63,7 +20,10 @@ EMSCRIPTEN_KEEPALIVE const char* page_start() {
   attributes.preserveDrawingBuffer = true;  // So that the picture can be copied while no frames are drawn.
   const EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context = emscripten_webgl_create_context("canvas", &attributes);
   if (context == 0 || emscripten_webgl_make_context_current(context) != EMSCRIPTEN_RESULT_SUCCESS) return "";
-  return answer(theme_json(page().application.screen().widgets().theme()));
+  Application& application = page().application;
+  application.settings().set_system(browser_choices());
+  application.apply_settings();
+  return answer(theme_json(application.settings().theme()));
 }
 
 EMSCRIPTEN_KEEPALIVE const char* page_frame(int pixel_width, int pixel_height, float density, double now) {
@@ -111,38 +71,6 @@ EMSCRIPTEN_KEEPALIVE void page_seek(size_t step, float at) {
   player::Player& player = woken_player();
   player.run_pending();
   player.playhead().seek(step, at);
-}
-
-EMSCRIPTEN_KEEPALIVE void page_point(float x, float y, bool is_touch) {
-  ImGui::GetIO().AddMouseSourceEvent(is_touch ? ImGuiMouseSource_TouchScreen : ImGuiMouseSource_Mouse);
-  ImGui::GetIO().AddMousePosEvent(x, y);
-}
-
-EMSCRIPTEN_KEEPALIVE void page_leave() { ImGui::GetIO().AddMousePosEvent(-FLT_MAX, -FLT_MAX); }
-
-EMSCRIPTEN_KEEPALIVE void page_press(bool is_down) {
-  ImGui::GetIO().AddMouseButtonEvent(ImGuiMouseButton_Left, is_down);
-}
-
-EMSCRIPTEN_KEEPALIVE void page_wheel(float notches) { ImGui::GetIO().AddMouseWheelEvent(0, notches); }
-
-EMSCRIPTEN_KEEPALIVE void page_pinch(float x, float y, float factor, float shift_x, float shift_y) {
-  page().application.screen().stage().pinch({x, y}, factor, {shift_x, shift_y});
-}
-
-// One stroke, down and up: the browser does the repeating. Gives whether the key is one that the player takes.
-EMSCRIPTEN_KEEPALIVE bool page_key(const char* text, size_t size, bool is_shifted) {
-  ImGuiIO& io = ImGui::GetIO();
-  const ImGuiKey key = key_named({text, size});
-  if (key == ImGuiKey_None) {
-    if (size == 1) io.AddInputCharacter(static_cast<unsigned char>(*text));
-    return false;
-  }
-  io.AddKeyEvent(ImGuiMod_Shift, is_shifted);
-  io.AddKeyEvent(key, true);
-  io.AddKeyEvent(key, false);
-  io.AddKeyEvent(ImGuiMod_Shift, false);
-  return true;
 }
 
 }  // extern "C"

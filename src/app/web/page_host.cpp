@@ -84,7 +84,9 @@ json screen_json(Application& application) {
   frame["cover"] = box_json(application.screen().widgets().cover());
   frame["hasMenu"] = ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
   json& targets = frame["targets"] = json::object();
-  for (const ui::Target& target : application.screen().widgets().targets()) targets[target.name] = box_json(target.box);
+  for (const ui::Target& target : application.screen().widgets().targets()) {
+    if (ui::is_shown(target.box)) targets[target.name] = box_json(target.box);
+  }
   return frame;
 }
 
@@ -109,6 +111,11 @@ void PageHost::offer_files(ui::Widgets& /*widgets*/, const scene::Box& /*button*
   wants_file_ = was_clicked;
 }
 
+std::string PageHost::save_bytes(const std::string& name, std::string bytes) {
+  download({name, std::make_shared<const std::string>(std::move(bytes))});
+  return name;
+}
+
 std::string PageHost::draw_frame(const Surface& surface, double now) {
   editor_ = output_ = shape_ = {};
   application_.draw_frame(*this, surface, now);
@@ -119,7 +126,9 @@ std::string PageHost::draw_frame(const Surface& surface, double now) {
   frame["output"] = box_json(output_);
   frame["shape"] = box_json(shape_);
   frame["codeSize"] = code_size_;
-  frame["wantsFile"] = wants_file_;
+  frame["wantsFile"] = std::exchange(wants_file_, false);
+  if (!to_copy_.empty()) frame["toCopy"] = std::exchange(to_copy_, {});
+  if (!to_open_.empty()) frame["toOpen"] = std::exchange(to_open_, {});
   const player::Player& player = application_.player();
   if (std::exchange(revision_on_page_, player.revision()) != player.revision()) frame["source"] = player.source();
   if (std::vector<player::Passage> passages = player::output_of(player); passages != passages_on_page_) {

@@ -5,6 +5,7 @@
 
 #include "app/application.hpp"
 #include "app/web/browser_files.hpp"
+#include "app/web/browser_settings.hpp"
 #include "player/readout.hpp"
 
 namespace stridescope {
@@ -24,8 +25,12 @@ class PageHost : public ui::Host {
   void show_output(ui::Widgets& /*widgets*/, const scene::Box& box) override { output_ = box; }
   Field show_shape_field(ui::Widgets& widgets, const scene::Box& box) override;
   void offer_files(ui::Widgets& widgets, const scene::Box& button, bool was_clicked) override;
-  // The page passes on only the keys that no text has taken.
   void save_file(const WrittenFile& file) override { download(file); }
+  std::string save_bytes(const std::string& name, std::string bytes) override;
+  void copy_text(const std::string& text) override { to_copy_ = text; }
+  std::string page_address() const override { return browser_address(); }
+  void open_address(const std::string& address) override { to_open_ = address; }
+  // The page passes on only the keys that no text has taken.
   bool is_typing() const override { return false; }
 
  private:
@@ -34,6 +39,7 @@ class PageHost : public ui::Host {
   float code_size_ = 14;
   bool wants_file_ = false;
   Field shape_field_;
+  std::string to_copy_, to_open_;
   int64_t revision_on_page_ = 0;
   std::vector<player::Passage> passages_on_page_;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "player/lines.hpp"
+#include "ui/focus.hpp"
 
 namespace stridescope::ui {
 namespace {
@@ -50,8 +51,6 @@ void paste_into(TextBuffer& buffer, bool is_multiline) {
 }
 
 }  // namespace
-
-bool is_enter_pressed() { return ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter); }
 
 void handle_reading_keys(TextBuffer& buffer, const TextRows& rows, size_t rows_per_page) {
   if (const auto place = caret_target(buffer, rows, rows_per_page)) buffer.move_to(*place, ImGui::GetIO().KeyShift);

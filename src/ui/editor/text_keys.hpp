@@ -11,6 +11,4 @@ void handle_reading_keys(player::TextBuffer& buffer, const TextRows& rows, size_
 // This frame's keys that change the text.
 void handle_editing_keys(player::TextBuffer& buffer, bool is_multiline);
 
-bool is_enter_pressed();
-
 }  // namespace stridescope::ui

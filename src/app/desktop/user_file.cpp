@@ -1,4 +1,4 @@
-#include "app/desktop/draft_file.hpp"
+#include "app/desktop/user_file.hpp"
 
 #include <fmt/format.h>
 
@@ -11,13 +11,13 @@
 namespace stridescope {
 namespace {
 
-std::filesystem::path state_folder() {
+std::filesystem::path user_folder(const char* xdg_variable, const char* under_home) {
   const auto folder_in = [](const char* variable) {
     const char* value = std::getenv(variable);
     return std::filesystem::path(value != nullptr ? value : "");
   };
-  if (folder_in("XDG_STATE_HOME").is_absolute()) return folder_in("XDG_STATE_HOME");
-  return folder_in("HOME").empty() ? folder_in("LOCALAPPDATA") : folder_in("HOME") / ".local" / "state";
+  if (folder_in(xdg_variable).is_absolute()) return folder_in(xdg_variable);
+  return folder_in("HOME").empty() ? folder_in("LOCALAPPDATA") : folder_in("HOME") / under_home;
 }
 
 bool write_whole(const std::filesystem::path& path, const std::string& text) {
@@ -29,11 +29,15 @@ bool write_whole(const std::filesystem::path& path, const std::string& text) {
 
 }  // namespace
 
-DraftFile::DraftFile() {
-  if (const auto folder = state_folder(); !folder.empty()) path_ = folder / "stridescope" / "drafts-v1.json";
+UserFile::UserFile(const std::filesystem::path& folder, const char* name) {
+  if (!folder.empty()) path_ = folder / "stridescope" / name;
 }
 
-std::string DraftFile::load() {
+UserFile UserFile::for_drafts() { return {user_folder("XDG_STATE_HOME", ".local/state"), "drafts-v1.json"}; }
+
+UserFile UserFile::for_settings() { return {user_folder("XDG_CONFIG_HOME", ".config"), "settings.json"}; }
+
+std::string UserFile::load() {
   try {
     return player::read_file(path_.string());
   } catch (const player::FileError&) {
@@ -41,8 +45,8 @@ std::string DraftFile::load() {
   }
 }
 
-// Written under another name first, so that a full disk or a crash leaves the old drafts whole.
-bool DraftFile::save(const std::string& text) {
+// Written under another name first, so that a full disk or a crash leaves the old file whole.
+bool UserFile::save(const std::string& text) {
   if (path_.empty()) return false;
   std::error_code error;
   std::filesystem::create_directories(path_.parent_path(), error);

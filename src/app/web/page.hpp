@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+
+#include "app/web/browser.hpp"
+#include "app/web/browser_settings.hpp"
+#include "app/web/page_host.hpp"
+
+// What the functions that the page calls have in common.
+namespace stridescope {
+
+struct Page {
+  BrowserDrafts drafts;
+  BrowserSettings settings;
+  Application application{drafts, settings, BrowserFont(), "#version 300 es"};
+  PageHost host{application};
+  std::string answer;  // The last text that was returned, which the page copies at once.
+};
+
+inline Page& page() {
+  static Page only;
+  return only;
+}
+
+// The player, for a command that will need drawing.
+inline player::Player& woken_player() {
+  page().application.wake();
+  return page().application.player();
+}
+
+inline const char* answer(std::string text) { return (page().answer = std::move(text)).c_str(); }
+
+}  // namespace stridescope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "player/player.hpp"
+#include "ui/host.hpp"
+#include "ui/layout.hpp"
+#include "ui/lesson_panel.hpp"
+#include "ui/offers_panel.hpp"
+
+namespace stridescope::ui {
+
+// The lesson, the code, the controls, the tensors and the output: one above the other, or as tabs.
+class SidePanel {
+ public:
+  SidePanel(Widgets& widgets, player::Player& player) : widgets_(widgets), player_(player) {}
+
+  // What it has to hold if it is `width` wide.
+  const SideNeeds& measure(float width, Mode mode);
+  const SideNeeds& needs() const { return needs_; }
+  void draw(const ScreenLayout& layout, Mode mode, Host& host);
+
+  void show(Tab tab);
+  void toggle_hidden() { needs_.is_hidden = !needs_.is_hidden; }
+  // A clicker's press, which the lesson may use up.
+  bool take_click();
+
+ private:
+  std::vector<Tab> tabs(Mode mode) const;
+  Box body_of(const ScreenLayout& layout, Box section, const std::string& heading);
+  void draw_tabs(const ScreenLayout& layout, Mode mode);
+  void draw_switcher(const Box& box);
+  void draw_divider(const Box& side);
+
+  Widgets& widgets_;
+  player::Player& player_;
+  LessonPanel lesson_;
+  OffersPanel offers_;
+  SideNeeds needs_;
+  std::string lesson_id_;  // Of the lesson that was open on the frame before.
+};
+
+}  // namespace stridescope::ui
