@@ -50,7 +50,9 @@ class Frame {
   using Visitor = std::function<void(std::string_view, const Value&)>;
   // The variables of the function and of the comprehensions running in it; in a module, its globals.
   void visit_locals(const Visitor& visit) const;
-  void visit_globals(const Visitor& visit) const;
+  // As `visit_locals`, without a module's globals. Gives whether the frame is in a function or a class.
+  bool visit_slots(const Visitor& visit) const;
+  void visit_globals(const Visitor& visit, size_t most = SIZE_MAX) const;  // The newest `most` of them.
   bool is_library() const { return is_library_; }
   const Frame* caller() const { return caller_; }
   Module& module() const { return module_; }

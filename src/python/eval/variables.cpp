@@ -175,18 +175,23 @@ void Frame::release_variables() {
   }
 }
 
-void Frame::visit_locals(const Visitor& visit) const {
+bool Frame::visit_slots(const Visitor& visit) const {
   for (const Environment* environment = environment_.get(); environment; environment = environment->parent.get()) {
     for (size_t slot = 0; slot < environment->slots.size(); ++slot) {
       if (environment->slots[slot].is_present()) visit(environment->scope.slots[slot].name, environment->slots[slot]);
     }
-    if (environment->scope.role != ast::Scope::Role::Comprehension) return;
+    if (environment->scope.role != ast::Scope::Role::Comprehension) return true;
   }
-  visit_globals(visit);
+  return false;
 }
 
-void Frame::visit_globals(const Visitor& visit) const {
-  for (const Dict::Entry& entry : globals_.entries_with_gaps()) {
+void Frame::visit_locals(const Visitor& visit) const {
+  if (!visit_slots(visit)) visit_globals(visit);
+}
+
+void Frame::visit_globals(const Visitor& visit, size_t most) const {
+  const std::span entries(globals_.entries_with_gaps());
+  for (const Dict::Entry& entry : entries.last(std::min(most, entries.size()))) {
     if (const auto* name = entry.key.as<Str>()) visit(name->text(), entry.value);
   }
 }
@@ -195,12 +200,19 @@ void visit_variables(const std::function<void(std::string_view name, const Value
   const Frame* frame = state().frame;
   while (frame && frame->is_library()) frame = frame->caller();
   if (!frame) return;
-  std::unordered_set<std::string_view> seen;
   const auto offer = [&](std::string_view name, const Value& value) {
-    if (!value.is(Kind::Unavailable) && !name.starts_with("__") && seen.insert(name).second) visit(name, value);
+    if (!value.is(Kind::Unavailable) && !name.starts_with("__")) visit(name, value);
   };
-  frame->visit_locals(offer);
-  frame->visit_globals(offer);
+  std::unordered_set<std::string_view> local_names;
+  frame->visit_slots([&](std::string_view name, const Value& value) {
+    if (local_names.insert(name).second) offer(name, value);
+  });
+  // This runs at every step, so a program of thousands of assignments would otherwise take quadratic time.
+  constexpr size_t newest_globals = 512;
+  const auto offer_unless_hidden = [&](std::string_view name, const Value& value) {
+    if (local_names.empty() || !local_names.contains(name)) offer(name, value);
+  };
+  frame->visit_globals(offer_unless_hidden, newest_globals);
 }
 
 bool in_library_code() { return state().frame && state().frame->is_library(); }
