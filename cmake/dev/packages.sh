@@ -58,6 +58,9 @@ chromium     | has chromium                           | chromium                
 firefox      | has_firefox                            | firefox-esr                        | firefox
 xvfb         | has_xvfb                               | xvfb xauth libgl1-mesa-dri         |
 screen-tools | has_screen_tools                       | xdotool x11-apps imagemagick       |
+dpkg-dev     | has dpkg-shlibdeps                     | dpkg-dev file                      |
+desktop-file | has desktop-file-validate              | desktop-file-utils                 | desktop-file-utils
+strace       | has strace                             | strace                             | strace
 shellcheck   | has shellcheck                         | shellcheck                         | shellcheck
 clang-format | has clang-format-$CLANG_FORMAT_VERSION | clang-format-$CLANG_FORMAT_VERSION |
 clang-tidy   | has clang-tidy-$CLANG_TIDY_VERSION     | clang-tidy-$CLANG_TIDY_VERSION     |
