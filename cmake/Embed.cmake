@@ -29,3 +29,12 @@ function(stridescope_embed_python target table folder)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.py)
   stridescope_embed(${target} ${table} ${folder} ${files})
 endfunction()
+
+# Gives the page the files that follow, which it fetches by base name (web/src/site-files.ts). `target` builds them.
+function(stridescope_site_files target)
+  if(EMSCRIPTEN)
+    add_custom_target(${target} DEPENDS ${ARGN})
+    set_property(GLOBAL APPEND PROPERTY STRIDESCOPE_SITE_TARGETS ${target})
+    set_property(GLOBAL APPEND PROPERTY STRIDESCOPE_SITE_FILES ${ARGN})
+  endif()
+endfunction()

@@ -29,20 +29,16 @@ if(desktop_sources AND NOT EMSCRIPTEN)
 endif()
 
 if(web_sources AND EMSCRIPTEN)
-  set(site ${PROJECT_BINARY_DIR}/site)
+  set(program ${PROJECT_BINARY_DIR}/program)
   add_executable(stridescope-web)
   stridescope_sources(stridescope-web ${web_sources})
   target_link_libraries(stridescope-web PRIVATE stridescope_window)
-  set_target_properties(stridescope-web PROPERTIES OUTPUT_NAME stridescope RUNTIME_OUTPUT_DIRECTORY ${site})
+  set_target_properties(stridescope-web PROPERTIES OUTPUT_NAME stridescope RUNTIME_OUTPUT_DIRECTORY ${program})
   target_link_options(stridescope-web PRIVATE
     -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
     -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB -sINITIAL_MEMORY=32MB
+    -sGL_SUPPORT_AUTOMATIC_ENABLE_EXTENSIONS=0  # None is used, and asking for each delays the first picture.
     -sEXPORTED_FUNCTIONS=_main,_malloc,_free
     -sEXPORTED_RUNTIME_METHODS=UTF8ToString,stringToNewUTF8,HEAPU8)
-
-  find_program(NPM npm REQUIRED HINTS ${STRIDESCOPE_CACHE}/tools/bin)
-  add_custom_target(page ALL VERBATIM COMMENT "Bundling the page" WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web
-    COMMAND ${CMAKE_COMMAND} -E copy_if_different ${font_subsets}/JetBrainsMono-Regular.ttf ${site}
-    COMMAND ${CMAKE_COMMAND} -E env STRIDESCOPE_SITE=${site} ${NPM} run --silent build)
-  add_dependencies(page stridescope-web)
+  include(${PROJECT_SOURCE_DIR}/cmake/Site.cmake)
 endif()

@@ -27,10 +27,19 @@ export interface Calls {
 
 /** One instance of the WebAssembly program. After a call has thrown, it is of no further use. */
 export class Core {
-  private constructor(private readonly module: Module) {}
+  private constructor(
+    private readonly module: Module,
+    readonly instance: WebAssembly.Instance,
+  ) {}
 
-  static async load(): Promise<Core> {
-    return new Core(await createModule({ services }));
+  static load(instantiate: (imports: WebAssembly.Imports) => Promise<WebAssembly.Instance>): Promise<Core> {
+    return new Promise((resolve, reject) => {
+      let instance: WebAssembly.Instance;
+      createModule({
+        services,
+        instantiateWasm: (imports, receive) => instantiate(imports).then((made) => receive((instance = made)), reject),
+      }).then((module) => resolve(new Core(module, instance)), reject);
+    });
   }
 
   call<Name extends keyof Calls>(name: Name, ...values: Calls[Name]): number {

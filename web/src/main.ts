@@ -2,6 +2,7 @@ import { elements } from "./elements";
 import { listenForFiles } from "./files";
 import { listenToKeyboard } from "./keyboard";
 import { forgetLink, openLink } from "./links";
+import { keepForOffline } from "./offline";
 import { listenToPointer } from "./pointer";
 import { Session } from "./session";
 
@@ -14,6 +15,9 @@ declare global {
     };
   }
 }
+
+// The rest of the program and the offline copy leave the network and the processor to the first moments of the lesson.
+const HEAD_START_MILLISECONDS = 500;
 
 const session = new Session();
 let linkedSource: string | null = null;
@@ -40,6 +44,7 @@ const ready = followLink();
 async function run(source: string): Promise<unknown> {
   if (typeof source !== "string") throw new TypeError("run() takes the program as a string.");
   await ready;
+  await session.whole();
   await session.started;
   const result = session.run(source);
   if (result === undefined) throw new Error("Stridescope hit a fault of its own while running this program.");
@@ -50,12 +55,20 @@ async function run(source: string): Promise<unknown> {
 async function seek(step: number, at = 0): Promise<void> {
   if (!Number.isFinite(step) || !Number.isFinite(at)) throw new TypeError("seek() takes two numbers.");
   await ready;
+  await session.whole();
   await session.started;
   session.send("seek", Math.max(0, Math.min(step, 2 ** 31 - 1)), at);
   session.draw();
 }
 
+async function fetchEverything(): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve, HEAD_START_MILLISECONDS));
+  await session.whole();
+  await keepForOffline();
+}
+
 window.stridescope = { ready, run, seek };
+void ready.then(fetchEverything);
 
 listenToPointer(session);
 listenToKeyboard(session);

@@ -3,9 +3,12 @@ import { Editor } from "./editor";
 import { elements } from "./elements";
 import type { Frame } from "./frame";
 import { showFrame, showNotice, showTheme } from "./overlay";
+import { addRest, fetchRest, instantiate, isSplit, MissingPart } from "./program";
+import { loadUnsent, saveUnsent } from "./unsent";
 
 const NO_WEBGL = "Stridescope needs WebGL 2, which this browser does not have or has turned off.";
 const NOT_LOADED = "Stridescope could not load its program. Reload the page, or try a newer browser.";
+const STALLED = "Stridescope is waiting for the rest of its program. Your code is safe; check the connection, or reload.";
 const FAULT = "Stridescope hit a fault of its own and restarted. Your code is safe; edit it to run it again.";
 
 /** Sizes the canvas so that each of its pixels is one of the screen's. */
@@ -19,8 +22,8 @@ function fitCanvas(): void {
 }
 
 async function startCore(): Promise<Core> {
-  const core = await Core.load().catch((cause: unknown) => {
-    throw new Error(NOT_LOADED, { cause });
+  const core = await Core.load(instantiate).catch((cause: unknown) => {
+    throw cause instanceof MissingPart ? cause : new Error(NOT_LOADED, { cause });
   });
   const theme = core.ask("start");
   if (!theme) throw new Error(NO_WEBGL);
@@ -28,7 +31,14 @@ async function startCore(): Promise<Core> {
   return core;
 }
 
-/** The running program: it draws frames only while they are wanted, and is replaced if it ever traps. */
+type Command = (core: Core) => number;
+
+/**
+ * The running program: it draws frames only while they are wanted, and is replaced if it ever traps.
+ *
+ * Until the rest of its code has come, it takes the commands that set up the first picture, and later ones wait. If it
+ * needs the rest even so, it stops, and a whole program is given all those commands again.
+ */
 export class Session {
   readonly editor = new Editor(
     elements.editor,
@@ -39,15 +49,36 @@ export class Session {
   started: Promise<void>;
   private core: Core | null = null;
   private request = 0;
+  private hasPicture = false;
+  private isWhole = !isSplit;
+  private isStalled = false;
+  private completion: Promise<void> | null = null;
+  private readonly opening: Promise<void>;
+  private readonly taken: Command[] = [];
+  private readonly waiting: Command[] = [];
 
   constructor() {
-    this.started = this.start((core) => core.call("resume"));
+    this.started = this.opening = this.start().then(() => this.resume());
   }
 
   /** Gives undefined while the program is not running. */
   send<Name extends keyof Calls>(name: Name, ...values: Calls[Name]): number | undefined {
     this.wake();
-    return this.use((core) => core.call(name, ...values));
+    const command: Command = (core) => core.call(name, ...values);
+    if (this.isWhole) return this.use(command);
+    if (!this.hasPicture) {
+      this.taken.push(command);
+      return this.use(command);
+    }
+    if (name === "type" || name === "open") saveUnsent(String(values[0]));
+    this.waiting.push(command);
+    void this.whole();
+    return undefined;
+  }
+
+  /** Kept once the program has all its code, and has taken the commands that waited for it. */
+  async whole(): Promise<void> {
+    if (!this.isWhole) await (this.completion ??= this.complete());
   }
 
   /** Gives undefined if the program trapped. */
@@ -71,6 +102,7 @@ export class Session {
   /** A fresh program takes over the editor's text. Given a reason, it shows that instead of running the text. */
   restart(reason?: string): void {
     this.core = null;
+    if (!this.isWhole) return void (this.started = this.whole());
     this.started = this.start((core) => {
       if (this.editor.source === "") core.call("resume");
       else core.call("open", this.editor.source);
@@ -80,12 +112,41 @@ export class Session {
     });
   }
 
-  private async start(prepare: (core: Core) => void): Promise<void> {
+  private resume(): void {
+    this.send("resume");
+    const unsent = loadUnsent();
+    if (unsent !== null) this.send("open", unsent);
+    if (this.isWhole) saveUnsent(null);
+  }
+
+  private async complete(): Promise<void> {
+    await this.fetchRest();
+    await this.opening;
+    if (this.core) await addRest(this.core.instance).catch(() => (this.core = null));
+    if (this.core) this.taken.length = 0;
+    else await this.start();
+    this.isWhole = true;
+    const commands = [...this.taken.splice(0), ...this.waiting.splice(0)];
+    for (const command of commands) this.use(command);
+    if (loadUnsent() !== null && this.send("save") !== undefined) saveUnsent(null);
+    if (commands.length > 0 || !elements.notice.hidden) this.draw();
+  }
+
+  private async fetchRest(): Promise<void> {
+    await fetchRest(() => {
+      this.isStalled = true;
+      showNotice(STALLED);
+    });
+    this.isStalled = false;
+  }
+
+  private async start(prepare?: (core: Core) => void): Promise<void> {
     try {
       const core = await startCore();
-      prepare(core);
+      prepare?.(core);
       this.core = core;
     } catch (error) {
+      if (error instanceof MissingPart) return this.fetchRest().then(() => this.start(prepare));
       showNotice(error instanceof Error && error.message === NO_WEBGL ? NO_WEBGL : NOT_LOADED);
       throw error;
     }
@@ -95,7 +156,7 @@ export class Session {
     try {
       return this.core ? work(this.core) : undefined;
     } catch (fault) {
-      console.error(fault);
+      if (this.isWhole) console.error(fault);
       this.restart(FAULT);
       return undefined;
     }
@@ -108,7 +169,8 @@ export class Session {
   }
 
   private show(frame: Frame): void {
-    if (!elements.notice.hidden) showNotice("");
+    this.hasPicture = true;
+    if (!elements.notice.hidden && !this.isStalled) showNotice("");
     showFrame(frame, this.editor);
     if (frame.wantsFrame) this.wake();
     elements.canvas.dispatchEvent(new CustomEvent("stridescope:frame", { detail: frame, bubbles: true }));

@@ -9,4 +9,7 @@ export interface Module {
   [name: `_page_${string}`]: (...numbers: number[]) => number;
 }
 
-export default function createModule(options: { services: Services }): Promise<Module>;
+export default function createModule(options: {
+  services: Services;
+  instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void): void;
+}): Promise<Module>;

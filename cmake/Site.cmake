@@ -1,0 +1,13 @@
+# Makes the site, and the single file in it, from the linked program. docs/hosting.md tells how they load.
+find_program(NODE node REQUIRED HINTS ${STRIDESCOPE_CACHE}/tools/bin)
+set(site ${PROJECT_BINARY_DIR}/site)
+set(web ${PROJECT_SOURCE_DIR}/web)
+file(GLOB page_sources CONFIGURE_DEPENDS ${web}/*.* ${web}/src/* ${web}/tools/* ${web}/worker/*)
+get_property(site_files GLOBAL PROPERTY STRIDESCOPE_SITE_FILES)
+get_property(site_targets GLOBAL PROPERTY STRIDESCOPE_SITE_TARGETS)
+list(APPEND site_files ${font_subsets}/JetBrainsMono-Regular.ttf)
+
+add_custom_command(OUTPUT ${site}/index.html VERBATIM COMMENT "Bundling the page"
+  DEPENDS stridescope-web ${program_parts} ${page_sources} ${site_targets} ${site_files}
+  COMMAND ${NODE} ${web}/build.js ${site} ${program} ${site_files})
+add_custom_target(page ALL DEPENDS ${site}/index.html)
