@@ -2,11 +2,7 @@
 include(${CMAKE_CURRENT_LIST_DIR}/Fonts.cmake)
 find_program(MSGFMT msgfmt ${required_for_graphics} HINTS ${STRIDESCOPE_CACHE}/tools/bin)
 
-if(EMSCRIPTEN)
-  set(language_folder ${PROJECT_BINARY_DIR}/site/languages)
-else()
-  set(language_folder ${PROJECT_BINARY_DIR}/languages)
-endif()
+set(language_folder ${PROJECT_BINARY_DIR}/languages)
 set(language_files "")
 
 # A further argument is the region of Noto Sans CJK that the language needs. src/text/language.cpp names the same files.
@@ -34,7 +30,7 @@ stridescope_language(ru ru)
 
 if(EMSCRIPTEN)
   # The page fetches a language when it is chosen, so English pays nothing for the others.
-  add_custom_target(languages ALL DEPENDS ${language_files})
+  stridescope_site_files(languages ${language_files})
 else()
   stridescope_embed(stridescope_text language_files ${language_folder} ${language_files})
 endif()

@@ -23,10 +23,15 @@ export interface Calls {
   wheel: [notches: number];
   pinch: [x: number, y: number, factor: number, shiftX: number, shiftY: number];
   key: [name: string, isShifted: boolean];
+  missing_language_files: [];
+  install_language_file: [name: string, contents: Uint8Array];
+  translate: [english: string];
 }
 
-/** One instance of the WebAssembly program. After a call has thrown, it is of no further use. */
+/** One instance of the WebAssembly program. After a call has thrown, every later one throws the same. */
 export class Core {
+  private fault: unknown;
+
   private constructor(
     private readonly module: Module,
     readonly instance: WebAssembly.Instance,
@@ -43,6 +48,16 @@ export class Core {
   }
 
   call<Name extends keyof Calls>(name: Name, ...values: Calls[Name]): number {
+    if (this.fault) throw this.fault;
+    try {
+      return this.callExport(name, values);
+    } catch (fault) {
+      this.fault = fault;
+      throw fault;
+    }
+  }
+
+  private callExport(name: string, values: (number | boolean | string | Uint8Array)[]): number {
     const addresses: number[] = [];
     const numbers = values.flatMap((value) => {
       if (typeof value === "number" || typeof value === "boolean") return Number(value);
@@ -62,7 +77,7 @@ export class Core {
 
   /** For the calls that answer in JSON. An empty answer is null. */
   ask(name: "start"): Record<string, string> | null;
-  ask<Name extends "frame" | "run">(name: Name, ...values: Calls[Name]): unknown;
+  ask<Name extends keyof Calls>(name: Name, ...values: Calls[Name]): unknown;
   ask<Name extends keyof Calls>(name: Name, ...values: Calls[Name]): unknown {
     return JSON.parse(this.module.UTF8ToString(this.call(name, ...values) >>> 0) || "null");
   }

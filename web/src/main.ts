@@ -26,8 +26,7 @@ async function followLink(): Promise<void> {
   linkedSource = null;
   await session.started;
   await openLink(session);
-  session.draw();
-  await session.started;
+  await session.settle();
   if (location.hash !== "") linkedSource = session.editor.source;
 }
 

@@ -2,14 +2,16 @@ import { type Calls, Core } from "./core";
 import { Editor } from "./editor";
 import { elements } from "./elements";
 import type { Frame } from "./frame";
+import { loadLanguage, phrase, say } from "./languages";
 import { showFrame, showNotice, showTheme } from "./overlay";
 import { addRest, fetchRest, instantiate, isSplit, MissingPart } from "./program";
+import { siteFile } from "./site-files";
 import { loadUnsent, saveUnsent } from "./unsent";
 
 const NO_WEBGL = "Stridescope needs WebGL 2, which this browser does not have or has turned off.";
 const NOT_LOADED = "Stridescope could not load its program. Reload the page, or try a newer browser.";
-const STALLED = "Stridescope is waiting for the rest of its program. Your code is safe; check the connection, or reload.";
-const FAULT = "Stridescope hit a fault of its own and restarted. Your code is safe; edit it to run it again.";
+const STALLED = phrase("Part of Stridescope has not loaded yet. Your code is safe; check the connection, or reload.");
+const FAULT = phrase("Stridescope hit a fault of its own and restarted. Your code is safe; edit it to run it again.");
 
 /** Sizes the canvas so that each of its pixels is one of the screen's. */
 function fitCanvas(): void {
@@ -63,7 +65,7 @@ export class Session {
 
   /** Gives undefined while the program is not running. */
   send<Name extends keyof Calls>(name: Name, ...values: Calls[Name]): number | undefined {
-    this.wake();
+    if (this.hasPicture) this.wake();
     const command: Command = (core) => core.call(name, ...values);
     if (this.isWhole) return this.use(command);
     if (!this.hasPicture) {
@@ -81,6 +83,15 @@ export class Session {
     if (!this.isWhole) await (this.completion ??= this.complete());
   }
 
+  /** Kept once all that was sent is in the picture, in its language. The first picture waits for this call. */
+  async settle(): Promise<void> {
+    if (this.waiting.length > 0) await this.whole();
+    await this.loadLanguage();
+    this.draw();
+    await this.started;
+    if (await this.loadLanguage()) this.draw();
+  }
+
   /** Gives undefined if the program trapped. */
   run(source: string): unknown {
     const result = this.use((core) => core.ask("run", source));
@@ -96,7 +107,9 @@ export class Session {
     cancelAnimationFrame(this.request);
     this.request = 0;
     const frame = this.use((core) => this.frameOf(core));
-    if (frame) this.show(frame);
+    if (!frame) return;
+    this.show(frame);
+    void this.loadLanguage().then((isDue) => isDue && this.wake());
   }
 
   /** A fresh program takes over the editor's text. Given a reason, it shows that instead of running the text. */
@@ -106,10 +119,15 @@ export class Session {
     this.started = this.start((core) => {
       if (this.editor.source === "") core.call("resume");
       else core.call("open", this.editor.source);
-      if (reason) core.call("hold", reason);
+      if (reason) core.call("hold", say(reason));
       elements.output.replaceChildren();
       this.show(this.frameOf(core)); // Unguarded: a fault here would only come back with every restart.
     });
+  }
+
+  /** Gives whether a frame is due. After a fault it is, since the frame will meet the same fault and deal with it. */
+  private async loadLanguage(): Promise<boolean> {
+    return this.core !== null && loadLanguage(this.core, siteFile).catch(() => true);
   }
 
   private resume(): void {
@@ -135,7 +153,7 @@ export class Session {
   private async fetchRest(): Promise<void> {
     await fetchRest(() => {
       this.isStalled = true;
-      showNotice(STALLED);
+      showNotice(say(STALLED));
     });
     this.isStalled = false;
   }
@@ -143,6 +161,7 @@ export class Session {
   private async start(prepare?: (core: Core) => void): Promise<void> {
     try {
       const core = await startCore();
+      await loadLanguage(core, siteFile);
       prepare?.(core);
       this.core = core;
     } catch (error) {
