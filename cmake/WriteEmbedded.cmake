@@ -1,11 +1,15 @@
 # Writes OUTPUT, the source of one table of embedded FILES. See Embed.cmake.
+set(arrays "")
 set(rows "")
 foreach(path IN LISTS FILES)
   file(RELATIVE_PATH name ${BASE} ${path})
   file(SIZE ${path} size)
   file(READ ${path} hex HEX)
   string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
-  string(APPEND rows "      {\"${name}\", {\"${escaped}\", ${size}}},\n")
+  # A linker may let two bare literals share their ends, but not two arrays. web/tools/split.js relies on that.
+  list(FIND FILES ${path} index)
+  string(APPEND arrays "  static constexpr char bytes_${index}[] = \"${escaped}\";\n")
+  string(APPEND rows "      {\"${name}\", {bytes_${index}, ${size}}},\n")
 endforeach()
 list(LENGTH FILES count)
 
@@ -14,7 +18,7 @@ file(WRITE ${OUTPUT} "#include \"embedded/${TABLE}.hpp\"
 #include <array>
 
 std::span<const stridescope::embedded::File> stridescope::embedded::${TABLE}() {
-  static constexpr std::array<File, ${count}> files{{
+${arrays}  static constexpr std::array<File, ${count}> files{{
 ${rows}  }};
   return files;
 }

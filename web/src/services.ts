@@ -58,5 +58,10 @@ function saveDrafts(text: string): boolean {
   }
 }
 
-export const services = { measureGlyph, paintGlyph, loadDrafts, saveDrafts, readFile, download };
+/** Embedded Python is all zeros until the rest of the program has come. */
+function willRead(source: Uint8Array): void {
+  if (source.includes(0)) throw new Error("This source comes with the rest of the program.");
+}
+
+export const services = { measureGlyph, paintGlyph, loadDrafts, saveDrafts, readFile, download, willRead };
 export type Services = typeof services;
