@@ -10,6 +10,7 @@ declare global {
   interface Window {
     stridescope: {
       ready: Promise<void>;
+      whole: Promise<void>;
       run(source: string): Promise<unknown>;
       seek(step: number, at: number): Promise<void>;
     };
@@ -60,14 +61,14 @@ async function seek(step: number, at = 0): Promise<void> {
   session.draw();
 }
 
-async function fetchEverything(): Promise<void> {
+async function fetchRest(): Promise<void> {
+  await ready;
   await new Promise((resolve) => setTimeout(resolve, HEAD_START_MILLISECONDS));
   await session.whole();
-  await keepForOffline();
 }
 
-window.stridescope = { ready, run, seek };
-void ready.then(fetchEverything);
+window.stridescope = { ready, whole: fetchRest(), run, seek };
+void window.stridescope.whole.then(keepForOffline);
 
 listenToPointer(session);
 listenToKeyboard(session);
