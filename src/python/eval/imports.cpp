@@ -1,5 +1,6 @@
 #include <list>
 
+#include "embedded/file.hpp"
 #include "python/eval/frame.hpp"
 #include "python/library/library.hpp"
 #include "python/model/members.hpp"
@@ -23,6 +24,7 @@ std::optional<ModuleDefinition> definition_of(std::string_view name) {
 }
 
 void run_library_source(Module& module, std::string_view source) {
+  embedded::will_read(source);
   try {
     const ast::Program& program = keep_program(parse({.bytes = std::string(source)}));
     Frame frame(module, {});
