@@ -125,6 +125,7 @@ obtain_for_preset() {
   obtain_fonts
   if [[ -z ${STRIDESCOPE_IMGUI_DIR:-} ]]; then obtain_source imgui "$IMGUI_DEBIAN_SUITE" "Dear ImGui"; fi
   if [[ -z ${STRIDESCOPE_ZLIB_DIR:-} ]]; then obtain_source zlib "$ZLIB_DEBIAN_SUITE" zlib; fi
+  if [[ -z ${STRIDESCOPE_CGIF_DIR:-} ]]; then obtain_source cgif "$CGIF_DEBIAN_SUITE" cgif; fi
 }
 
 obtain_for() { exclusively obtain_for_preset "$1"; }
@@ -132,7 +133,7 @@ obtain_for() { exclusively obtain_for_preset "$1"; }
 configure() {
   local named options=(--preset "$1" --log-level=WARNING)
   obtain_for "$1"
-  for named in STRIDESCOPE_IMGUI_DIR STRIDESCOPE_ZLIB_DIR; do
+  for named in STRIDESCOPE_IMGUI_DIR STRIDESCOPE_ZLIB_DIR STRIDESCOPE_CGIF_DIR; do
     if [[ -n ${!named:-} ]]; then options+=("-D$named=$(cd "$caller_folder" && realpath "${!named}")"); fi
   done
   # A build folder remembers where things were. If one has moved since, starting afresh finds it again.
@@ -147,7 +148,7 @@ build() {
   shift
   configure "$preset"
   say "Building build/$preset"
-  if [[ $preset == web && ! -f build/web/site/stridescope.wasm ]]; then
+  if [[ $preset == web && ! -f build/web/site/index.html ]]; then
     say "A machine's first link also builds Emscripten's system libraries, which takes about 3 minutes"
   fi
   cmake --build --preset "$preset" --parallel "$jobs" --target "${@:-all}" >&2

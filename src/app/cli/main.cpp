@@ -6,31 +6,44 @@
 
 #include "app/cli/console.hpp"
 #include "app/cli/file_commands.hpp"
-#include "bindings/run.hpp"
-#include "player/advised_run.hpp"
-#include "player/files.hpp"
+#include "app/cli/program_file.hpp"
+#include "app/cli/render_command.hpp"
 #include "player/report.hpp"
-#include "player/tensor_files.hpp"
+#include "text/language.hpp"
 
 namespace stridescope {
 namespace {
 
-bool was_refused(const Trace& trace) {
-  return trace.stop && (trace.stop->kind == StopKind::Unsupported || trace.stop->kind == StopKind::Limit);
+ExitStatus run_file(const std::string& path, bool wants_trace) {
+  const ProgramFile program(path, wants_trace);
+  write(stdout, wants_trace ? player::trace_json(program.trace) + "\n" : program.trace.printed);
+  return program.report(wants_trace ? Done : Failed);
 }
 
-ExitStatus run_file(const std::string& path, bool wants_trace) {
-  const std::string source = player::program_in(path, player::read_file(path));
-  const Trace trace = player::run_with_advice(
-      source, {.effort = bindings::Effort::Long, .records_steps = wants_trace, .find_file = player::files_under(".")});
+std::string language_tags() {
+  std::string tags;
+  for (const text::Language language : text::languages) (tags += tags.empty() ? "" : ", ") += text::tag_of(language);
+  return tags;
+}
 
-  write(stdout, wants_trace ? player::trace_json(trace) + "\n" : trace.printed);
-  for (const Note& note : trace.notes) write(stderr, player::describe(note) + "\n");
-  if (!trace.stop) return Done;
+void choose_language(const std::string& tag) {
+  const std::optional<text::Language> language = text::language_for(tag);
+  if (!language) throw CommandError{WrongUsage, fmt::format("--lang must be one of {}, not \"{}\"", language_tags(), tag)};
+  text::set_language(*language);
+}
 
-  write(stderr, player::describe(*trace.stop, path == "-" ? "<stdin>" : path, source) + "\n");
-  if (was_refused(trace)) return Refused;
-  return wants_trace ? Done : Failed;
+CLI::App* add_render_command(CLI::App& program, RenderOptions& options) {
+  CLI::App* render = program.add_subcommand("render", "Draw the stage and its caption as SVG, PNG or an animated GIF");
+  const auto add = [&](const char* name, auto& value, const char* kind, const char* help) {
+    return render->add_option(name, value, help)->type_name(kind);
+  };
+  add("-o,--output", options.output, "OUT", "Its ending chooses the format: .svg, .png or .gif")->required();
+  add("--step", options.step, "N", "From 0. Without it, the last step; a GIF plays them all");
+  add("--at", options.at, "0..1", "How far into the step. Without it, the end; a GIF starts here");
+  add("--theme", options.theme, "T", "light (the default), dark or high-contrast");
+  add("--size", options.size, "WxH", "The size to lay out, 1280x720 by default");
+  add("--scale", options.scale, "X", "Multiplies the pixels, for a sharper picture of the same layout");
+  return render;
 }
 
 ExitStatus run_command_line(int count, char** arguments) {
@@ -44,8 +57,14 @@ ExitStatus run_command_line(int count, char** arguments) {
   std::string path;
   CLI::App* run = program.add_subcommand("run", "Print what the program prints");
   CLI::App* trace = program.add_subcommand("trace", "Print the program's steps and their captions as JSON");
-  for (CLI::App* command : {run, trace}) {
+  RenderOptions render_options;
+  CLI::App* render = add_render_command(program, render_options);
+  std::optional<std::string> language;
+  for (CLI::App* command : {run, trace, render}) {
     command->add_option("FILE", path, "A Python file or a notebook; - is the standard input")->required();
+    const char* usual = command == render ? "the system's" : "en";
+    command->add_option("--lang", language, fmt::format("For captions and notes: {}; {} by default", language_tags(), usual))
+        ->type_name("L");
   }
 
   bool as_json = false;
@@ -71,7 +90,12 @@ ExitStatus run_command_line(int count, char** arguments) {
   }
   if (inspect->parsed()) return inspect_file(path, as_json);
   if (convert->parsed()) return convert_file(path, converted, !kind.empty());
-  return run_file(path, trace->parsed());
+  if (language) {
+    choose_language(*language);
+  } else if (render->parsed()) {
+    text::set_language(text::system_language());
+  }
+  return render->parsed() ? render_file(path, render_options) : run_file(path, trace->parsed());
 }
 
 }  // namespace
@@ -80,6 +104,9 @@ ExitStatus run_command_line(int count, char** arguments) {
 int main(int count, char** arguments) {
   try {
     return stridescope::run_command_line(count, arguments);
+  } catch (const stridescope::CommandError& error) {
+    std::fprintf(stderr, "stridescope: %s\n", error.message.c_str());
+    return error.status;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "stridescope: %s\n", error.what());
     return stridescope::Failed;

@@ -1,0 +1,24 @@
+#include "app/cli/program_file.hpp"
+
+#include "player/advised_run.hpp"
+#include "player/files.hpp"
+#include "player/report.hpp"
+#include "player/tensor_files.hpp"
+
+namespace stridescope {
+
+ProgramFile::ProgramFile(const std::string& path, bool records_steps)
+    : name(path == "-" ? "<stdin>" : path),
+      source(player::program_in(path, player::read_file(path))),
+      trace(player::run_with_advice(
+          source,
+          {.effort = bindings::Effort::Long, .records_steps = records_steps, .find_file = player::files_under(".")})) {}
+
+ExitStatus ProgramFile::report(ExitStatus if_raised) const {
+  for (const Note& note : trace.notes) write(stderr, player::describe(note) + "\n");
+  if (!trace.stop) return Done;
+  write(stderr, player::describe(*trace.stop, name, source) + "\n");
+  return trace.stop->kind == StopKind::Unsupported || trace.stop->kind == StopKind::Limit ? Refused : if_raised;
+}
+
+}  // namespace stridescope
