@@ -112,7 +112,7 @@ obtain_npm_packages() {
 }
 
 obtain_for_preset() {
-  local common=(python cmake ninja ccache fmt json stb gettext fonttools) native=(compiler cli11 doctest glfw opengl)
+  local common=(python cmake ninja ccache fmt json stb gettext fonttools noto) native=(compiler cli11 doctest glfw opengl)
   case $1 in
     native) need "${common[@]}" "${native[@]}" ;;
     sanitize | fuzz) need "${common[@]}" "${native[@]}" sanitizers ;;

@@ -1,7 +1,86 @@
 #include "app/exporting.hpp"
 
-namespace stridescope {
+#include <chrono>
+#include <cmath>
 
-std::unique_ptr<ui::Exporter> make_exporter(const ui::Fonts& /*fonts*/) { return std::make_unique<ui::Exporter>(); }
+#include "export/image.hpp"
+#include "export/job.hpp"
+#include "scene/scaling.hpp"
+
+#ifdef __EMSCRIPTEN__
+#include "app/web/browser.hpp"
+#endif
+
+namespace stridescope {
+namespace {
+
+#ifdef __EMSCRIPTEN__
+exporting::GlyphImage glyph_from_browser(char32_t character, float em) {
+  const BrowserGlyph drawn = browser_glyph(character, em);
+  exporting::GlyphImage image{drawn.advance, drawn.left, drawn.top, drawn.width, drawn.height};
+  for (size_t at = 0; at + 3 < drawn.rgba.size(); at += 4) {
+    const uint8_t* rgba = &drawn.rgba[at];
+    image.opacities.push_back(rgba[3]);
+    if (drawn.is_colored) image.colors.push_back(exporting::pixel_of({rgba[0], rgba[1], rgba[2]}));
+  }
+  return image;
+}
+#endif
+
+exporting::Request request_from(const ui::ExportOrder& order) {
+  exporting::Request request{
+      .format = exporting::format_for_name(order.file_name).value_or(exporting::Format::Png),
+      .framing = {.size = exporting::size_around(order.view.viewport), .scale = order.scale, .view = order.view},
+      .step = order.step,
+      .at = order.at};
+  while (!exporting::is_within_limits(request)) request.framing.scale /= 2;
+#ifdef __EMSCRIPTEN__
+  request.fallback = glyph_from_browser;
+#endif
+  return request;
+}
+
+class JobExporter : public ui::Exporter {
+ public:
+  ui::ExportPreview preview(const Trace& trace, const ui::ExportOrder& order, scene::Size room) const override {
+    const exporting::Framing framing = request_from(order).framing;
+    exporting::Footage footage(trace, order.step.value_or(0), trace.steps.empty() ? 0 : 1, framing);
+    footage.seek(0, order.at);
+    exporting::Picture picture = footage.picture();
+    picture.shapes.emplace_back(scene::Plate{
+        .box = {0, picture.stage.bottom(), framing.size.width, framing.size.height}, .fill = order.view.theme.paper});
+    picture.shapes.insert(picture.shapes.end(), picture.caption.begin(), picture.caption.end());
+    const float factor = std::min(room.width / framing.size.width, room.height / framing.size.height);
+    return {.picture = scene::scaled({.shapes = std::move(picture.shapes)}, factor),
+            .size = {std::round(framing.size.width * factor), std::round(framing.size.height * factor)},
+            .pixel_width = framing.pixel_width(),
+            .pixel_height = framing.pixel_height()};
+  }
+
+  void start(const Trace& trace, const ui::ExportOrder& order) override { job_.emplace(trace, request_from(order)); }
+
+  std::optional<ui::ExportedFile> advance() override {
+    // Short enough for Cancel to feel immediate, and long enough that drawing the interface is the smaller part.
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(60);
+    do {
+      job_->advance();
+    } while (!job_->is_done() && std::chrono::steady_clock::now() < end);
+    if (!job_->is_done()) return std::nullopt;
+    ui::ExportedFile file = {job_->file(), job_->note()};
+    job_.reset();
+    return file;
+  }
+
+  void cancel() override { job_.reset(); }
+
+  std::optional<float> progress() const override { return job_ ? std::optional(job_->progress()) : std::nullopt; }
+
+ private:
+  std::optional<exporting::Job> job_;
+};
+
+}  // namespace
+
+std::unique_ptr<ui::Exporter> make_exporter(const ui::Fonts& /*fonts*/) { return std::make_unique<JobExporter>(); }
 
 }  // namespace stridescope

@@ -8,7 +8,8 @@ namespace {
 scene::DisplayList stage_without_steps(const scene::View& view) {
   const text::Font font = {text::Face::Medium, std::max(view.viewport.width / 64, 14.0F)};
   const scene::Box whole = {0, 0, view.viewport.width, view.viewport.height};
-  return {.shapes = {scene::Label{whole, text::say("The program stops before it makes a tensor"), font, view.theme.muted}}};
+  return {
+      .shapes = {scene::Label{whole, text::say("The program stops before it makes a tensor"), font, view.theme.muted}}};
 }
 
 }  // namespace

@@ -49,7 +49,6 @@ class Job {
   std::string note() const;
 
  private:
-
   Request request_;
   Footage footage_;
   std::unique_ptr<Animation> animation_;

@@ -9,10 +9,10 @@ namespace {
 constexpr uint32_t palette_hash_bits = 16;
 
 std::vector<Pixel> own_colors(const scene::Theme& theme) {
-  std::vector<scene::Color> named = {theme.paper, theme.panel,       theme.rule,        theme.outline,    theme.ink,
-                                     theme.muted, theme.faint,       theme.accent,      theme.accent_wash, theme.good,
-                                     theme.good_wash, theme.caution, theme.caution_wash, theme.danger,
-                                     theme.danger_wash, theme.plain.fill, theme.plain.edge};
+  std::vector<scene::Color> named = {
+      theme.paper,        theme.panel,  theme.rule,        theme.outline,    theme.ink,       theme.muted,
+      theme.faint,        theme.accent, theme.accent_wash, theme.good,       theme.good_wash, theme.caution,
+      theme.caution_wash, theme.danger, theme.danger_wash, theme.plain.fill, theme.plain.edge};
   for (const scene::Tint& tint : theme.tints) named.insert(named.end(), {tint.fill, tint.edge});
   std::vector<Pixel> colors;
   for (const scene::Color color : named) {

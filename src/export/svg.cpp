@@ -37,7 +37,9 @@ std::string svg_number(float number) {
   return digits;
 }
 
-std::string attribute(std::string_view name, float number) { return fmt::format(" {}=\"{}\"", name, svg_number(number)); }
+std::string attribute(std::string_view name, float number) {
+  return fmt::format(" {}=\"{}\"", name, svg_number(number));
+}
 
 // `kind` is "fill" or "stroke".
 std::string paint_attributes(std::string_view kind, scene::Color color) {
@@ -53,7 +55,8 @@ std::string stroke_attributes(scene::Color color, float width, float dash = 0) {
 
 std::string path_data(std::span<const scene::Point> points) {
   std::string data;
-  for (const auto [x, y] : points) data += fmt::format("{}{} {}", data.empty() ? "M" : " ", svg_number(x), svg_number(y));
+  for (const auto [x, y] : points)
+    data += fmt::format("{}{} {}", data.empty() ? "M" : " ", svg_number(x), svg_number(y));
   return data;
 }
 
@@ -137,8 +140,8 @@ std::string SvgBody::element(const scene::Label& label, bool is_centered) {
   const float width = text::width_of(label.text, label.font);
   const std::string length =
       width > 4 * label.font.size ? attribute("textLength", width) + " lengthAdjust=\"spacingAndGlyphs\"" : "";
-  return fmt::format("<text{}{} font-family=\"'{}', {}\" font-weight=\"{}\"{}{}>{}</text>\n", place, length, face.family,
-                     face.stand_ins, face.weight, attribute("font-size", label.font.size),
+  return fmt::format("<text{}{} font-family=\"'{}', {}\" font-weight=\"{}\"{}{}>{}</text>\n", place, length,
+                     face.family, face.stand_ins, face.weight, attribute("font-size", label.font.size),
                      paint_attributes("fill", label.color), xml_escaped(label.text));
 }
 

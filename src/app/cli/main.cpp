@@ -28,7 +28,8 @@ std::string language_tags() {
 
 void choose_language(const std::string& tag) {
   const std::optional<text::Language> language = text::language_for(tag);
-  if (!language) throw CommandError{WrongUsage, fmt::format("--lang must be one of {}, not \"{}\"", language_tags(), tag)};
+  if (!language)
+    throw CommandError{WrongUsage, fmt::format("--lang must be one of {}, not \"{}\"", language_tags(), tag)};
   text::set_language(*language);
 }
 
@@ -63,7 +64,9 @@ ExitStatus run_command_line(int count, char** arguments) {
   for (CLI::App* command : {run, trace, render}) {
     command->add_option("FILE", path, "A Python file or a notebook; - is the standard input")->required();
     const char* usual = command == render ? "the system's" : "en";
-    command->add_option("--lang", language, fmt::format("For captions and notes: {}; {} by default", language_tags(), usual))
+    command
+        ->add_option("--lang", language,
+                     fmt::format("For captions and notes: {}; {} by default", language_tags(), usual))
         ->type_name("L");
   }
 

@@ -41,14 +41,16 @@ exporting::Framing framing_for(const RenderOptions& options) {
     refuse_usage("--size must be a width and a height of 100 or more, such as 1280x720, not \"{}\"", options.size);
   }
   const double scale = number_in(options.scale);
-  if (!(scale >= 0.25 && scale <= 8)) refuse_usage("--scale must be a number from 0.25 to 8, not \"{}\"", options.scale);
+  if (!(scale >= 0.25 && scale <= 8))
+    refuse_usage("--scale must be a number from 0.25 to 8, not \"{}\"", options.scale);
   const std::optional<scene::Theme> theme = scene::theme_named(options.theme);
   if (!theme) refuse_usage("--theme must be one of {}, not \"{}\"", fmt::join(scene::theme_names, ", "), options.theme);
 
   // A thumbnail is laid out larger and then shrunk, since text would fill it.
   const double shrink = std::min(std::min(width, height) / smallest_layout, 1.0);
   const auto units = [&](double side) { return static_cast<float>(std::min(side / shrink, far_too_long)); };
-  return {.size = {units(width), units(height)}, .scale = static_cast<float>(scale * shrink), .view = {.theme = *theme}};
+  return {
+      .size = {units(width), units(height)}, .scale = static_cast<float>(scale * shrink), .view = {.theme = *theme}};
 }
 
 exporting::Request request_for(const RenderOptions& options) {
@@ -66,9 +68,9 @@ exporting::Request request_for(const RenderOptions& options) {
     request.at = static_cast<float>(at);
   }
   if (!exporting::is_within_limits(request)) {
-    throw CommandError{Refused, fmt::format("--size {} at --scale {} is over the limit of {} pixels a side and {} in all",
-                                            options.size, options.scale, exporting::longest_side,
-                                            exporting::most_pixels(*format))};
+    throw CommandError{
+        Refused, fmt::format("--size {} at --scale {} is over the limit of {} pixels a side and {} in all",
+                             options.size, options.scale, exporting::longest_side, exporting::most_pixels(*format))};
   }
   return request;
 }
