@@ -43,7 +43,8 @@ std::string_view telling_line(std::string_view source) {
   for (const std::string_view whole_line : lines_of(source)) {
     const std::string_view line = trimmed(whole_line);
     const bool is_import = line.find("import ") != std::string_view::npos;
-    if (!is_import && line.find_first_of("=(") != std::string_view::npos) return line;
+    if (line.starts_with("# # ")) return trimmed(line.substr(4));
+    if (!is_import && !line.starts_with('#') && line.find_first_of("=(") != std::string_view::npos) return line;
   }
   return line_at(trimmed(source), 1);
 }

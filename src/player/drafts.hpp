@@ -39,7 +39,7 @@ class Drafts {
   bool is_saved_ = true;
 };
 
-// The line that tells a program from others: its first that is no import.
+// The line that tells a program from others: a lesson's title, or else its first that is no import or comment.
 std::string_view telling_line(std::string_view source);
 
 }  // namespace stridescope::player

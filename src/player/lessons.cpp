@@ -1,63 +1,85 @@
 #include "player/lessons.hpp"
 
+#include <array>
+
 #include "embedded/lessons.hpp"
 #include "player/controls.hpp"
-#include "player/lines.hpp"
+#include "player/lesson_file.hpp"
+#include "text/wording.hpp"
 
 namespace stridescope::player {
 namespace {
 
-void read_prose(std::string_view prose, Lesson& lesson) {
-  constexpr std::string_view start_mark = "<!-- start:";
-  if (prose.starts_with("# ")) {
-    lesson.title = prose.substr(2);
-  } else if (prose.starts_with(start_mark)) {
-    prose.remove_prefix(start_mark.size());
-    lesson.start_op = trimmed(prose.substr(0, prose.find("-->")));
-  } else if (!prose.empty()) {
-    if (!lesson.summary.empty()) lesson.summary += ' ';
-    lesson.summary += prose;
+// The first digit of a file's number picks its chapter, from 1.
+constexpr std::array chapters = {text::phrase("Storage and views"), text::phrase("Batches of sequences"),
+                                 text::phrase("Nests and files")};
+
+Lesson built_in_lesson(const embedded::File& file) {
+  Lesson lesson = parse_lesson(file.bytes).value_or(Lesson());
+  const std::string_view stem = file.name.substr(0, file.name.rfind('.'));
+  lesson.id = stem.substr(stem.find('_') + 1);
+  lesson.chapter = chapters.at(static_cast<size_t>(stem.front() - '1'));
+  return lesson;
+}
+
+template <typename Predicate>
+const Lesson* lesson_where(Predicate is_wanted) {
+  for (const Lesson& lesson : lessons()) {
+    if (is_wanted(lesson)) return &lesson;
   }
+  return nullptr;
 }
 
 }  // namespace
 
-Lesson parse_lesson(std::string_view file_name, std::string_view text) {
-  const std::string_view stem = file_name.substr(0, file_name.rfind('.'));
-  Lesson lesson{.id = std::string(stem.substr(stem.find('_') + 1)), .source = std::string(text)};
-  if (!text.starts_with("# %% [markdown]")) return lesson;
-  for (const std::string_view line : lines_of(text.substr(text.find('\n') + 1))) {
-    if (line == "# %%") {
-      lesson.source = trimmed(text.substr(offset_in(text, line) + line.size()));
-      break;
-    }
-    if (line.starts_with('#')) read_prose(trimmed(line.substr(1)), lesson);
-  }
-  return lesson;
-}
-
 const std::vector<Lesson>& lessons() {
   static const std::vector<Lesson> all = [] {
     std::vector<Lesson> parsed;
-    for (const embedded::File& file : embedded::lessons()) parsed.push_back(parse_lesson(file.name, file.bytes));
+    for (const embedded::File& file : embedded::lessons()) parsed.push_back(built_in_lesson(file));
     return parsed;
   }();
   return all;
 }
 
 const Lesson* lesson_named(std::string_view id) {
-  for (const Lesson& lesson : lessons()) {
-    if (lesson.id == id) return &lesson;
-  }
-  return nullptr;
+  return lesson_where([&](const Lesson& lesson) { return lesson.id == id; });
+}
+
+const Lesson& opening_lesson() { return *lesson_named("packing"); }
+
+const Lesson* lesson_after(const Lesson& lesson, int steps) {
+  const Lesson* known = lesson_named(lesson.id);
+  if (known == nullptr) return nullptr;
+  const std::ptrdiff_t place = known - lessons().data() + steps;
+  return place >= 0 && place < std::ssize(lessons()) ? lessons().data() + place : nullptr;
 }
 
 const Lesson* lesson_matching(const std::string& source) {
   const std::string outline = without_settings(source);
-  for (const Lesson& lesson : lessons()) {
-    if (without_settings(lesson.source) == outline) return &lesson;
+  return lesson_where([&](const Lesson& lesson) { return without_settings(lesson.source) == outline; });
+}
+
+const Lesson* original_of(const Lesson& lesson) {
+  return lesson_where([&](const Lesson& known) { return known.head == lesson.head && known.tail == lesson.tail; });
+}
+
+std::string in_users_language(const Lesson& lesson, std::string_view written) {
+  return lesson.is_built_in() ? text::translated(written) : std::string(written);
+}
+
+std::string title_of(const Lesson& lesson) {
+  return lesson.title.empty() ? text::say("Your lesson") : in_users_language(lesson, lesson.title);
+}
+
+std::vector<std::string> texts_of(const Lesson& lesson) {
+  std::vector<std::string> texts = lesson.prose;
+  texts.push_back(lesson.title);
+  texts.push_back(lesson.summary);
+  for (const Question& question : lesson.questions) {
+    texts.insert(texts.end(), question.wording.begin(), question.wording.end());
+    texts.insert(texts.end(), question.explanation.begin(), question.explanation.end());
   }
-  return nullptr;
+  return texts;
 }
 
 }  // namespace stridescope::player

@@ -6,22 +6,60 @@
 
 namespace stridescope::player {
 
-struct Lesson {
-  std::string id;  // "packing" for 01_packing.py.
-  std::string title;
-  std::string summary;
-  std::string start_op;  // It opens at the first step with this name.
-  std::string source;    // The program, without the cell that holds the prose.
+using Paragraphs = std::vector<std::string>;
+
+// Something to predict. Its paragraphs may quote the run, as in "{{x.shape}}".
+struct Question {
+  Paragraphs wording;
+  std::string answer;                 // A Python expression.
+  std::vector<std::string> mistakes;  // Expressions too, which give the other choices.
+  std::string shown_call;             // The step that the answer plays, such as "view", or "view 2" for the second.
+  Paragraphs explanation;
+  bool operator==(const Question&) const = default;
 };
 
-Lesson parse_lesson(std::string_view file_name, std::string_view text);
+// A program with markdown cells, as docs/lessons.md describes it. Its text is as written; see `in_users_language`.
+struct Lesson {
+  std::string id;            // "packing" for 21_packing.py. Empty unless it is built in.
+  std::string_view chapter;  // A phrase for `say`.
+  std::string title;
+  std::string summary;  // The first paragraph.
+  Paragraphs prose;     // The others.
+  std::vector<Question> questions;
+  std::string start_op;  // It opens at this call, written like `Question::shown_call`.
+  std::string source;    // The program, without the markdown cells.
 
-// In the order of the menu. The program opens on the first.
+  std::string text;        // The whole file.
+  std::string head, tail;  // The markdown cells before the first line of code, and all the others.
+  std::string problem;     // A sentence about the first thing that is wrong with the cells.
+
+  bool is_built_in() const { return !id.empty(); }
+};
+
+// In the order of the course.
 const std::vector<Lesson>& lessons();
 
 const Lesson* lesson_named(std::string_view id);
 
-// The lesson that `source` is, at any setting of its controls.
+// What a first visit opens on.
+const Lesson& opening_lesson();
+
+// The built-in lesson that lies `steps` further in the course, if there is one.
+const Lesson* lesson_after(const Lesson& lesson, int steps);
+
+// The built-in lesson whose program is `source`, at any setting of its controls.
 const Lesson* lesson_matching(const std::string& source);
+
+// The built-in lesson that has the same markdown cells, whatever became of its code.
+const Lesson* original_of(const Lesson& lesson);
+
+// A title or a paragraph of `lesson`. Only built-in lessons are translated.
+std::string in_users_language(const Lesson& lesson, std::string_view written);
+
+// In the user's language, and never empty.
+std::string title_of(const Lesson& lesson);
+
+// Everything that `in_users_language` is asked for.
+std::vector<std::string> texts_of(const Lesson& lesson);
 
 }  // namespace stridescope::player

@@ -22,7 +22,7 @@ TEST_CASE("choosing an example, and then editing it, keeps the user's own code")
   CHECK(sitting.player.drafts().sources() == Sources{transposing});
   sitting.retype("x.t()", "x.T");
   CHECK(sitting.player.title() == "Your code");
-  CHECK(sitting.player.drafts().sources() == Sources{sitting.player.source(), transposing});
+  CHECK(sitting.player.drafts().sources() == Sources{sitting.player.shareable_source(), transposing});
 }
 
 TEST_CASE("pasting over a program, or clearing it, keeps it") {
@@ -57,7 +57,7 @@ TEST_CASE("a store that is damaged is ignored") {
     store.text = text;
     Player player(store);
     player.resume();
-    CHECK(player.lesson() == &lessons().front());
+    CHECK(player.lesson() == &opening_lesson());
   }
 }
 

@@ -1,0 +1,165 @@
+#include "fixture.hpp"
+#include "player/lesson_file.hpp"
+
+namespace stridescope::player {
+namespace {
+
+const std::string teachers_file = R"(# %% [markdown]
+# # Rows {} and {0}
+# One line,
+# and its rest.
+#
+# ## More
+# - `x` is **small**
+# <!-- start: t -->
+# <!-- colour: red -->
+
+# %%
+import torch
+rows = 2  #@param {min:1, max:4}
+x = torch.arange(rows * 3).view(rows, 3)
+y = x.t()
+z = y.contiguous()
+print(z.shape)
+
+# %% [markdown]
+# With {{rows}} rows, what are the strides of `z`?
+# <!-- answer: z.stride() -->
+# <!-- wrong: y.stride() -->
+# <!-- wrong: (rows, 1) -->
+# <!-- wrong: no_such_name -->
+# <!-- show: t -->
+# It is a copy.
+
+# %% [markdown]
+# And flat?
+# <!-- answer: y.view(-1) -->
+)";
+
+Lesson parsed_lesson(std::string_view text) { return parse_lesson(text).value_or(Lesson{.problem = "no lesson"}); }
+
+Solution solved(const std::string& answer, const std::string& source) { return solve({.answer = answer}, source); }
+
+}  // namespace
+
+TEST_CASE("markdown cells give a title, prose and questions, and leave the code") {
+  const Lesson lesson = parsed_lesson(teachers_file);
+  CHECK(lesson.problem == "");
+  CHECK(lesson.title == "Rows {} and {0}");
+  CHECK(lesson.summary == "One line, and its rest.");
+  CHECK(lesson.prose == Paragraphs{"**More**", "• `x` is **small**"});
+  CHECK(lesson.source.starts_with("import torch\n"));
+  CHECK(lesson.source.ends_with("print(z.shape)"));
+  REQUIRE(lesson.questions.size() == 2);
+  CHECK(lesson.questions[0].explanation == Paragraphs{"It is a copy."});
+  CHECK(parsed_lesson(lesson_file(lesson, "a = 1\n")).questions == lesson.questions);
+  CHECK(parsed_lesson("#%% md\n# 一行，\n# 又一行\n#%%\na = 1").summary == "一行，又一行");
+}
+
+TEST_CASE("a program without markdown cells is no lesson, even if a string holds one") {
+  CHECK_FALSE(parse_lesson("# %%\na = 1\n# %%\nb = 2"));
+  CHECK_FALSE(parse_lesson("a = \"'''\"  # '''\ns = '''\n# %% [markdown]\n# # Title\n'''"));
+}
+
+TEST_CASE("faulty cells are named by their line, and the code still runs") {
+  const std::vector<std::pair<std::string, std::string>> faults = {
+      {"# <!-- start: t\n# %%\n", "Line 2 of the lesson begins with"},
+      {"# Why?\n# <!-- answer: -->\n# %%\n", "Line 3 of the lesson has nothing after “answer:”"},
+      {"# Why?\n# <!-- anser: 1 -->\n# <!-- wrong: 2 -->\n# %%\n", "The question at line 1"},
+      {"# <!-- answer: 1 -->\n# %%\n", "The cell at line 1"},
+      {"# Why?\n# <!-- answer: 1 -->\n# <!-- answer: 2 -->\n# %%\n", "Line 4 of the lesson is a second answer"},
+      {"# # Title\n", "Line 3 of the lesson is in a markdown cell"}};
+  for (const auto& fault : faults) {
+    const Sitting sitting("# %% [markdown]\n" + fault.first + "print(1)\n");
+    CHECK_MESSAGE(sitting.player.alert().starts_with(fault.second), sitting.player.alert());
+    CHECK(sitting.player.latest().printed == "1\n");
+  }
+  CHECK(Sitting("# %% [markdown]\n# # Title").player.alert().starts_with("The lesson has no code"));
+}
+
+TEST_CASE("prose has code, bold text and quoted values, and leaves other marks alone") {
+  CHECK(prose_of("**a** `f({{n ** 2}})`", {{"n ** 2", "`4`"}}) ==
+        Prose{{Style::Bold, "a"}, {Style::Plain, " "}, {Style::Code, "f(`4`)"}});
+  for (const char* plain : {"a ** b ** c", "{} {0} {{x}} %s", "one ` mark", "**", "{{"}) {
+    CHECK(prose_of(plain) == Prose{{Style::Plain, plain}});
+  }
+}
+
+TEST_CASE("an answer is a value or an error's type, and never a guess") {
+  CHECK(solved("a[0] = 5; sum(a)", "a = [1, 2]").answer == "7");
+  CHECK(solved("1 / a", "a = 0").answer == "ZeroDivisionError");
+  CHECK(solved("a", "a = 1\nraise ValueError\nb = 2").answer == "1");
+  CHECK(solve({.answer = "a", .mistakes = {"a.append(1); a"}}, "a = []").answer == "[]");
+  CHECK(solved("b", "a = 1\nraise ValueError\nb = 2").obstacle);
+  CHECK(solved("a +", "a = 1").obstacle);
+  CHECK(solved("a", "a = 1\n(").obstacle);
+  CHECK(solved("torch.fft.fft(a)", "import torch\na = torch.ones(2)").obstacle);
+  CHECK(solved("a", "import torch\na = 1\ntorch.fft.fft(torch.ones(2))\na = 2").obstacle);
+}
+
+TEST_CASE("an answer plays its step, and a changed control hides it and works it out again") {
+  Sitting sitting(teachers_file);
+  const Quiz& quiz = sitting.player.quiz();
+  CHECK(sitting.player.latest().printed == "torch.Size([3, 2])\n");
+  CHECK(quiz.solution.choices.size() == 2);
+  sitting.play_to_rest();
+  sitting.player.reveal(1);
+  CHECK((quiz.is_revealed && quiz.guess == 1 && sitting.playhead.is_playing()));
+  sitting.play_to_rest();
+  CHECK(sitting.playhead.step().op == "t");
+
+  sitting.retype("rows = 2", "rows = 4");
+  CHECK_FALSE(quiz.is_revealed);
+  CHECK(quiz.solution.answer == "(4, 1)");
+  CHECK(quiz.solution.quotes.at("rows") == "4");
+  sitting.player.ask(1);
+  CHECK(quiz.solution.answer == "RuntimeError");
+  CHECK(quiz.solution.choices.empty());
+}
+
+TEST_CASE("a teacher's lesson can be pasted, and comes back whole after a restart") {
+  Sitting sitting;
+  sitting.player.type(teachers_file);
+  CHECK(sitting.player.title() == "Rows {} and {0}");
+  CHECK(sitting.player.shareable_source() == teachers_file);
+  sitting.retype("y = x.t()", "y = x.T");
+  sitting.player.open_lesson("storage");
+  REQUIRE(sitting.player.drafts().sources().size() == 2);
+  sitting.player.open(sitting.player.drafts().sources().front());
+
+  Player next(sitting.store);
+  next.resume();
+  REQUIRE(next.lesson() != nullptr);
+  CHECK(next.lesson()->questions.size() == 2);
+  CHECK(next.source().find("y = x.T") != std::string::npos);
+  CHECK(next.drafts().sources().size() == 2);
+}
+
+TEST_CASE("a built-in lesson keeps its prose while it is edited, and gets it back when a paste is undone") {
+  const Lesson* transpose = lesson_named("transpose");
+  Sitting sitting(transpose->text);
+  CHECK(sitting.player.untouched_lesson() == transpose);
+  sitting.retype("rows = 4", "rows = 5");
+  CHECK(sitting.player.untouched_lesson() == nullptr);
+  CHECK(sitting.player.drafts().sources().empty());
+  sitting.retype("x.t()", "x.T");
+  CHECK(sitting.player.lesson() == transpose);
+  CHECK(Sitting(sitting.player.shareable_source()).player.lesson() == transpose);
+
+  const std::string edited = sitting.player.source();
+  sitting.player.type("print('something else altogether')");
+  CHECK(sitting.player.lesson() == nullptr);
+  sitting.player.type(edited);
+  sitting.player.run_pending();
+  CHECK(sitting.player.lesson() == transpose);
+  CHECK(sitting.player.drafts().sources().size() == 2);
+}
+
+TEST_CASE("the course has a first lesson and a last") {
+  CHECK(lesson_after(*lesson_named("padding"), 1) == lesson_named("packing"));
+  CHECK(lesson_after(lessons().front(), -1) == nullptr);
+  CHECK(lesson_after(lessons().back(), 1) == nullptr);
+  CHECK(lesson_after(parsed_lesson(teachers_file), 1) == nullptr);
+}
+
+}  // namespace stridescope::player
