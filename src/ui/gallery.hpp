@@ -10,6 +10,7 @@ namespace stridescope::ui {
 class Gallery {
  public:
   void open() { dialog_.open(); }
+  bool is_busy() const { return false; }
   void draw(Widgets& widgets, player::Player& player, Host& host);
 
  private:
