@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <map>
+#include <forward_list>
 
 #include "text/catalogue.hpp"
 
@@ -38,11 +38,15 @@ std::vector<std::string> file_names(Language language) {
   return {font_name(language, false), font_name(language, true), catalogue_name(language)};
 }
 
+struct InstalledFile {
+  std::string name, bytes;
+};
+
 struct Speech {
   Language language = Language::English;
   Catalogue catalogue;
   int64_t revision = 0;
-  std::map<std::string, std::string, std::less<>> installed;  // Never changed or removed, since views are handed out.
+  std::forward_list<InstalledFile> installed;  // The newest first. None is removed, since views are handed out.
 };
 
 Speech& speech() {
@@ -51,7 +55,9 @@ Speech& speech() {
 }
 
 std::string_view language_file(std::string_view name) {
-  if (const auto found = speech().installed.find(name); found != speech().installed.end()) return found->second;
+  for (const InstalledFile& file : speech().installed) {
+    if (file.name == name) return file.bytes;
+  }
 #ifdef __EMSCRIPTEN__
   return {};
 #else
@@ -130,7 +136,8 @@ bool install_language_file(std::string_view name, std::string bytes) {
       languages, [&](Language language) { return std::ranges::count(file_names(language), name) > 0; });
   const bool is_sound = name.ends_with(".mo") ? Catalogue::read(bytes).has_value() : is_font(bytes);
   if (!is_known || !is_sound) return false;
-  if (speech().installed.try_emplace(std::string(name), std::move(bytes)).second) load_catalogue();
+  speech().installed.push_front({std::string(name), std::move(bytes)});
+  load_catalogue();
   return true;
 }
 
