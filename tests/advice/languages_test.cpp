@@ -45,7 +45,8 @@ float end_of_beat(size_t beat, size_t count) { return (static_cast<float>(beat) 
 
 std::vector<std::string> texts_of_step(const Step& step) {
   std::vector<std::string> texts;
-  for (const scene::Beat& beat : scene::beats_of(step)) texts.insert(texts.end(), {beat.label, beat.caption, beat.detail});
+  for (const scene::Beat& beat : scene::beats_of(step))
+    texts.insert(texts.end(), {beat.label, beat.caption, beat.detail});
   const scene::DisplayList frame = scene::draw_step(step, 1, {.viewport = {2800, 1600}});
   for (const scene::Label& label : scene::labels_of(frame)) texts.push_back(label.text);
   if (!frame.cells.empty()) texts.push_back(scene::explain_cell(step, frame.cells.back().key));
@@ -68,7 +69,8 @@ TEST_CASE("in Russian, the only Latin words are those of code") {
   const text::Speaking russian(text::Language::Russian);
   Words code;
   add_latin_words(code, "shape stride strides offset dim float int bool False True None pkl zip");
-  add_latin_words(code, "torch nn utils rnn unsqueeze transpose permute flatten clamp min max arange len cat to for in");
+  add_latin_words(code,
+                  "torch nn utils rnn unsqueeze transpose permute flatten clamp min max arange len cat to for in");
   for (const text::Catalogue::Entry& entry : text::current_catalogue().entries()) add_latin_words(code, entry.forms);
 
   for (const std::string& program : lessons_and_mistakes()) {

@@ -16,6 +16,7 @@ import messages  # noqa: E402
 from po_file import Entry, parse_po  # noqa: E402
 
 LESSON_MARKUP = re.compile(r"\{\{.*?\}\}|`[^`]*`|\*\*")
+SPEAK_TO_THE_TERMINAL = {"src/app/desktop/main.cpp", "src/app/desktop/window.cpp"}
 
 
 def placeholders(pattern):
@@ -81,6 +82,8 @@ class Catalogues(unittest.TestCase):
         marked = {text for entry in self.template for text in (entry.english, entry.plural)}
         folders = ["scene", "player", "export", "ui", "app/desktop", "app/web"]
         for path in [path for folder in folders for path in messages.files_under(f"src/{folder}", "*pp")]:
+            if str(path) in SPEAK_TO_THE_TERMINAL:
+                continue
             with self.subTest(str(path)):
                 self.assertEqual(unmarked_sentences((ROOT / path).read_text("utf-8"), marked), [])
 

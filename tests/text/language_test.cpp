@@ -24,7 +24,8 @@ Language language_in(const char* language, const char* all, const char* messages
 }  // namespace
 
 TEST_CASE("a language is known by any spelling of its tag") {
-  for (const char* tag : {"zh", "zh-CN", "zh_Hans", "ZH-hans-cn", "zh_CN.GB18030"}) CHECK(language_for(tag) == Language::Chinese);
+  for (const char* tag : {"zh", "zh-CN", "zh_Hans", "ZH-hans-cn", "zh_CN.GB18030"})
+    CHECK(language_for(tag) == Language::Chinese);
   CHECK(language_for("ru_RU.UTF-8") == Language::Russian);
   for (const char* tag : {"", "de", "jav", "run", "-ru"}) CHECK_FALSE(language_for(tag));
   for (const Language language : languages) CHECK(language_for(markup_tag_of(language)) == language);
@@ -97,7 +98,8 @@ TEST_CASE("a bad translation falls back to English") {
 
 TEST_CASE("a file that is cut off, or is something else, is not installed") {
   const std::string whole = russian_catalogue();
-  for (size_t size = 0; size + 1 < whole.size(); size += size / 3 + 1) CHECK_FALSE(Catalogue::read(whole.substr(0, size)));
+  for (size_t size = 0; size + 1 < whole.size(); size += size / 3 + 1)
+    CHECK_FALSE(Catalogue::read(whole.substr(0, size)));
   CHECK_FALSE(install_language_file("ru.mo", "<!doctype html><title>Not found</title>"));
   CHECK_FALSE(install_language_file("ja-Bold.otf", "<!doctype html><title>Not found</title>"));
   CHECK_FALSE(install_language_file("de.mo", whole));
