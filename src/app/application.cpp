@@ -31,13 +31,14 @@ Application::Context::~Context() {
 
 Application::Application(player::DraftStore& drafts, player::DraftStore& settings, ui::Fonts::Fallback fallback,
                          const char* shader_version)
-    : context_(shader_version),
+    : context_(shader_version), drafts_(drafts),
       fonts_(std::move(fallback)),
-      player_(drafts),
+      player_(drafts_),
       settings_(settings),
       exporter_(make_exporter(fonts_)),
       screen_(fonts_, player_, settings_),
       wording_revision_(text::wording_revision()) {
+  drafts_.screen = &screen_;
   screen_.export_dialog().set_exporter(*exporter_);
   wake();
 }

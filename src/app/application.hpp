@@ -44,7 +44,19 @@ class Application {
     Context& operator=(const Context&) = delete;
   };
 
+  // An embedded page leaves the reader's drafts alone.
+  struct GuardedDrafts : player::DraftStore {
+    explicit GuardedDrafts(player::DraftStore& guarded) : store(guarded) {}
+    std::string load() override { return is_shut() ? "" : store.load(); }
+    bool save(const std::string& text) override { return is_shut() || store.save(text); }
+    bool is_shut() const { return screen != nullptr && screen->mode() == ui::Mode::Embedded; }
+
+    player::DraftStore& store;
+    const ui::Screen* screen = nullptr;
+  };
+
   Context context_;
+  GuardedDrafts drafts_;
   ui::Fonts fonts_;
   player::Player player_;
   player::Settings settings_;

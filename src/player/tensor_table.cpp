@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
-
 #include "text/message.hpp"
 
 namespace stridescope::player {
@@ -22,19 +20,21 @@ std::string strides_text(const Operand& operand) {
 
 }  // namespace
 
+TensorRow tensor_row(const Operand& operand, std::span<const Operand> variables) {
+  std::vector<std::string_view> sharers;
+  for (const Operand& other : variables) {
+    if (other.name != operand.name && other.tensor.shares_storage_with(operand.tensor)) sharers.emplace_back(other.name);
+  }
+  return {.name = operand.name,
+          .shape = python_tuple(operand.tensor.sizes()),
+          .strides = strides_text(operand),
+          .sharers = fmt::format("{}", fmt::join(sharers, ", "))};
+}
+
 std::vector<TensorRow> tensor_table(const Step& step) {
   std::vector<TensorRow> rows;
   if (!step.live) return rows;
-  for (const Operand& operand : *step.live) {
-    std::vector<std::string_view> sharers;
-    for (const Operand& other : *step.live) {
-      if (&other != &operand && other.tensor.shares_storage_with(operand.tensor)) sharers.emplace_back(other.name);
-    }
-    rows.push_back({.name = operand.name,
-                    .shape = python_tuple(operand.tensor.sizes()),
-                    .strides = strides_text(operand),
-                    .sharers = fmt::format("{}", fmt::join(sharers, ", "))});
-  }
+  for (const Operand& operand : *step.live) rows.push_back(tensor_row(operand, *step.live));
   return rows;
 }
 
@@ -44,12 +44,6 @@ std::string sentence_of(const TensorRow& row) {
   }
   return text::say("{0}: shape {1}, strides {2}, shares storage with {3}", row.name, row.shape, row.strides,
                    row.sharers);
-}
-
-size_t most_live_tensors(std::span<const Step> steps) {
-  size_t most = 0;
-  for (const Step& step : steps) most = std::max(most, step.live ? step.live->size() : 0);
-  return most;
 }
 
 }  // namespace stridescope::player

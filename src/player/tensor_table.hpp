@@ -13,11 +13,12 @@ struct TensorRow {
   std::string sharers;  // The other names on the same storage, such as "x, y"; empty if there are none.
 };
 
-// The tensors that variables hold after `step`. An array's strides are in bytes, as NumPy gives them.
+// An array's strides are in bytes, as NumPy gives them.
+TensorRow tensor_row(const Operand& operand, std::span<const Operand> variables);
+
+// The tensors that variables hold after `step`.
 std::vector<TensorRow> tensor_table(const Step& step);
 
 std::string sentence_of(const TensorRow& row);
-
-size_t most_live_tensors(std::span<const Step> steps);
 
 }  // namespace stridescope::player

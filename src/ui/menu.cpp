@@ -47,16 +47,6 @@ bool menu_row(Widgets& widgets, const std::string& name, Box row, const MenuItem
   return state.was_clicked;
 }
 
-// Two items may have one label, as drafts that begin alike do.
-std::string target_name(const std::string& menu_name, std::span<const MenuItem> items, size_t index) {
-  const MenuItem& item = items[index];
-  if (!item.name.empty()) return item.name;
-  const auto is_alike = [&](const MenuItem& other) { return other.label == item.label; };
-  const std::span<const MenuItem> earlier = items.first(index);
-  const bool is_repeat = std::any_of(earlier.begin(), earlier.end(), is_alike);
-  return menu_name + ": " + item.label + (is_repeat ? " " + std::to_string(index) : "");
-}
-
 std::optional<size_t> menu_rows(Widgets& widgets, const std::string& name, Box rest, std::span<const MenuItem> items) {
   std::optional<size_t> chosen;
   rest.width = ImGui::GetContentRegionAvail().x;
@@ -67,7 +57,8 @@ std::optional<size_t> menu_rows(Widgets& widgets, const std::string& name, Box r
       widgets.label(heading, item.heading, heading_font, widgets.theme().muted);
       widgets.read_out(heading, item.heading, Role::Heading);
     }
-    if (menu_row(widgets, target_name(name, items, index), cut_top(rest, row_height(item)), item)) chosen = index;
+    const std::string target = item.name.empty() ? name + ": " + item.label : item.name;
+    if (menu_row(widgets, target, cut_top(rest, row_height(item)), item)) chosen = index;
   }
   return chosen;
 }

@@ -74,9 +74,12 @@ void Screen::handle_keys(const Host& host) {
   const bool is_presenting = mode_ == Mode::Presenting;
   // A clicker works wherever the focus was left.
   if (is_presenting || !host.is_typing()) {
-    if (ImGui::IsKeyPressed(ImGuiKey_PageDown) && (mode_ == Mode::Embedded || !side_.take_click()))
+    const bool is_forward = ImGui::IsKeyPressed(ImGuiKey_PageDown);
+    const bool is_back = ImGui::IsKeyPressed(ImGuiKey_PageUp);
+    if ((is_forward || is_back) && widgets_.focus().role() == Role::Field) widgets_.focus().move_to("", false);
+    if (is_forward && (mode_ == Mode::Embedded || !side_.take_click()))
       playhead.next_beat();
-    if (ImGui::IsKeyPressed(ImGuiKey_PageUp)) playhead.previous_beat();
+    if (is_back) playhead.previous_beat();
   }
   if (host.is_typing()) return;
   if (is_presenting && ImGui::IsKeyPressed(ImGuiKey_Escape)) set_mode(Mode::Normal);

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "player/tensor_table.hpp"
 #include "ui/controls_panel.hpp"
 #include "ui/fixes_panel.hpp"
 #include "ui/tensors_panel.hpp"
@@ -34,7 +33,7 @@ const SideNeeds& SidePanel::measure(float width, Mode mode) {
   needs_.controls_height = controls_height(player_.controls(), width);
   needs_.code_lines = static_cast<size_t>(std::count(player_.source().begin(), player_.source().end(), '\n')) + 1;
   // The most of any step, so that the panels keep their sizes while the program plays.
-  needs_.tensor_rows = player::most_live_tensors(player_.playhead().timeline().steps());
+  needs_.tensor_rows = player_.playhead().timeline().most_live_tensors();
   needs_.fixes_height = fixes_height(player_);
   needs_.offers_height = OffersPanel::height(player_);
 

@@ -159,10 +159,12 @@ void draw_program_track(Widgets& widgets, const Box& box, Playhead& playhead) {
   const float done = pitch * (as_float(current) + into_entry / as_float(entries[current].count));
   widgets.painter().fill(line, theme.rule);
   widgets.painter().fill({line.x, line.y, done, height}, theme.accent);
-  for (size_t entry = 0; entry < entries.size(); ++entry) {
-    const float width = std::max(pitch, 4.0F);
-    const float left = std::min(line.x + pitch * as_float(entry), line.right() - width);
-    if (entries[entry].fails) widgets.painter().fill({left, line.y, width, height}, theme.danger);
+  const size_t marks = std::min(entries.size(), static_cast<size_t>(std::max(line.width / 4, 1.0F)));
+  const float mark_width = line.width / as_float(marks);
+  for (size_t mark = 0; mark < marks; ++mark) {
+    if (playhead.timeline().fails_within(mark * entries.size() / marks, (mark + 1) * entries.size() / marks)) {
+      widgets.painter().fill({line.x + mark_width * as_float(mark), line.y, mark_width, height}, theme.danger);
+    }
   }
   const float knob = std::max(std::min(line.x + done, line.right() - 5), line.x + 5);
   widgets.painter().fill({knob - 5, box.y - 4, 10, 10}, entries[current].fails ? theme.danger : theme.accent, 5);

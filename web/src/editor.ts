@@ -1,7 +1,7 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory, redo, undo } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import { HighlightStyle, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { Annotation, type Range, StateEffect, StateField, type Text, Transaction } from "@codemirror/state";
+import { Annotation, Compartment, type Range, StateEffect, StateField, type Text, Transaction } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
@@ -9,18 +9,25 @@ import type { Marks, Span } from "./frame";
 
 const tinted = (color: string, percent: number) => `color-mix(in srgb, var(--${color}) ${percent}%, transparent)`;
 
+const units = (count: number) => `calc(${count} * var(--unit))`;
+
 const look = EditorView.theme({
   "&": { height: "100%" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.5", fontVariantLigatures: "none" },
-  ".cm-content": { padding: "10px 0", caretColor: "var(--accent)" },
-  ".cm-line": { padding: "0 8px 0 4px" },
+  ".cm-content": { padding: `${units(10)} 0`, caretColor: "var(--accent)" },
+  ".cm-line": { padding: `0 ${units(8)} 0 ${units(4)}` },
   ".cm-gutters": { background: "none", border: "none", color: "var(--faint)" },
-  ".cm-lineNumbers .cm-gutterElement": { minWidth: "38px", padding: "0 10px 0 4px", fontSize: "12px" },
+  ".cm-lineNumbers .cm-gutterElement": {
+    minWidth: units(38),
+    padding: `0 ${units(10)} 0 ${units(4)}`,
+    fontSize: units(12),
+  },
+  ".cm-placeholder": { color: "var(--faint)" },
   // The shadow carries a line's colour on under its number.
-  ".cm-lit-line": { background: "var(--accent-wash)", boxShadow: "-80px 0 var(--accent-wash)" },
-  ".cm-warned-line": { background: "var(--caution-wash)", boxShadow: "-80px 0 var(--caution-wash)" },
-  ".cm-error-line": { background: "var(--danger-wash)", boxShadow: "-80px 0 var(--danger-wash)" },
+  ".cm-lit-line": { background: "var(--accent-wash)", boxShadow: "-6em 0 var(--accent-wash)" },
+  ".cm-warned-line": { background: "var(--caution-wash)", boxShadow: "-6em 0 var(--caution-wash)" },
+  ".cm-error-line": { background: "var(--danger-wash)", boxShadow: "-6em 0 var(--danger-wash)" },
   ".cm-lit": { background: tinted("accent", 17), borderRadius: "4px", padding: "1px 2px", margin: "0 -2px" },
   ".cm-lit.cm-fails": { background: tinted("danger", 17) },
   ".cm-error": { textDecoration: "underline 2px var(--danger)", textUnderlineOffset: "4px" },
@@ -70,6 +77,7 @@ export class Editor {
   private readonly view: EditorView;
   private shownMarks = "";
   private hasText = false;
+  private readonly words = new Compartment();
 
   constructor(parent: HTMLElement, onType: (source: string) => void, onEscape: () => void) {
     const escape = () => {
@@ -85,11 +93,10 @@ export class Editor {
         pythonLanguage,
         indentUnit.of("    "),
         syntaxHighlighting(colors),
-        placeholder("Paste PyTorch code here"),
+        this.words.of([]),
         look,
         marksField,
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": "PyTorch code. Escape leaves the editor." }),
         EditorView.updateListener.of(({ docChanged, transactions }) => {
           if (docChanged && !transactions.some((change) => change.annotation(fromProgram))) onType(this.source);
         }),
@@ -101,12 +108,24 @@ export class Editor {
     return this.view.state.doc.toString();
   }
 
-  /** One edit that can be undone, unless it is the first text that the editor gets. */
   set source(source: string) {
+    this.replace(source);
+  }
+
+  /** One edit that can be undone, unless it is the first text that the editor gets. */
+  replace(source: string, continuesEdit = false): void {
     const undoing = this.hasText ? isolateHistory.of("full") : Transaction.addToHistory.of(false);
     this.hasText = true;
     this.shownMarks = "";
-    this.view.dispatch({ changes: changeBetween(this.source, source), annotations: [fromProgram.of(true), undoing] });
+    // CodeMirror undoes the parts of one composition together, however slowly they come.
+    const joining = continuesEdit ? [Transaction.userEvent.of("input.type.compose")] : [];
+    const annotations = [fromProgram.of(true), undoing, ...joining];
+    this.view.dispatch({ changes: changeBetween(this.source, source), annotations });
+  }
+
+  setWords(label: string, hint: string): void {
+    const attributes = EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" });
+    this.view.dispatch({ effects: this.words.reconfigure([attributes, placeholder(hint)]) });
   }
 
   undo(): void {

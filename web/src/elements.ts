@@ -1,3 +1,5 @@
+import type { Box } from "./frame";
+
 function find<Kind extends HTMLElement>(selector: string, kind: new () => Kind): Kind {
   const found = document.querySelector(selector);
   if (!(found instanceof kind)) throw new Error(`The page has no ${selector}.`);
@@ -6,6 +8,12 @@ function find<Kind extends HTMLElement>(selector: string, kind: new () => Kind):
 
 export const elements = {
   canvas: find("canvas", HTMLCanvasElement),
+  main: find("main", HTMLElement),
+  stageRing: find("#stage-ring", HTMLElement),
+  dialog: find("#dialog", HTMLElement),
+  menu: find("#menu", HTMLElement),
+  tables: find("#tables", HTMLElement),
+  announcement: find("#announcement", HTMLElement),
   overlay: find("#overlay", HTMLElement),
   editor: find("#editor", HTMLElement),
   output: find("#output", HTMLElement),
@@ -15,3 +23,13 @@ export const elements = {
   notice: find("#notice", HTMLElement),
   file: find("#file", HTMLInputElement),
 };
+
+export function place(element: HTMLElement, box: Box): void {
+  const [left, top, width, height] = box.map((length) => `${length}px`);
+  Object.assign(element.style, { left, top, width, height });
+}
+
+/** Setting the same text again would make a screen reader repeat it. */
+export function setText(element: HTMLElement, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}

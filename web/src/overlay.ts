@@ -1,18 +1,35 @@
 // The DOM that lies over the canvas, kept in step with each frame.
 import type { Editor } from "./editor";
-import { elements } from "./elements";
-import type { Box, Frame, Passage } from "./frame";
+import { elements, place, setText } from "./elements";
+import type { Box, Frame, Passage, ValueTable, Words } from "./frame";
+import { followFocus, showMirrors } from "./mirrors";
+import { doErrands } from "./window";
 
-function place(element: HTMLElement, box: Box | null): void {
+function showAt(element: HTMLElement, box: Box | null): void {
   element.hidden = !box;
-  if (!box) return;
-  const [left, top, width, height] = box.map((length) => `${length}px`);
-  Object.assign(element.style, { left, top, width, height });
+  if (box) place(element, box);
 }
 
-/** Setting the same text again would make a screen reader repeat it. */
-function say(element: HTMLElement, text: string): void {
-  if (element.textContent !== text) element.textContent = text;
+function tableOf({ caption, rows }: ValueTable): HTMLElement {
+  if (rows.length === 0) return Object.assign(document.createElement("p"), { textContent: caption });
+  const table = document.createElement("table");
+  table.createCaption().textContent = caption;
+  rows.forEach((cells, row) => {
+    const line = table.insertRow();
+    cells.forEach((textContent, column) => {
+      const cell = Object.assign(document.createElement(row === 0 || column === 0 ? "th" : "td"), { textContent });
+      if (cell.tagName === "TH") cell.scope = row === 0 ? "col" : "row";
+      line.append(cell);
+    });
+  });
+  return table;
+}
+
+function showWords(words: Words, editor: Editor): void {
+  document.documentElement.lang = words.language;
+  elements.canvas.setAttribute("aria-label", words.stage);
+  for (const part of ["output", "shape", "tables"] as const) elements[part].setAttribute("aria-label", words[part]);
+  editor.setWords(words.editor, words.placeholder);
 }
 
 function showPassages(passages: Passage[]): void {
@@ -27,23 +44,32 @@ function allBut([x, y, width, height]: Box): string {
   return `path(evenodd, "M0 0 H${innerWidth} V${innerHeight} H0 Z M${x} ${y} h${width} v${height} h${-width} Z")`;
 }
 
-export function showFrame(frame: Frame, editor: Editor): void {
-  place(elements.editor, frame.editor);
-  place(elements.output, frame.output);
-  place(elements.shape, frame.shape);
+function layOut(frame: Frame): void {
+  showAt(elements.editor, frame.editor);
+  showAt(elements.output, frame.output);
+  showAt(elements.shape, frame.shape);
+  showAt(elements.stageRing, frame.targets.stage ?? null);
   elements.overlay.style.clipPath = frame.cover ? allBut(frame.cover) : "";
-  elements.overlay.classList.toggle("behind-menu", frame.hasMenu);
   elements.editor.style.fontSize = `${frame.codeSize}px`;
-  elements.canvas.style.cursor = frame.cursor;
+  elements.main.style.setProperty("--unit", `${frame.unit}px`);
+  elements.main.style.setProperty("--cursor", frame.cursor);
+  if (elements.main.dataset.mode !== frame.mode) elements.main.dataset.mode = frame.mode;
+}
 
-  if (frame.source !== undefined) editor.source = frame.source;
+export function showFrame(frame: Frame, editor: Editor): void {
+  layOut(frame);
+  if (frame.colors) showTheme(frame.colors);
+  if (frame.words) showWords(frame.words, editor);
+  if (frame.source !== undefined) editor.replace(frame.source, frame.continuesEdit);
   editor.showMarks(frame.marks);
   if (frame.passages) showPassages(frame.passages);
-  say(elements.caption, frame.caption);
-  say(elements.explanation, frame.explanation);
+  if (frame.tables) elements.tables.replaceChildren(...frame.tables.map(tableOf));
+  if (frame.mirrors) showMirrors(frame.mirrors);
+  followFocus(frame.focus);
+  for (const part of ["caption", "explanation", "announcement"] as const) setText(elements[part], frame[part]);
   const title = `${frame.title} – Stridescope`;
   if (document.title !== title) document.title = title;
-  if (frame.wantsFile) elements.file.click();
+  doErrands(frame);
 }
 
 export function showTheme(colors: Record<string, string>): void {

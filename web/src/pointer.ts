@@ -1,4 +1,5 @@
 import { elements } from "./elements";
+import { isLayerOpen } from "./mirrors";
 import type { Session } from "./session";
 
 const PIXELS_PER_NOTCH = 100;
@@ -12,8 +13,25 @@ function spread(fingers: Map<number, PointerEvent>) {
   return { x: (a.clientX + b.clientX) / 2, y: (a.clientY + b.clientY) / 2, distance: Math.max(distance, 1) };
 }
 
+/** A mirror lies over its part of the canvas, so that a screen reader finds it by touch. The pointer acts as on the canvas. */
+function isPicture(target: EventTarget | null): boolean {
+  return target instanceof Element && target.matches("canvas, .mirror");
+}
+
+function listenToWheel(session: Session): void {
+  const turnWheel = (event: WheelEvent) => {
+    // A reader who scrolls past an embedded picture does not mean to zoom it.
+    if (!isPicture(event.target) || (elements.main.dataset.mode === "embedded" && !event.ctrlKey)) return;
+    event.preventDefault();
+    const perNotch = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? PIXELS_PER_NOTCH : LINES_PER_NOTCH;
+    const notches = -event.deltaY / (event.ctrlKey ? PINCH_PIXELS_PER_NOTCH : perNotch);
+    session.send("wheel", Math.max(-5, Math.min(notches, 5)));
+  };
+  elements.main.addEventListener("wheel", turnWheel, { passive: false });
+}
+
 export function listenToPointer(session: Session): void {
-  const { canvas } = elements;
+  const { canvas, main } = elements;
   const fingers = new Map<number, PointerEvent>();
   let isPinching = false; // From a second finger until the last one lifts.
   const point = (event: PointerEvent) => {
@@ -24,8 +42,9 @@ export function listenToPointer(session: Session): void {
     session.send("press", false);
   };
 
-  canvas.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0) return;
+  main.addEventListener("pointerdown", (event) => {
+    // A screen reader's made-up press has no pointer, and is followed by a click that the mirror takes.
+    if (event.button !== 0 || event.pointerId < 0 || !isPicture(event.target)) return;
     canvas.setPointerCapture(event.pointerId);
     fingers.set(event.pointerId, event);
     isPinching = fingers.size > 1;
@@ -34,7 +53,8 @@ export function listenToPointer(session: Session): void {
     session.send("press", true);
   });
 
-  canvas.addEventListener("pointermove", (event) => {
+  main.addEventListener("pointermove", (event) => {
+    if (!isPicture(event.target)) return;
     const before = spread(fingers);
     if (fingers.has(event.pointerId)) fingers.set(event.pointerId, event);
     const after = spread(fingers);
@@ -47,20 +67,21 @@ export function listenToPointer(session: Session): void {
   });
 
   const lift = (event: PointerEvent) => {
-    fingers.delete(event.pointerId);
+    if (!fingers.delete(event.pointerId)) return;
     if (fingers.size === 0) isPinching = false;
     if (event.type === "pointercancel") abandonPress();
     else session.send("press", false);
   };
-  canvas.addEventListener("pointerup", lift);
-  canvas.addEventListener("pointercancel", lift);
-  canvas.addEventListener("pointerleave", () => session.send("leave"));
-
-  const turnWheel = (event: WheelEvent) => {
+  main.addEventListener("pointerup", lift);
+  main.addEventListener("pointercancel", lift);
+  main.addEventListener("pointerout", (event) => {
+    if (isPicture(event.target) && !isPicture(event.relatedTarget)) session.send("leave");
+  });
+  // The keys stay with the picture, so that Space plays whatever was clicked.
+  main.addEventListener("mousedown", (event) => {
+    if (!isPicture(event.target)) return;
     event.preventDefault();
-    const perNotch = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? PIXELS_PER_NOTCH : LINES_PER_NOTCH;
-    const notches = -event.deltaY / (event.ctrlKey ? PINCH_PIXELS_PER_NOTCH : perNotch);
-    session.send("wheel", Math.max(-5, Math.min(notches, 5)));
-  };
-  canvas.addEventListener("wheel", turnWheel, { passive: false });
+    if (!isLayerOpen()) canvas.focus();
+  });
+  listenToWheel(session);
 }

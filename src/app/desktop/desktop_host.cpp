@@ -1,5 +1,7 @@
 #include "app/desktop/desktop_host.hpp"
 
+#include <utility>
+
 #include "player/files.hpp"
 #include "player/lines.hpp"
 #include "player/tensor_files.hpp"
@@ -61,11 +63,13 @@ void DesktopHost::show_editor(ui::Widgets& widgets, const scene::Box& box, float
   if (!is_typing()) handle_shortcuts(buffer);
   editor_.draw(widgets, box, font_size, player::marks_of(player_));
   if (buffer.text() != player_.source()) player_.type(buffer.text());
-  revision_in_editor_ = player_.revision();
+  // Of a lesson's file that was pasted only the code is kept, and the editor must be given that.
+  revision_in_editor_ = buffer.text() == player_.source() ? player_.revision() : -1;
 }
 
 void DesktopHost::show_output(ui::Widgets& widgets, const scene::Box& box) {
-  if (std::vector<player::Passage> passages = player::output_of(player_); passages != passages_) {
+  const bool is_recolored = std::exchange(output_theme_, widgets.theme().name) != widgets.theme().name;
+  if (std::vector<player::Passage> passages = player::output_of(player_); is_recolored || passages != passages_) {
     passages_ = std::move(passages);
     std::string text;
     std::vector<ui::ColorRun> colors = {ui::ColorRun()};

@@ -26,10 +26,11 @@ class DesktopHost : public ui::Host {
  private:
   player::Player& player_;
   ui::TextView editor_{"editor", ui::TextView::Kind::Code};
-  ui::TextView output_{"output", ui::TextView::Kind::Output};
-  ui::TextView shape_{"shape", ui::TextView::Kind::Field};
+  ui::TextView output_{"output field", ui::TextView::Kind::Output};
+  ui::TextView shape_{"shape field", ui::TextView::Kind::Field};
   int64_t revision_in_editor_ = 0;
   std::vector<player::Passage> passages_;
+  std::string_view output_theme_;
   FileMenu files_;
 };
 

@@ -51,7 +51,7 @@ EMSCRIPTEN_KEEPALIVE void page_hold(const char* reason, size_t size) { woken_pla
 
 EMSCRIPTEN_KEEPALIVE void page_alert(const char* message, size_t size) { woken_player().set_alert({message, size}); }
 
-EMSCRIPTEN_KEEPALIVE void page_type(const char* source, size_t size) { page().host.type({source, size}); }
+EMSCRIPTEN_KEEPALIVE void page_type(const char* source, size_t size) { page().host.type(std::string(source, size)); }
 
 EMSCRIPTEN_KEEPALIVE void page_set_shape(const char* text, size_t size, bool was_submitted) {
   page().host.set_shape({.text = {text, size}, .was_submitted = was_submitted});

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <string>
 #include <vector>
 
@@ -15,14 +17,14 @@ class PageHost : public ui::Host {
  public:
   explicit PageHost(Application& application) : application_(application) {}
 
-  void type(std::string source);
+  void type(const std::string& source);
   void set_shape(Field field) { shape_field_ = std::move(field); }
 
   // Draws, then gives the JSON that web/src/frame.ts describes.
   std::string draw_frame(const Surface& surface, double now);
 
   void show_editor(ui::Widgets& widgets, const scene::Box& box, float font_size) override;
-  void show_output(ui::Widgets& /*widgets*/, const scene::Box& box) override { output_ = box; }
+  void show_output(ui::Widgets& widgets, const scene::Box& box) override;
   Field show_shape_field(ui::Widgets& widgets, const scene::Box& box) override;
   void offer_files(ui::Widgets& widgets, const scene::Box& button, bool was_clicked) override;
   void save_file(const WrittenFile& file) override { download(file); }
@@ -34,14 +36,25 @@ class PageHost : public ui::Host {
   bool is_typing() const override { return false; }
 
  private:
+  // What the page was last told, of the things that are sent only when they change.
+  struct Told {
+    int64_t revision = 0, run_count = 0, wording = -1;
+    size_t step = 0;
+    float unit = 0;
+    std::string_view theme;
+    std::vector<player::Passage> passages;
+    std::vector<ui::Target> targets;
+  };
+
+  void add_news(nlohmann::json& frame);
+
   Application& application_;
   scene::Box editor_, output_, shape_;
   float code_size_ = 14;
   bool wants_file_ = false;
   Field shape_field_;
   std::string to_copy_, to_open_;
-  int64_t revision_on_page_ = 0;
-  std::vector<player::Passage> passages_on_page_;
+  Told on_page_;
 };
 
 // The theme's colours by name, as JSON, for the page's style sheet.

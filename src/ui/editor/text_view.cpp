@@ -34,7 +34,8 @@ void TextView::show(std::string text, std::vector<ColorRun> colors) {
 
 void TextView::wrap(const Widgets& widgets, const Box& box, Font font) {
   const float width = kind_ == Kind::Field ? FLT_MAX : box.width - gutter_width() - 12;
-  if (wrapped_revision_ == buffer_.revision() && wrapped_width_ == width && font_ == font) return;
+  const bool has_colors = std::exchange(colored_for_, widgets.theme().name) == widgets.theme().name;
+  if (has_colors && wrapped_revision_ == buffer_.revision() && wrapped_width_ == width && font_ == font) return;
   wrapped_revision_ = buffer_.revision();
   wrapped_width_ = width;
   font_ = font;
@@ -42,21 +43,34 @@ void TextView::wrap(const Widgets& widgets, const Box& box, Font font) {
   if (kind_ != Kind::Output) colors_ = python_colors(buffer_.text(), widgets.theme());
 }
 
-void TextView::handle_keys(const Box& box) {
+void TextView::handle_keys(Focus& focus, const Box& box) {
+  if (focus.has_moved()) is_passed_through_ = focus.is_visible();
+  if (is_passed_through_ && ImGui::IsKeyPressed(ImGuiKey_Tab)) return;
   const size_t caret = buffer_.caret();
   const int64_t revision = buffer_.revision();
   handle_reading_keys(buffer_, rows_, static_cast<size_t>(std::max(box.height / row_height() - 1, 1.0F)));
   if (kind_ != Kind::Output) handle_editing_keys(buffer_, kind_ == Kind::Code);
-  if (buffer_.caret() != caret || buffer_.revision() != revision) to_reveal_ = buffer_.caret();
-  if (ImGui::IsKeyPressed(ImGuiKey_Escape)) has_keys_ = false;
+  if (buffer_.caret() != caret || buffer_.revision() != revision) {
+    to_reveal_ = buffer_.caret();
+    is_passed_through_ = false;
+  }
+  if (kind_ == Kind::Code && !is_passed_through_) focus.keep_tab();
+  if (ImGui::IsKeyPressed(ImGuiKey_Escape)) {
+    focus.move_to("", false);
+    has_keys_ = false;
+  }
   // Makes Dear ImGui keep letters and other keys in their order when they come faster than frames.
   ImGui::GetCurrentContext()->WantTextInputNextFrame = 1;
 }
 
 void TextView::handle_pointer(Widgets& widgets, const Box& box, const Box& content) {
-  const Press state = widgets.press(name_, box, ImGuiMouseCursor_TextInput);
+  const Press state = widgets.press(name_, box, {.role = Role::Field}, ImGuiMouseCursor_TextInput);
   const bool is_new_press = ImGui::IsMouseClicked(ImGuiMouseButton_Left);
-  if (is_new_press) has_keys_ = state.is_held;
+  if (is_new_press && state.is_held) {
+    widgets.focus().move_to(name_, false);
+    has_keys_ = true;
+    is_passed_through_ = false;
+  }
   if (!state.is_held || !ImGui::IsMousePosValid()) return;
 
   const Point place = pointer() - row_box(content, 0).origin();
@@ -145,11 +159,11 @@ void TextView::draw_row(const Widgets& widgets, const Box& box, size_t row, bool
 }
 
 void TextView::draw(Widgets& widgets, const Box& box, float font_size, const player::Marks& marks) {
-  has_keys_ = has_keys();
+  has_keys_ = widgets.focus().name() == name_;
   last_frame_ = ImGui::GetFrameCount();
   const Font font = {Face::Mono, font_size};
   wrap(widgets, box, font);
-  if (has_keys_) handle_keys(box);
+  if (has_keys_) handle_keys(widgets.focus(), box);
   wrap(widgets, box, font);
   follow(marks);
 

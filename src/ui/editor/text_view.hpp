@@ -20,7 +20,7 @@ class TextView {
   TextView(std::string name, Kind kind) : name_(std::move(name)), kind_(kind) {}
 
   player::TextBuffer& buffer() { return buffer_; }
-  // It keeps the keys from a click in it until Escape or a click elsewhere.
+  // It keeps the keys from a click in it or a Tab into it, until Escape, a click elsewhere or a Tab out of it.
   bool has_keys() const { return has_keys_ && last_frame_ + 1 >= ImGui::GetFrameCount(); }
 
   // For output. It scrolls to the end.
@@ -33,7 +33,7 @@ class TextView {
   float top_margin() const;
   Box row_box(const Box& content, size_t row) const;
 
-  void handle_keys(const Box& box);
+  void handle_keys(Focus& focus, const Box& box);
   void handle_pointer(Widgets& widgets, const Box& box, const Box& content);
   void wrap(const Widgets& widgets, const Box& box, Font font);
   void follow(const player::Marks& marks);
@@ -50,8 +50,10 @@ class TextView {
   int64_t wrapped_revision_ = -1;
   float wrapped_width_ = 0;
   Font font_ = {Face::Mono, 14};
+  std::string_view colored_for_;  // The theme's name.
 
   bool has_keys_ = false;
+  bool is_passed_through_ = false;  // Tab led here and nothing was typed, so Tab leads on instead of indenting.
   int last_frame_ = 0;
   std::optional<size_t> followed_;   // The start of the mark that was last scrolled to.
   std::optional<size_t> to_reveal_;  // A place to scroll to.
