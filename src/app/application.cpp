@@ -31,7 +31,8 @@ Application::Context::~Context() {
 
 Application::Application(player::DraftStore& drafts, player::DraftStore& settings, ui::Fonts::Fallback fallback,
                          const char* shader_version)
-    : context_(shader_version), drafts_(drafts),
+    : context_(shader_version),
+      drafts_(drafts),
       fonts_(std::move(fallback)),
       player_(drafts_),
       settings_(settings),
@@ -49,7 +50,7 @@ void Application::apply_settings() {
   if (settings_.language() != text::current_language()) text::set_language(settings_.language());
   player_.playhead().set_reduced_motion(settings_.reduces_motion());
   if (std::exchange(wording_revision_, text::wording_revision()) == text::wording_revision()) return;
-  player_.playhead().reword();
+  player_.playhead().reword();  // The player does not run again while an edit is held back.
   wake();
 }
 

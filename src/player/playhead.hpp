@@ -26,6 +26,7 @@ class Playhead {
   bool is_at_end() const { return is_empty() || (index_ + 1 == step_count() && at_ >= 1); }
   bool is_playing() const { return motion_ == Motion::Playing; }
   bool is_moving() const { return motion_ == Motion::Playing || motion_ == Motion::OneBeat; }
+  bool reduces_motion() const { return reduces_motion_; }
   float speed() const { return speed_; }
   // The current step's second, still picture, if it has one.
   const std::optional<scene::Beat>& comparison() const { return comparison_; }

@@ -23,7 +23,8 @@ std::string strides_text(const Operand& operand) {
 TensorRow tensor_row(const Operand& operand, std::span<const Operand> variables) {
   std::vector<std::string_view> sharers;
   for (const Operand& other : variables) {
-    if (other.name != operand.name && other.tensor.shares_storage_with(operand.tensor)) sharers.emplace_back(other.name);
+    if (other.name != operand.name && other.tensor.shares_storage_with(operand.tensor))
+      sharers.emplace_back(other.name);
   }
   return {.name = operand.name,
           .shape = python_tuple(operand.tensor.sizes()),

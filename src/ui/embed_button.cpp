@@ -16,7 +16,7 @@ void open_whole_page(player::Player& player, Host& host) {
   if (lesson != nullptr && player::lesson_named(lesson->id) == lesson && lesson->source == player.source()) {
     link.lesson = lesson->id;
   } else {
-    link.code = player.source();
+    link.code = player.shareable_source();
   }
   try {
     host.open_address(host.page_address() + player::link_text(link));

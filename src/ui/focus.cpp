@@ -65,7 +65,8 @@ void Focus::read_keys(const std::vector<Target>& targets) {
   if (top_ == Layer::Menu && down != 0) return step(targets, down);
   if (takes_arrows(role_)) {
     nudge_ = arrow_direction(ImGuiKey_LeftArrow, ImGuiKey_RightArrow) - down;
-  } else if (is_tab_stop(role_) && role_ < Role::Stepper && (is_enter_pressed() || ImGui::IsKeyPressed(ImGuiKey_Space, false))) {
+  } else if (is_tab_stop(role_) && role_ < Role::Stepper &&
+             (is_enter_pressed() || ImGui::IsKeyPressed(ImGuiKey_Space, false))) {
     activated_ = name();
     is_visible_ = true;
   }

@@ -14,24 +14,25 @@ struct ProgramList {
   std::vector<std::string_view> sources;
 
   void add_drafts(std::span<const std::string> drafts, std::string_view heading, const player::Player& player) {
+    const std::string current = player.shareable_source();
     for (const std::string& draft : drafts) {
       const auto lines = std::ssize(player::lines_of(player::trimmed(draft)));
       items.push_back({.label = std::string(player::telling_line(draft).substr(0, 200)),
                        .detail = text::say_count(lines, "{} line", "{} lines"),
                        .heading = std::string(std::exchange(heading, {})),
                        .font = {Face::Mono, 13.5F},
-                       .is_current = draft == player.source()});
+                       .is_current = draft == current});
       sources.emplace_back(draft);
     }
   }
 
   void add_lessons(const player::Player& player, bool has_summaries) {
     for (const player::Lesson& lesson : player::lessons()) {
-      items.push_back({.label = lesson.title,
-                       .detail = has_summaries ? lesson.summary : "",
+      items.push_back({.label = player::title_of(lesson),
+                       .detail = has_summaries ? player::in_users_language(lesson, lesson.summary) : "",
                        .heading = &lesson == &player::lessons().front() ? text::say("LESSONS") : "",
-                       .is_current = &lesson == player.lesson()});
-      sources.emplace_back(lesson.source);
+                       .is_current = player.lesson() != nullptr && player.lesson()->id == lesson.id});
+      sources.emplace_back(lesson.text);
     }
   }
 };

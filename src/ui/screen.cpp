@@ -1,7 +1,5 @@
 #include "ui/screen.hpp"
 
-#include <algorithm>
-
 #include "ui/caption.hpp"
 #include "ui/embed_button.hpp"
 #include "ui/top_bar.hpp"
@@ -77,8 +75,7 @@ void Screen::handle_keys(const Host& host) {
     const bool is_forward = ImGui::IsKeyPressed(ImGuiKey_PageDown);
     const bool is_back = ImGui::IsKeyPressed(ImGuiKey_PageUp);
     if ((is_forward || is_back) && widgets_.focus().role() == Role::Field) widgets_.focus().move_to("", false);
-    if (is_forward && (mode_ == Mode::Embedded || !side_.take_click()))
-      playhead.next_beat();
+    if (is_forward && (mode_ == Mode::Embedded || !side_.take_click())) playhead.next_beat();
     if (is_back) playhead.previous_beat();
   }
   if (host.is_typing()) return;
@@ -112,14 +109,11 @@ void Screen::obey(Command command) {
   }
 }
 
-// From a program that is no lesson, both ways lead to the first.
-void Screen::open_neighbouring_lesson(int64_t direction) {
-  const auto& lessons = player::lessons();
+// Where there is none, as from the user's own code, the gallery opens.
+void Screen::open_neighbouring_lesson(int direction) {
   const player::Lesson* open = player_.lesson();
-  const auto is_open = [&](const player::Lesson& lesson) { return open != nullptr && lesson.id == open->id; };
-  const int64_t place = std::find_if(lessons.begin(), lessons.end(), is_open) - lessons.begin();
-  const int64_t count = std::ssize(lessons);
-  player_.open_lesson(lessons[static_cast<size_t>(place == count ? 0 : (place + direction + count) % count)].id);
+  const player::Lesson* neighbour = open != nullptr ? player::lesson_after(*open, direction) : nullptr;
+  neighbour != nullptr ? player_.open_lesson(neighbour->id) : gallery_.open();
 }
 
 }  // namespace stridescope::ui

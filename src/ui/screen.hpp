@@ -24,7 +24,7 @@ class Screen {
   // Within a Dear ImGui frame.
   void draw(Host& host);
   // Something other than the player needs more frames.
-  bool is_busy() const { return export_dialog_.is_busy(); }
+  bool is_busy() const { return export_dialog_.is_busy() || gallery_.is_busy(); }
 
   Mode mode() const { return mode_; }
   void set_mode(Mode mode);
@@ -36,7 +36,7 @@ class Screen {
  private:
   void handle_keys(const Host& host);
   void obey(Command command);
-  void open_neighbouring_lesson(int64_t direction);
+  void open_neighbouring_lesson(int direction);
   void draw_top_bar(const Box& box, Host& host);
   void draw_transport(const Box& box, Host& host);
 

@@ -98,7 +98,8 @@ void Widgets::draw_cover(const Box& box, Color fill, Color edge) {
 Press Widgets::key_target(const std::string& name, const Box& box, Meaning meaning) {
   const bool can_focus = is_tab_stop(meaning.role) && layer_ == focus_.top_layer();
   // Names come from users' code too, and two that were alike would hold Tab in a loop.
-  const bool is_taken = std::any_of(targets_.begin(), targets_.end(), [&](const Target& one) { return one.name == name; });
+  const bool is_taken =
+      std::any_of(targets_.begin(), targets_.end(), [&](const Target& one) { return one.name == name; });
   const std::string own_name = is_taken ? fmt::format("{} #{}", name, targets_.size()) : name;
   targets_.push_back({own_name, shown_part(box), std::move(meaning), layer_});
   if (!can_focus) return {};
@@ -107,15 +108,17 @@ Press Widgets::key_target(const std::string& name, const Box& box, Meaning meani
     ring_ = shown_part(box.grown(3), 1.5F);
     if (focus_.has_moved() && box.height < ImGui::GetWindowHeight()) scroll_into_view(box);
   }
-  return {
-      .was_clicked = focus_.activated() == own_name, .is_focused = is_focused, .nudge = is_focused ? focus_.nudge() : 0};
+  return {.was_clicked = focus_.activated() == own_name,
+          .is_focused = is_focused,
+          .nudge = is_focused ? focus_.nudge() : 0};
 }
 
 Press Widgets::press(const std::string& name, const Box& box, Meaning meaning, ImGuiMouseCursor cursor) {
   if (!is_shown(box)) return {};
   Press state = key_target(name, box, std::move(meaning));
   ImGui::SetCursorScreenPos(to_imgui(box.origin()));
-  if (ImGui::InvisibleButton(targets_.back().name.c_str(), {box.width, box.height}) && !was_dragged()) state.was_clicked = true;
+  if (ImGui::InvisibleButton(targets_.back().name.c_str(), {box.width, box.height}) && !was_dragged())
+    state.was_clicked = true;
   state.is_hovered = ImGui::IsItemHovered();
   state.is_held = ImGui::IsItemActive();
   if (state.is_hovered || state.is_held) ImGui::SetMouseCursor(cursor);

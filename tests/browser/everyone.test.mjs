@@ -109,8 +109,10 @@ test("presenting fills the screen, enlarges the text and obeys a clicker", async
   await site.frame(({ place }) => place.step === 2);
   await site.click("code");
   await site.frame((frame) => !frame.editor && frame.targets.stage[2] > 900);
+  await page.evaluate(() => (location.hash = "#lesson=packing"));
+  const { title } = await site.frame((frame) => frame.title !== "Your code");
   await page.keyboard.press("n");
-  await site.frame((frame) => frame.title !== "Your code");
+  await site.frame((frame, before) => frame.title !== before, title);
   await page.keyboard.press("?");
   await site.box("close");
   await assertAccessible(site);

@@ -136,10 +136,11 @@ export function useSite() {
     server.close();
   });
 
-  return async (test, { hash = "", prepare, starts = true, ...settings } = {}) => {
+  return async (test, { hash = "", prepare, starts = true, early = false, ...settings } = {}) => {
     const address = `http://127.0.0.1:${server.address().port}${BASE}`;
     const context = await browser.newContext({
       viewport: { width: 1100, height: 760 },
+      serviceWorkers: "block",
       permissions: ["clipboard-read", "clipboard-write"],
       ...settings,
     });
@@ -157,6 +158,7 @@ export function useSite() {
     await prepare?.(page);
     await page.goto(address + hash);
     if (starts) await page.evaluate(() => window.stridescope.ready);
+    if (starts && !early) await page.evaluate(() => window.stridescope.whole);
     return new Visit(page);
   };
 }

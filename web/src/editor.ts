@@ -29,6 +29,8 @@ const look = EditorView.theme({
   ".cm-warned-line": { background: "var(--caution-wash)", boxShadow: "-6em 0 var(--caution-wash)" },
   ".cm-error-line": { background: "var(--danger-wash)", boxShadow: "-6em 0 var(--danger-wash)" },
   ".cm-lit": { background: tinted("accent", 17), borderRadius: "4px", padding: "1px 2px", margin: "0 -2px" },
+  // Syntax colours would be too faint on the tint.
+  ".cm-lit, .cm-lit span, .cm-error-line span": { color: "var(--ink)" },
   ".cm-lit.cm-fails": { background: tinted("danger", 17) },
   ".cm-error": { textDecoration: "underline 2px var(--danger)", textUnderlineOffset: "4px" },
 });

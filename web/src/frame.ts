@@ -83,5 +83,5 @@ export interface Frame {
   colors?: Record<string, string>;
   words?: Words;
   /** The new source goes on with the edit before it, as during a drag. */
-  continuesEdit?: boolean;
+  continuesEdit: boolean;
 }

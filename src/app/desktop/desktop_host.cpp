@@ -58,7 +58,7 @@ void DesktopHost::show_editor(ui::Widgets& widgets, const scene::Box& box, float
   if (revision_in_editor_ == 0) {
     buffer.reset(player_.source());
   } else if (revision_in_editor_ != player_.revision()) {
-    buffer.replace_all(player_.source());
+    player_.is_edit_continued() ? buffer.amend(player_.source()) : buffer.replace_all(player_.source());
   }
   if (!is_typing()) handle_shortcuts(buffer);
   editor_.draw(widgets, box, font_size, player::marks_of(player_));

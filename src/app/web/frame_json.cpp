@@ -68,8 +68,8 @@ json box_json(const scene::Box& box, float unit) {
 }
 
 json mirrors_json(const std::vector<ui::Target>& targets, float unit) {
-  constexpr std::array roles = {"pointer", "text", "heading", "progress", "dialog", "button", "menuButton",
-                                "menuItem", "switch", "option", "stepper", "slider", "scroller", "field"};
+  constexpr std::array roles = {"pointer",  "text",   "heading", "progress", "dialog", "button",   "menuButton",
+                                "menuItem", "switch", "option",  "stepper",  "slider", "scroller", "field"};
   static_assert(roles.size() == static_cast<size_t>(ui::Role::Field) + 1);
   constexpr std::array layers = {"screen", "dialog", "menu"};
   json list = json::array();

@@ -35,6 +35,7 @@ json screen_json(Application& application) {
   frame["explanation"] = application.screen().stage().explanation();
   frame["announcement"] = widgets.announcement();
   frame["focus"] = widgets.focus().name();
+  frame["continuesEdit"] = player.is_edit_continued();
   frame["marks"] = marks_json(player);
   frame["place"] = place_json(player.playhead());
   frame["cover"] = box_json(widgets.cover(), unit);
