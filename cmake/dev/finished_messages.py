@@ -12,13 +12,15 @@ LAYERS = ["tensor", "sequence", "python", "bindings"]
 WHOLE = "finished message"
 PART = "part of a finished message"
 
-# What starts such a message; its literals follow, up to the end of the call. `actions` are those done to a paste.
+# What starts such a message; its literals follow, up to the end of the call.
 OPENINGS = {
-    PART: re.compile(r"(?:\b|__)unsupported(?:__|_node)?\(|\bfail\(ErrorKind::Unsupported,|> actions\{"),
+    PART: re.compile(r"(?:\b|__)unsupported(?:__|_node)?\(|\bfail\(ErrorKind::Unsupported,"),
     WHOLE: re.compile(
         r"(?:\b|add_|__)note(?:__)?\(|\b(?:LimitExceeded(?: stop)?|Unsupported)\(|(?:Error|\{Failure)Kind::Limit,"
     ),
 }
+# Tables whose rows are parts: what was done to a paste, and the names of file formats.
+TABLES = {"src/python/paste/lines.cpp": "actions{", "src/archive/writing.cpp": "names[] = {"}
 LITERAL = r'f?"(?:\\.|[^"\\\n])*"'
 TOKEN = re.compile(rf"(?P<before>\+\s*)?(?P<text>(?:{LITERAL}\s*)+)(?P<after>\+)?|(?P<open>[({{])|(?P<close>[)}}])")
 
@@ -63,3 +65,8 @@ def found_in(source: str, place: str) -> Iterator[Entry]:
     for context, opening in OPENINGS.items():
         for call in opening.finditer(source):
             yield from (Entry(text, context=context, place=place) for text in patterns_in_call(source, call.end()))
+
+
+def in_table(source: str, place: str) -> Iterator[Entry]:
+    start = source.index(TABLES[place]) + len(TABLES[place])
+    return (Entry(text, context=PART, place=place) for text in literals_in_call(source, start))

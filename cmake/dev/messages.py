@@ -25,7 +25,7 @@ def marked_in(language: str, files: list[Path]) -> list[Entry]:
 
 
 def lesson_paragraphs(lesson: str) -> Iterator[str]:
-    """The title and the paragraphs of the Markdown cells, as src/player/lessons.cpp reads them."""
+    """The title and the paragraphs of the Markdown cells, as src/player/lesson_file.cpp reads them."""
     for cell in re.split(r"^# %%", lesson, flags=re.MULTILINE):
         if not cell.startswith(" [markdown]"):
             continue
@@ -35,15 +35,23 @@ def lesson_paragraphs(lesson: str) -> Iterator[str]:
         yield from (paragraph.strip().replace("\n", " ") for paragraph in prose.split("\n\n") if paragraph.strip())
 
 
+def axis_names(lesson: str) -> Iterator[str]:
+    for names in re.findall(r"#@param .*names: ?\[(.*?)\]", lesson):
+        yield from re.findall(r'"(.*?)"', names)
+
+
 def in_lessons() -> Iterator[Entry]:
     for path in files_under("assets/lessons", "*.py"):
-        yield from (Entry(text, place=str(path)) for text in lesson_paragraphs((ROOT / path).read_text("utf-8")))
+        lesson = (ROOT / path).read_text("utf-8")
+        yield from (Entry(text, place=str(path)) for text in [*lesson_paragraphs(lesson), *axis_names(lesson)])
 
 
 def in_finished_messages() -> Iterator[Entry]:
     for layer in finished_messages.LAYERS:
         for path in files_under(f"src/{layer}", "*.cpp", "*.py"):
             yield from finished_messages.found_in((ROOT / path).read_text("utf-8"), str(path))
+    for place in finished_messages.TABLES:
+        yield from finished_messages.in_table((ROOT / place).read_text("utf-8"), place)
 
 
 def without_repeats(entries: Iterable[Entry]) -> list[Entry]:

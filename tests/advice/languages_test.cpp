@@ -18,7 +18,7 @@ void add_latin_words(Words& words, std::string_view text) {
     text.remove_prefix(text.find_first_of(letters));
     const std::string_view word = text.substr(0, text.find_first_not_of(letters));
     text.remove_prefix(word.size());
-    if (word.size() > 1 && !text.starts_with("…")) words.emplace(word);
+    if (word.size() > 1 && !word.starts_with('_') && !text.starts_with("…")) words.emplace(word);
   }
 }
 
@@ -48,7 +48,11 @@ std::vector<std::string> texts_of_step(const Step& step) {
   for (const scene::Beat& beat : scene::beats_of(step))
     texts.insert(texts.end(), {beat.label, beat.caption, beat.detail});
   const scene::DisplayList frame = scene::draw_step(step, 1, {.viewport = {2800, 1600}});
-  for (const scene::Label& label : scene::labels_of(frame)) texts.push_back(label.text);
+  const auto* failing = std::get_if<Failing>(&step.action);
+  const std::string error = failing ? failing->type + ": " + failing->message : "";
+  for (const scene::Label& label : scene::labels_of(frame)) {
+    if (error.find(label.text) == std::string::npos) texts.push_back(label.text);
+  }
   if (!frame.cells.empty()) texts.push_back(scene::explain_cell(step, frame.cells.back().key));
   return texts;
 }
@@ -68,7 +72,8 @@ void check_blemishes(const Step& step) {
 TEST_CASE("in Russian, the only Latin words are those of code") {
   const text::Speaking russian(text::Language::Russian);
   Words code;
-  add_latin_words(code, "shape stride strides offset dim float int bool False True None pkl zip");
+  add_latin_words(code, "shape stride strides offset dim float int bool False True None Tensor array pkl byteorder");
+  add_latin_words(code, "storage sequences input_size in_features");
   add_latin_words(code,
                   "torch nn utils rnn unsqueeze transpose permute flatten clamp min max arange len cat to for in");
   for (const text::Catalogue::Entry& entry : text::current_catalogue().entries()) add_latin_words(code, entry.forms);
@@ -107,6 +112,14 @@ TEST_CASE("nothing overlaps or is cut off in the other languages") {
       const Trace trace = advised(lesson.source);
       for (const Step* step : telling_steps(trace)) check_blemishes(*step);
     }
+  }
+}
+
+TEST_CASE("all that a lesson shows is in the catalogues") {
+  const text::Speaking japanese(text::Language::Japanese);
+  for (const player::Lesson& lesson : player::lessons()) {
+    for (const std::string& english : player::texts_of(lesson))
+      CHECK_MESSAGE(text::current_catalogue().find(english), english);
   }
 }
 

@@ -1,7 +1,7 @@
 #include "scene/files/file_captions.hpp"
 
 #include "scene/notation.hpp"
-#include "text/message.hpp"
+#include "text/wording.hpp"
 
 namespace stridescope::scene {
 namespace {
@@ -52,7 +52,7 @@ std::vector<Beat> file_beats(const std::string& op, const Filing& filing) {
   using text::say_count;
   const FileMap& map = *filing.map;
   const std::string name = short_name(map.name);
-  const std::string whole = say("{} has {}. Format: {}.", name, bytes_text(map.size), map.format);
+  const std::string whole = say("{} has {}. Format: {}.", name, bytes_text(map.size), text::reworded(map.format));
   if (map.tensors.empty()) return {{say("no tensors"), say("{} holds no tensors.", name), whole, 2}};
 
   const auto index = std::find_if(map.regions.begin(), map.regions.end(),
