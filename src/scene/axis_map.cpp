@@ -99,7 +99,7 @@ void AxisMap::draw(Canvas& canvas, const Box& box, float progress) const {
     canvas.add(Grip{.kind = Grip::Kind::Axis,
                     .index = dim,
                     .box = canvas.on_screen(place),
-                    .pitch = {(chip_width_ + chip_gap) * canvas.window().scale, 0}});
+                    .pitch = canvas.scaled({chip_width_ + chip_gap, 0})});
     if (progress <= 0.8F) {
       canvas.plate({.box = place, .radius = 7, .edge = theme.outline, .edge_width = 1.2F, .dashed = true});
     } else {

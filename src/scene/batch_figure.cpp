@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "scene/notation.hpp"
+#include "scene/overview/figures.hpp"
 #include "text/message.hpp"
 
 namespace stridescope::scene {
@@ -11,43 +12,27 @@ namespace {
 constexpr float batch_title_height = 30;
 constexpr float tick_height = 22;
 
-std::string time_words(int64_t time) { return fmt::format("t={}", time); }
-
-// Every how many items a label of this size fits.
-int64_t label_interval(float needed, float pitch) {
-  return static_cast<int64_t>(std::clamp(std::ceil(needed / pitch), 1.F, 1e12F));
-}
-
-// The multiples of `every` among `count` items that start at `origin` and are seen between `start` and `end`.
-std::vector<int64_t> seen_multiples(int64_t count, int64_t every, float origin, float pitch, float start, float end) {
-  const auto item_at = [&](float place) {
-    return static_cast<int64_t>(std::clamp((place - origin) / pitch, 0.F, as_float(count)));
-  };
-  std::vector<int64_t> items;
-  for (int64_t i = item_at(start) / every * every; i < std::min(count, item_at(end) + 1); i += every)
-    items.push_back(i);
-  return items;
-}
-
 // The rows or columns of a matrix that can each carry a label of this size.
 std::vector<int64_t> labelled_lines(const Canvas& canvas, const Grid& grid, bool are_rows, Size label) {
   if (grid.count() == 0) return {};
-  const auto [view, scale] = canvas.window();
-  const float shrink = canvas.detail_scale() / scale;
-  const Grid::Axis& axis = grid.axes()[are_rows ? 0 : 1];
-  if (are_rows) {
-    return seen_multiples(axis.size, label_interval(label.height * shrink, axis.pitch.height), grid.bounds().y,
-                          axis.pitch.height, view.y, view.bottom());
-  }
-  return seen_multiples(axis.size, label_interval(label.width * shrink, axis.pitch.width), grid.bounds().x,
-                        axis.pitch.width, view.x, view.right());
+  const Grid::Matrix matrix = grid.matrix_near(canvas.window(), {});
+  const IndexScale& scale = are_rows ? matrix.down : matrix.across;
+  const double needed = (are_rows ? label.height : label.width) * canvas.detail_scale();
+  const int64_t every = whole_within(std::ceil(needed / scale.pitch), 1, scale.count);
+  const Interval seen = scale.seen_in(are_rows ? canvas.screen().height : canvas.screen().width);
+  std::vector<int64_t> lines;
+  for (int64_t line = seen.first / every * every; line < seen.end; line += every) lines.push_back(line);
+  return lines;
 }
 
 }  // namespace
 
 CellForm Batch::cell_form() const {
   const auto text_of = [&](int64_t i) { return at({i % time_steps(), i / time_steps()}).brief(); };
-  return with_room_for_words(CellForm::of(slot_count(), text_of), operand);
+  CellForm form = CellForm::of(slot_count(), text_of);
+  // With more than a few sequences or steps, a cell is never tall enough for several features.
+  if (std::max(sequence_count(), time_steps()) > 8 && !is_large_batch(sequence_count(), time_steps())) form.lines = 1;
+  return with_room_for_words(form, operand);
 }
 
 std::string Batch::shape_words() const {
@@ -96,14 +81,14 @@ void BatchFigure::draw_title(Canvas& canvas, const std::string& name, text::Font
 }
 
 void BatchFigure::draw_times(Canvas& canvas, int64_t first_lit, int64_t end_lit) const {
-  const Size label = {text::width_of(time_words(time_steps_ - 1), fonts::tick) + 5, 14};
+  const Size label = {text::width_of(time_label(time_steps_ - 1), fonts::tick) + 5, 14};
   for (const int64_t time : labelled_lines(canvas, grid_, !in_rows_, label)) {
     const Box cell = box_of({time, 0});
     const Color color = time >= first_lit && time < end_lit ? canvas.theme().accent : canvas.theme().muted;
     if (in_rows_) {
-      canvas.label({cell.center().x, cell.y - 13}, Align::Center, time_words(time), fonts::tick, color);
+      canvas.label({cell.center().x, cell.y - 13}, Align::Center, time_label(time), fonts::tick, color);
     } else {
-      canvas.label({cell.x - 10, cell.center().y}, Align::Right, time_words(time), fonts::tick, color);
+      canvas.label({cell.x - 10, cell.center().y}, Align::Right, time_label(time), fonts::tick, color);
     }
   }
   if (!in_rows_ && grid_.count() > 0) {
@@ -152,14 +137,20 @@ Point BatchFigure::inlet(int64_t lane) const {
 
 CellLook BatchFigure::look_of(const Canvas& canvas, const Tile& tile, const CellContents& contents,
                               int64_t sequence) const {
-  return {.key = {id_, tile.element},
-          .tile = tile,
-          .form = form_,
-          .tint = canvas.theme().tint(sequence),
-          .text = has_text(canvas, tile) ? contents.brief() : "",
-          .is_deck = contents.is_vector(),
-          .terse_text = has_text(canvas, tile) ? contents.terse() : "",
-          .word = has_text(canvas, tile) ? contents.word() : ""};
+  CellLook look = contents_look(canvas, {id_, tile.element}, tile, form_, contents);
+  look.tint = canvas.theme().tint(sequence);
+  return look;
+}
+
+CellLook contents_look(const Canvas& canvas, Key key, const Tile& tile, const CellForm& form,
+                       const CellContents& contents) {
+  CellLook look = {.key = key, .tile = tile, .form = form, .is_deck = contents.is_vector()};
+  if (has_text(canvas, tile)) {
+    look.text = form.lines > 1 ? contents.brief() : contents.first();
+    look.terse_text = contents.terse();
+    look.word = contents.word();
+  }
+  return look;
 }
 
 void offer_row_end(Canvas& canvas, const Grid& grid, int64_t last_cell, bool in_rows) {
@@ -171,7 +162,7 @@ void offer_row_end(Canvas& canvas, const Grid& grid, int64_t last_cell, bool in_
   canvas.add(Grip{.kind = Grip::Kind::RowEnd,
                   .index = in_rows ? last_cell / columns.size : last_cell % columns.size,
                   .box = canvas.on_screen(tile.box),
-                  .pitch = pitch * canvas.window().scale});
+                  .pitch = canvas.scaled(pitch)});
 }
 
 void draw_as_padding(Canvas& canvas, CellLook look, float progress) {

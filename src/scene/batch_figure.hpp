@@ -79,7 +79,11 @@ class BatchFigure {
   Box box_;
 };
 
-// The same for any matrix with a row, or else a column, per sequence.
+// A cell with no colour yet. A form of one line shows only the first feature of a vector.
+CellLook contents_look(const Canvas& canvas, Key key, const Tile& tile, const CellForm& form,
+                       const CellContents& contents);
+
+// As `BatchFigure::offer_end`, for any matrix with a row, or else a column, per sequence.
 void offer_row_end(Canvas& canvas, const Grid& grid, int64_t last_cell, bool in_rows);
 
 // Draws a cell that turns into hatched padding as `progress` goes to 1.

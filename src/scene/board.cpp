@@ -1,6 +1,8 @@
 #include "scene/board.hpp"
 
 #include "scene/notation.hpp"
+#include "scene/overview/patches.hpp"
+#include "scene/overview/ramp.hpp"
 #include "text/message.hpp"
 #include "trace/element_finder.hpp"
 #include "trace/words.hpp"
@@ -22,6 +24,18 @@ std::string address_arithmetic(const Panel& panel, int64_t element) {
     sum += fmt::format(" {} {}×{}", stride < 0 ? "−" : "+", index[dim], std::abs(stride));
   }
   return fmt::format("{} → {} = {}", index_text(panel, element), sum, layout.address_of(index));
+}
+
+// The size of the blocks that a reordering of the whole storage works within.
+int64_t reordered_span(const Tensor& tensor) {
+  int64_t span = tensor.storage_numel();
+  if (tensor.numel() != span || !tensor.layout().is_dense()) return span;
+  for (int64_t dim = 0; dim < tensor.rank(); ++dim) {
+    const int64_t size = tensor.sizes()[dim];
+    if (size > 1 && tensor.strides()[dim] != span / size) return span;
+    span /= size;
+  }
+  return tensor.storage_numel();
 }
 
 }  // namespace
@@ -55,6 +69,14 @@ StorageBands::StorageBands(const Step& step, const Tensor& tensor) {
   for (const auto* operands : {&step.inputs, &step.outputs})
     candidates.insert(candidates.end(), operands->begin(), operands->end());
 
+  if (count > most_small_cells) {
+    period_ = count;
+    for (const auto* operands : {&step.inputs, &step.outputs}) {
+      if (!operands->empty() && operands->front().tensor.shares_storage_with(tensor) &&
+          operands->front().tensor.dtype() == tensor.dtype() && !operands->front().tensor.is_contiguous())
+        period_ = reordered_span(operands->front().tensor);
+    }
+  }
   for (const Operand& candidate : candidates) {
     if (!candidate.tensor.shares_storage_with(tensor)) continue;
     Strides steps;
@@ -64,6 +86,10 @@ StorageBands::StorageBands(const Step& step, const Tensor& tensor) {
     }
     std::sort(steps.begin(), steps.end());
     if (steps.size() < 2 || steps.back() == 1) continue;
+    if (is_ramp()) {
+      width_ = period_ < count ? period_ : steps.back();
+      return;
+    }
     // Rows, or else the smallest blocks that each get a hue of their own.
     const auto fine =
         std::find_if(steps.begin() + 1, steps.end(), [&](int64_t s) { return s > 1 && count <= s * hues; });
@@ -71,7 +97,19 @@ StorageBands::StorageBands(const Step& step, const Tensor& tensor) {
     if (const int64_t bands = count / width_; bands > 3 * hues) width_ *= (bands - 1) / hues + 1;
     return;
   }
-  width_ = count <= 4 ? 1 : (count + 3) / 4;
+  width_ = count <= 4 || is_ramp() ? 1 : (count + 3) / 4;
+}
+
+Tint StorageBands::tint(const Theme& theme, int64_t address) const {
+  if (!is_ramp()) return theme.tint(address / width_);
+  return ramp_tint(theme, (as_double(address % period_) + 0.5) / as_double(period_));
+}
+
+float progress_in_order(float progress, int64_t element, int64_t count, float spread, const StorageBands& bands) {
+  constexpr int64_t blocks = 8;
+  if (count <= most_small_cells) return staggered(progress, element, count, spread);
+  const int64_t span = bands.is_ramp() ? std::min(bands.period(), count) : count;
+  return staggered(progress, element % span / ((span - 1) / blocks + 1), blocks, spread);
 }
 
 std::vector<Operand> aliases_of(const Step& step, const Tensor& tensor) {
@@ -120,8 +158,9 @@ std::string BoardStoryboard::explain(Key key) const {
 }
 
 void BoardStoryboard::draw_banded(Canvas& canvas, const Panel& panel, const StorageBands& bands) {
+  const Shading shading(canvas, panel, bands);
   for (const Tile& tile : panel.grid.tiles(canvas.window())) {
-    draw_cell(canvas, panel.look_of(canvas, tile, bands.tint(canvas.theme(), panel.address_of(tile.element))));
+    draw_cell(canvas, panel.look_of(canvas, tile, shading.tint(tile, panel.address_of(tile.element))));
   }
 }
 

@@ -30,21 +30,33 @@ struct Board {
 
   // A copy with the largest cells that fit. Also sets the canvas's sheet.
   Board laid_out(Canvas& canvas) const;
+
+ private:
+  Board searched(Canvas& canvas) const;
 };
 
 void draw_op_arrow(Canvas& canvas, const Board& board, const std::string& op, Color color);
 
-// Colours by place in storage, in bands that follow the rows of the first tensor laid over it.
+// Colours by place in storage, in bands that follow the rows of the first tensor laid over it. A large storage gets a
+// smooth ramp instead, which starts again for each block that the step leaves in place.
 class StorageBands {
  public:
   StorageBands(const Step& step, const Tensor& tensor);
 
+  // The length of a band, or of a row under a ramp.
   int64_t width() const { return width_; }
-  const Tint& tint(const Theme& theme, int64_t address) const { return theme.tint(address / width_); }
+  bool is_ramp() const { return period_ > 0; }
+  int64_t period() const { return period_; }
+  Tint tint(const Theme& theme, int64_t address) const;
 
  private:
   int64_t width_ = 1;
+  int64_t period_ = 0;
 };
+
+// How far the element of a tensor has got when they all set off in reading order, with their starts spread over that
+// share of the motion. Those of a large tensor go in a few blocks.
+float progress_in_order(float progress, int64_t element, int64_t count, float spread, const StorageBands& bands);
 
 // The variables that look at the storage of `tensor`.
 std::vector<Operand> aliases_of(const Step& step, const Tensor& tensor);

@@ -136,10 +136,14 @@ class BoardLayout {
 }  // namespace
 
 Board Board::laid_out(Canvas& canvas) const {
+  return canvas.laid_out_once([&] { return searched(canvas); });
+}
+
+Board Board::searched(Canvas& canvas) const {
   Board placed = *this;
   BoardLayout layout(placed, canvas);
   const Arrangement way = layout.choose();
-  if (canvas.widen_room_for(way.scale, layout.most_cells())) return laid_out(canvas);
+  if (canvas.widen_room_for(way.scale, layout.most_cells())) return searched(canvas);
   canvas.set_sheet(layout.finish(way));
   return placed;
 }

@@ -11,7 +11,13 @@ float length_of(Point vector) { return std::hypot(vector.x, vector.y); }
 
 }  // namespace
 
-Canvas::Canvas(const View& view) : view_(view) {
+Label label_at(Point anchor, Align align, std::string words, text::Font font, Color color) {
+  const float width = text::width_of(words, font);
+  const float lead = align == Align::Left ? 0 : align == Align::Center ? width / 2 : width;
+  return {{anchor.x - lead, anchor.y - font.size / 2, width, font.size}, std::move(words), font, color};
+}
+
+Canvas::Canvas(const View& view, KeptLayout& kept) : view_(view), kept_(&kept) {
   // Text grows with a large stage, as on a projector, and gives way only a little on a small one.
   constexpr Size usual_stage = {1100, 620};
   const auto [width, height] = view.viewport;
@@ -32,16 +38,22 @@ bool Canvas::widen_room_for(float scale, float cell_count) {
 }
 
 void Canvas::fit_sheet(int64_t cell_count, CellForm& form, const std::function<Size(float)>& place) {
-  float scale = 0;
-  do {
-    scale = largest_scale(room_, place).value_or(0);
-  } while (widen_room_for(scale, as_float(cell_count)));
-  scale = std::max(scale, 1e-9F);
-  const auto place_stretched = [&](float stretch) {
-    form.stretch = stretch;
-    return place(scale);
-  };
-  set_sheet(place_stretched(largest_scale(room_, place_stretched, 1, useful_stretch(form, scale)).value_or(1)));
+  const auto [scale, stretch] = laid_out_once([&] {
+    float found = 0;
+    do {
+      found = largest_scale(room_, place).value_or(0);
+    } while (widen_room_for(found, as_float(cell_count)));
+    found = std::max(found, 1e-9F);
+    const auto place_stretched = [&](float tried) {
+      form.stretch = tried;
+      return place(found);
+    };
+    const float widest = largest_scale(room_, place_stretched, 1, useful_stretch(form, found)).value_or(1);
+    set_sheet(place_stretched(widest));
+    return std::pair(found, widest);
+  });
+  form.stretch = stretch;
+  place(scale);
 }
 
 void Canvas::set_sheet(Size sheet) {
@@ -49,21 +61,47 @@ void Canvas::set_sheet(Size sheet) {
   const float most = 0.98F * std::min(width / sheet.width, height / sheet.height);
   fit_ = std::max(0.01F, std::min(fit_, most));
   const Point corner = {std::round((width - sheet.width * fit_) / 2), std::round((height - sheet.height * fit_) / 2)};
-  scale_ = fit_ * view_.camera.zoom;
-  shift_ = corner * view_.camera.zoom + view_.camera.pan;
+  const Camera& camera = view_.camera;
+  sheet_ = sheet;
+  window_ = {{fit_ * camera.zoom, corner.x * camera.zoom + camera.pan.x, width},
+             {fit_ * camera.zoom_down(), corner.y * camera.zoom_down() + camera.pan.y, height},
+             Window().patch_side * std::max({1.F, fit_, std::sqrt(width * height) / 1200})};
 }
 
-Window Canvas::window() const {
-  return {{-shift_.x / scale_, -shift_.y / scale_, view_.viewport.width / scale_, view_.viewport.height / scale_},
-          scale_};
+Box Canvas::seen_sheet() const {
+  const Projection& across = window_.across;
+  const Projection& down = window_.down;
+  return {static_cast<float>(-across.shift / across.scale), static_cast<float>(-down.shift / down.scale),
+          static_cast<float>(across.length / across.scale), static_cast<float>(down.length / down.scale)};
+}
+
+Point Canvas::scaled(Point way) const {
+  return {static_cast<float>(way.x * window_.across.scale), static_cast<float>(way.y * window_.down.scale)};
+}
+
+Point Canvas::on_screen(Point point) const {
+  return {static_cast<float>(window_.across.on_screen(point.x)), static_cast<float>(window_.down.on_screen(point.y))};
 }
 
 Box Canvas::on_screen(const Box& box) const {
-  const Point corner = on_screen(box.origin());
-  return {corner.x, corner.y, box.width * scale_, box.height * scale_};
+  const auto stretch_of = [](const Projection& axis, double start, double length) {
+    return Stretch{axis.on_screen(start), axis.on_screen(start + length)};
+  };
+  return window_.box_of(stretch_of(window_.across, box.x, box.width), stretch_of(window_.down, box.y, box.height));
 }
 
-float Canvas::detail_scale() const { return fit_ * std::min(view_.camera.zoom, 2.F); }
+float Canvas::detail_scale() const {
+  return fit_ * static_cast<float>(std::min({view_.camera.zoom, view_.camera.zoom_down(), 2.0}));
+}
+
+void Canvas::add_region(const Box& box, float aspect, std::function<Spot(Point)> spot_at) {
+  regions_.push_back({box, on_screen(box), aspect, std::move(spot_at)});
+}
+
+void Canvas::light_where(Focus focus, std::function<bool(Key)> is_lit) {
+  focus_ = focus;
+  is_lit_ = std::move(is_lit);
+}
 
 void Canvas::plate(Plate plate, Layer layer) {
   const Box box = on_screen(plate.box);
@@ -80,15 +118,12 @@ void Canvas::plate(Plate plate, Layer layer) {
 
 Label Canvas::placed_label(Point anchor, Align align, std::string words, text::Font font, Color color) const {
   font.size *= detail_scale();
-  const float width = text::width_of(words, font);
-  const float lead = align == Align::Left ? 0 : align == Align::Center ? width / 2 : width;
-  const Point at = on_screen(anchor);
-  return {{at.x - lead, at.y - font.size / 2, width, font.size}, std::move(words), font, color};
+  return label_at(on_screen(anchor), align, std::move(words), font, color);
 }
 
 float Canvas::label(Point anchor, Align align, std::string words, text::Font font, Color color, Layer layer) {
   Label label = placed_label(anchor, align, std::move(words), font, color);
-  const float end = (label.box.right() - shift_.x) / scale_;
+  const float end = static_cast<float>((label.box.right() - window_.across.shift) / window_.across.scale);
   if (color.alpha > 0 && label.box.overlaps(screen())) add(std::move(label), layer);
   return end;
 }
@@ -108,8 +143,9 @@ void Canvas::label_if_free(Point anchor, const std::string& words, text::Font fo
 float Canvas::pill_width(const std::string& words) { return text::width_of(words, fonts::badge) + 2 * pill_padding; }
 
 float Canvas::pill(Point anchor, const std::string& words, Color ink, Color wash) {
-  const float shrink = detail_scale() / scale_;
-  const Box box = {anchor.x, anchor.y - 10.5F * shrink, pill_width(words) * shrink, 21 * shrink};
+  const Point unit = scaled({1, 1});
+  const Size size = {pill_width(words) * detail_scale() / unit.x, 21 * detail_scale() / unit.y};
+  const Box box = {anchor.x, anchor.y - size.height / 2, size.width, size.height};
   plate({.box = box, .radius = 11, .fill = wash});
   label(box.center(), Align::Center, words, fonts::badge, ink);
   return box.right();
@@ -124,7 +160,8 @@ void Canvas::line(std::vector<Point> points, Color color, float width, Layer lay
 }
 
 void Canvas::arrow(std::vector<Point> points, Color color, float width, Layer layer) {
-  const float head = (4.5F + 2.2F * width) * detail_scale() / scale_;
+  for (Point& point : points) point = on_screen(point);
+  const float head = (4.5F + 2.2F * width) * detail_scale();
   const Point tip = points.back();
   while (points.size() > 1 && length_of(tip - points.back()) < head) points.pop_back();
   const float distance = length_of(tip - points.back());
@@ -133,8 +170,8 @@ void Canvas::arrow(std::vector<Point> points, Color color, float width, Layer la
   const Point along = (tip - points.back()) * (head / distance);
   const Point side = Point{-along.y, along.x} * 0.48F;
   points.push_back(tip - along * 0.9F);
-  line(std::move(points), color, width, layer);
-  add(Polygon{{on_screen(tip), on_screen(tip - along + side), on_screen(tip - along - side)}, color}, layer);
+  add(Line{std::move(points), color, width * detail_scale()}, layer);
+  add(Polygon{{tip, tip - along + side, tip - along - side}, color}, layer);
 }
 
 DisplayList Canvas::finish() {

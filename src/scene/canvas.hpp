@@ -1,11 +1,14 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "scene/grid.hpp"
 #include "scene/motion.hpp"
+#include "scene/region.hpp"
 #include "scene/scene.hpp"
 
 namespace stridescope::scene {
@@ -23,11 +26,32 @@ constexpr text::Font tick = {text::Face::Mono, 12};
 enum class Align : uint8_t { Left, Center, Right };
 enum class Layer : uint8_t { Back, Resting, Marks, Flying, Front };
 
+// `anchor` is at the middle of the text's height.
+Label label_at(Point anchor, Align align, std::string words, text::Font font, Color color);
+
+// Cells with equal identities are one element in several places, and light up together.
+struct Identity {
+  int64_t owner = 0;  // A storage, or a sequence.
+  int64_t place = 0;  // An address, or a time step.
+  bool operator==(const Identity&) const = default;
+};
+
+struct Focus {
+  Key key;
+  Identity identity;
+};
+
+// What the search for a layout found, for further frames of the same beat.
+struct KeptLayout {
+  std::shared_ptr<const void> found;
+  Size room, sheet;
+};
+
 // Collects one frame. A scene draws on a sheet of its own size, which the canvas fits to the viewport and shows
 // through the camera.
 class Canvas {
  public:
-  explicit Canvas(const View& view);
+  Canvas(const View& view, KeptLayout& kept);
 
   const Theme& theme() const { return view_.theme; }
   // The largest sheet that is shown without shrinking its text.
@@ -41,9 +65,31 @@ class Canvas {
   // measures becomes the sheet.
   void fit_sheet(int64_t cell_count, CellForm& form, const std::function<Size(float)>& place);
 
+  // What `lay_out` gives, which also sets the sheet. The first such call of a frame is answered from earlier frames.
+  template <typename LayOut>
+  auto laid_out_once(const LayOut& lay_out) {
+    using Found = decltype(lay_out());
+    KeptLayout* kept = std::exchange(kept_, nullptr);
+    if (kept == nullptr) return lay_out();
+    if (!kept->found) {
+      kept->found = std::make_shared<const Found>(lay_out());
+      kept->room = room_;
+      kept->sheet = sheet_;
+    }
+    room_ = kept->room;
+    set_sheet(kept->sheet);
+    return Found(*static_cast<const Found*>(kept->found.get()));
+  }
+
   // Call before drawing.
   void set_sheet(Size sheet);
-  Window window() const;
+  Size sheet() const { return sheet_; }
+  const Camera& camera() const { return view_.camera; }
+  const Window& window() const { return window_; }
+  Box seen_sheet() const;
+  // Screen units for a way across the sheet.
+  Point scaled(Point way) const;
+  float fitted_scale() const { return fit_; }
   Box on_screen(const Box& box) const;
 
   void plate(Plate plate, Layer layer = Layer::Back);
@@ -61,6 +107,8 @@ class Canvas {
   // These take screen units.
   void add(Shape shape, Layer layer) { layers_[static_cast<size_t>(layer)].push_back(std::move(shape)); }
   void add(Cell cell) { cells_.push_back(std::move(cell)); }
+  void add_region(const Box& box, float aspect, std::function<Spot(Point)> spot_at);
+  const std::vector<Region>& regions() const { return regions_; }
   void add(const Grip& grip) { grips_.push_back(grip); }
   const std::vector<Cell>& cells() const { return cells_; }
   Box screen() const { return {0, 0, view_.viewport.width, view_.viewport.height}; }
@@ -68,21 +116,24 @@ class Canvas {
   float detail_scale() const;
 
   // Decides which cells are the focused one in another place.
-  void light_where(std::function<bool(Key)> is_lit) { is_lit_ = std::move(is_lit); }
+  void light_where(Focus focus, std::function<bool(Key)> is_lit);
+  const std::optional<Focus>& focus() const { return focus_; }
   bool is_lit(Key key) const { return is_lit_ && is_lit_(key); }
 
   DisplayList finish();
 
  private:
-  Point on_screen(Point point) const { return point * scale_ + shift_; }
+  Point on_screen(Point point) const;
   Label placed_label(Point anchor, Align align, std::string words, text::Font font, Color color) const;
 
   View view_;
   int widenings_ = 0;
   float fit_ = 1;
-  float scale_ = 1;
-  Point shift_;
-  Size room_;
+  Window window_;
+  Size room_, sheet_;
+  KeptLayout* kept_;
+  std::optional<Focus> focus_;
+  std::vector<Region> regions_;
   std::function<bool(Key)> is_lit_;
   std::array<std::vector<Shape>, 5> layers_;
   std::vector<Cell> cells_;

@@ -34,6 +34,8 @@ std::string CellContents::brief() const {
   return shown < part_.numel() ? lines + "\n…" : lines;
 }
 
+std::string CellContents::first() const { return part_.numel() > 0 ? brief_value(part_.at_element(0)) : ""; }
+
 std::string CellContents::terse() const { return part_.numel() > 0 ? terse_value(part_.at_element(0)) : ""; }
 
 std::string CellContents::full() const { return with_word(numbers(), word()); }

@@ -17,7 +17,8 @@ class CellContents {
   bool is_vector() const { return part_.numel() > 1; }
   // One feature a line, and only the first ones of a long vector.
   std::string brief() const;
-  // The first feature alone.
+  // The first feature alone, and the same with fewer digits.
+  std::string first() const;
   std::string terse() const;
   std::string full() const;
   // The word that it is the id or the embedding of. Otherwise empty.

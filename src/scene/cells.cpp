@@ -8,8 +8,13 @@ namespace {
 // On screen. Below these sizes a cell loses its text, and then its outline.
 constexpr float smallest_font = 9;
 constexpr float smallest_outlined = 11;
+constexpr float fully_outlined = 15;
 
 float side_of(const Box& box) { return std::min(box.width, box.height); }
+float outline_share(const Canvas& canvas, const Box& box) {
+  return between(side_of(box) / std::max(1.F, canvas.fitted_scale()), 9, fully_outlined);
+}
+Box shown_box(const Canvas& canvas, const Tile& tile) { return tile.shown ? *tile.shown : canvas.on_screen(tile.box); }
 float radius_for(const Box& box) { return std::min(side_of(box) * 0.15F, 14.F); }
 
 float font_size_for(const Box& box, int letters, int lines) {
@@ -73,12 +78,10 @@ bool draw_cell_word(Canvas& canvas, const CellLook& look, const Box& box, Color 
   return true;
 }
 
-// Without room for an outline, the fill alone has to carry the hue.
 Plate overview_plate(const Theme& theme, const CellLook& look, const Box& box, bool is_lit) {
-  Color fill = mix(look.tint.fill, look.tint.edge, look.style == CellStyle::Repeat ? 0.12F : 0.3F);
-  if (look.style == CellStyle::Padding) fill = mix(theme.panel, theme.rule, 0.4F);
-  fill = mix(theme.paper, fill, look.strength);
-  if (look.ring.alpha > 0) fill = mix(fill, opaque(look.ring), 0.5F);
+  Color fill = patch_color(theme, look.tint, look.strength * (look.style == CellStyle::Repeat ? 0.7F : 1));
+  if (look.style == CellStyle::Padding) fill = mix(theme.paper, vacancy_color(theme), look.strength);
+  if (look.ring.alpha > 0) fill = mix(fill, opaque(look.ring), 0.5F * as_float(look.ring.alpha) / 255);
   return {.box = box, .fill = is_lit ? theme.ink : fill};
 }
 
@@ -109,11 +112,18 @@ void paint_cell(Canvas& canvas, const CellLook& look, Cell cell) {
   cell.lit = canvas.is_lit(look.key);
   cell.word = look.word;
 
-  if (look.tile.is_patch || side_of(cell.box) < smallest_outlined) {
+  const float outlined = look.tile.is_patch ? 0 : outline_share(canvas, cell.box);
+  if (outlined <= 0) {
     canvas.add(overview_plate(theme, look, cell.box, cell.lit), layer);
   } else {
     Plate plate = cell_plate(canvas, look, cell.box);
-    if (look.is_deck) {
+    if (outlined < 1) {
+      const Color flat = overview_plate(theme, look, cell.box, false).fill;
+      plate.fill = mix(flat, plate.fill, outlined);
+      plate.edge = mix(flat, plate.edge, outlined);
+      plate.radius *= outlined;
+    }
+    if (look.is_deck && side_of(cell.box) >= fully_outlined) {
       const float depth = side_of(cell.box) * 0.07F;
       plate.box = {cell.box.x + depth, cell.box.y, cell.box.width - depth, cell.box.height - depth};
       canvas.add(plate, layer);
@@ -139,17 +149,24 @@ void paint_cell(Canvas& canvas, const CellLook& look, Cell cell) {
 }  // namespace
 
 bool has_text(const Canvas& canvas, const Tile& tile) {
-  return !tile.is_patch && side_of(tile.box) * canvas.window().scale >= smallest_outlined;
+  return !tile.is_patch && side_of(shown_box(canvas, tile)) >= smallest_outlined;
 }
 
+Color patch_color(const Theme& theme, const Tint& tint, float strength) {
+  const Color full = mix(tint.fill, tint.edge, 0.36F);
+  return strength < 1 ? mix(theme.paper, full, strength) : full;
+}
+
+Color vacancy_color(const Theme& theme) { return mix(theme.panel, theme.rule, 0.25F); }
+
 void draw_cell(Canvas& canvas, const CellLook& look) {
-  paint_cell(canvas, look, {.key = look.key, .box = canvas.on_screen(look.tile.box), .text = look.text});
+  paint_cell(canvas, look, {.key = look.key, .box = shown_box(canvas, look.tile), .text = look.text});
 }
 
 void draw_slot(Canvas& canvas, const Tile& tile, Color color) {
-  const Box box = canvas.on_screen(tile.box);
+  const Box box = shown_box(canvas, tile);
   if (!has_text(canvas, tile)) {
-    canvas.add(Plate{.box = box, .fill = canvas.theme().panel}, Layer::Back);
+    canvas.add(Plate{.box = box, .fill = vacancy_color(canvas.theme())}, Layer::Back);
     return;
   }
   canvas.add(Plate{.box = box,
@@ -172,13 +189,13 @@ void draw_travelling(Canvas& canvas, const CellLook& look, const Journey& journe
   if (journey.progress <= 0) return;
 
   Box start = journey.start;
-  if (look.tile.is_patch) start = {start.x, start.y, look.tile.box.width, look.tile.box.height};
+  if (look.tile.is_patch) start = look.tile.box.moved(start.center() - look.tile.box.center());
   const bool is_moving = journey.progress < 1;
   const float share = eased(journey.progress);
   Box box = mix(start, look.tile.box, share);
   if (is_moving && journey.route) {
     box = box.moved(journey.route(share) - box.origin());
-  } else if (is_moving && !journey.has_trail) {
+  } else if (is_moving && !journey.has_trail && !look.tile.is_patch) {
     // A slight arch keeps a cell that moves along a row from hiding the cells that it passes.
     box.y -= std::min(40.F, std::abs(look.tile.box.x - start.x) * 0.1F) * 4 * share * (1 - share);
   }
@@ -187,7 +204,7 @@ void draw_travelling(Canvas& canvas, const CellLook& look, const Journey& journe
   }
   paint_cell(
       canvas, look,
-      {.key = look.key, .box = canvas.on_screen(box), .from = journey.from, .text = look.text, .moving = is_moving});
+      {.key = look.key, .box = is_moving ? canvas.on_screen(box) : shown_box(canvas, look.tile), .from = journey.from, .text = look.text, .moving = is_moving});
 }
 
 }  // namespace stridescope::scene

@@ -40,6 +40,10 @@ struct Journey {
 // Whether a tile is large enough on screen for its text to be worth working out.
 bool has_text(const Canvas& canvas, const Tile& tile);
 
+// Without room for an outline, the fill alone has to carry the hue.
+Color patch_color(const Theme& theme, const Tint& tint, float strength);
+Color vacancy_color(const Theme& theme);
+
 void draw_cell(Canvas& canvas, const CellLook& look);
 // The outline of a place that a cell has yet to reach.
 void draw_slot(Canvas& canvas, const Tile& tile, Color color = {});

@@ -1,5 +1,6 @@
 #include "scene/board.hpp"
 #include "scene/notation.hpp"
+#include "scene/overview/patches.hpp"
 #include "text/message.hpp"
 #include "trace/element_finder.hpp"
 
@@ -62,11 +63,12 @@ class CopyStoryboard : public BoardStoryboard {
     for (const Panel& panel : placed.panels) {
       const bool is_new = is_result(panel);
       draw_panel_frame(canvas, panel, is_new ? moment.through(0) : 1);
+      const Shading shading(canvas, panel, bands_, coloured_layout(panel));
       for (const Tile& tile : panel.grid.tiles(canvas.window())) {
         if (is_new) {
-          draw_new_cell(canvas, placed, panel, tile, moment.through(1));
+          draw_new_cell(canvas, placed, panel, shading, tile, moment.through(1));
         } else {
-          draw_old_cell(canvas, panel, tile, moment.through(1));
+          draw_old_cell(canvas, panel, shading, tile, moment.through(1));
         }
       }
     }
@@ -109,20 +111,26 @@ class CopyStoryboard : public BoardStoryboard {
     return true;
   }
 
-  const Tint& tint_of(const Theme& theme, size_t input, int64_t address) const {
+  // From the cells of a panel to the old storage, or something that changes as quickly.
+  const Layout& coloured_layout(const Panel& panel) const {
+    const bool reads_as_input = keeps_order_ && is_result(panel) && (panel.kind == PanelKind::Tensor || result().is_contiguous());
+    return (reads_as_input ? step.inputs[0].tensor : panel.tensor()).layout();
+  }
+
+  Tint tint_of(const Theme& theme, size_t input, const Tint& by_address) const {
     if (!gives_cells(input)) return theme.plain;
     const bool has_one_source = keeps_order_ || step.inputs.size() == 1 || !gives_cells(1);
-    return has_one_source && input == 0 ? bands_.tint(theme, address) : theme.tint(static_cast<int64_t>(input));
+    return has_one_source && input == 0 ? by_address : theme.tint(static_cast<int64_t>(input));
   }
 
   float progress_of(int64_t element, float progress) const {
-    return staggered(progress, element, result().numel(), 0.78F);
+    return progress_in_order(progress, element, result().numel(), 0.78F, bands_);
   }
 
-  void draw_old_cell(Canvas& canvas, const Panel& panel, const Tile& tile, float progress) const {
+  void draw_old_cell(Canvas& canvas, const Panel& panel, const Shading& shading, const Tile& tile, float progress) const {
     const bool is_strip = panel.kind == PanelKind::Storage;
     CellLook look =
-        panel.look_of(canvas, tile, tint_of(canvas.theme(), is_strip ? 0 : panel.id, panel.address_of(tile.element)));
+        panel.look_of(canvas, tile, tint_of(canvas.theme(), is_strip ? 0 : panel.id, shading.tint(tile, panel.address_of(tile.element))));
     if (keeps_order_ && !is_strip) {
       const float own = progress_of(tile.element, progress);
       if (own > 0 && own < 0.5F) look.ring = canvas.theme().accent;
@@ -130,7 +138,7 @@ class CopyStoryboard : public BoardStoryboard {
     draw_cell(canvas, look);
   }
 
-  void draw_new_cell(Canvas& canvas, const Board& placed, const Panel& panel, const Tile& tile, float progress) const {
+  void draw_new_cell(Canvas& canvas, const Board& placed, const Panel& panel, const Shading& shading, const Tile& tile, float progress) const {
     const int64_t address = panel.address_of(tile.element);
     const float own = progress_of(in_result_.at(address).value_or(0), progress);
     const auto origin = origin_at(address);
@@ -139,7 +147,7 @@ class CopyStoryboard : public BoardStoryboard {
       return;
     }
     const int64_t old_address = step.inputs[origin->input].tensor.layout().address_of_element(origin->element);
-    const CellLook look = panel.look_of(canvas, tile, tint_of(canvas.theme(), origin->input, old_address));
+    const CellLook look = panel.look_of(canvas, tile, tint_of(canvas.theme(), origin->input, shading.tint(tile, old_address)));
     if ((panel.kind == PanelKind::Storage) != keeps_order_ || origin->input >= input_count_) {
       draw_appearing(canvas, look, between(own, 0.7F, 1));
       return;

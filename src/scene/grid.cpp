@@ -5,23 +5,13 @@
 namespace stridescope::scene {
 namespace {
 
-constexpr float smallest_tile = 7;
-constexpr float smallest_block = 14;
-
-int64_t lines_of(const Grid::Axis& axis) { return (axis.size - 1) / axis.columns + 1; }
-
 Size extent_of(const Grid::Axis& axis) {
-  return {as_float(axis.columns - 1) * axis.pitch.width + axis.item.width,
-          as_float(lines_of(axis) - 1) * axis.pitch.height + axis.item.height};
-}
-
-// Safe for values beyond any integer.
-int64_t whole_within(float value, int64_t least, int64_t most) {
-  if (!(value > as_float(least))) return least;
-  return value >= as_float(most) ? most : static_cast<int64_t>(value);
+  return {std::max(axis.item.width * axis.lead, axis.rest.x + as_float(axis.columns - 1) * axis.pitch.width + axis.item.width),
+          std::max(axis.item.height * axis.lead, axis.rest.y + as_float(axis.lines() - 1) * axis.pitch.height + axis.item.height)};
 }
 
 int64_t wrapped_columns(int64_t size, const Grid::Style& style) {
+  if (style.line_length > 0) return std::min(size, style.line_length);
   const float room = (style.wrap_width + style.gap.width) / (style.cell.width + style.gap.width);
   const int64_t fitting = whole_within(room, 1, size);
   const int64_t unit = style.wrap_unit <= fitting ? style.wrap_unit : 1;
@@ -39,15 +29,16 @@ int64_t block_columns(const Grid::Axis& axis, float aspect) {
   return (axis.size - 1) / lines + 1;
 }
 
-// The items along one direction that a window shows, taken `step` at a time.
-struct Stretch {
-  int64_t first = 0, end = 0, step = 1;
-};
-
-Stretch visible_stretch(int64_t count, float pitch, float start, float end, float scale) {
-  const int64_t step = whole_within(std::ceil(smallest_tile / (pitch * scale)), 1, count);
-  const int64_t first = whole_within(start / pitch, 0, count);
-  return {first - first % step, whole_within(end / pitch + 1, 0, count), step};
+// The first block gets a little over half of the room, and the others stand beside it or below it.
+void enlarge_first(Grid::Axis& axis, float aspect) {
+  const int64_t span = std::max<int64_t>(2, std::lround(std::sqrt(1.4F * as_float(axis.size))));
+  const bool is_beside = axis.pitch.width < aspect * axis.pitch.height;
+  const float pitch = is_beside ? axis.pitch.height : axis.pitch.width;
+  const float item = is_beside ? axis.item.height : axis.item.width;
+  axis.lead = (as_float(span - 1) * pitch + item) / item;
+  axis.columns = is_beside ? (axis.size - 2) / span + 1 : span;
+  const float gap = 2 * (pitch - item);
+  axis.rest = is_beside ? Point{axis.item.width * axis.lead + gap, 0} : Point{0, axis.item.height * axis.lead + gap};
 }
 
 }  // namespace
@@ -81,10 +72,19 @@ Size CellForm::size_at(float scale, const Sizes& sizes) const {
     if (sizes[0] > 4 * sizes[1]) size.width = thickened(size.width, sizes[1]);
     if (sizes[1] > 4 * sizes[0]) size.height = thickened(size.height, sizes[0]);
   }
+  if (sizes.size() > 2 && count_elements(sizes) > 0) {
+    constexpr float most_slender = 6;
+    const float rows = as_float(sizes[sizes.size() - 2]);
+    const float columns = as_float(sizes.back());
+    if (rows > 64) size.width = std::max(size.width, size.height * rows / columns / most_slender);
+    if (columns > 64) size.height = std::max(size.height, size.width * columns / rows / most_slender);
+  }
   return size;
 }
 
 Grid::Style Grid::Style::spaced(Size cell) {
+  // Cells this small are seen only through a camera, which may stretch them.
+  if (std::min(cell.width, cell.height) < 6) return {.cell = cell, .gap = {0.125F * cell.width, 0.125F * cell.height}};
   const float gap = 0.125F * std::min({cell.width, cell.height, 56.F});
   return {.cell = cell, .gap = {gap, gap}};
 }
@@ -93,6 +93,7 @@ Grid::Grid(const Sizes& sizes, const Style& style)
     : cell_(style.cell), extent_(style.cell), count_(count_elements(sizes)) {
   if (count_ == 0) return;
   axes_.resize(sizes.size());
+  const auto outermost = std::find_if(sizes.begin(), sizes.end(), [](int64_t size) { return size > 1; });
   for (size_t dim = sizes.size(); dim-- > 0;) {
     const size_t depth = sizes.size() - 1 - dim;
     Axis& axis = axes_[dim];
@@ -100,82 +101,34 @@ Grid::Grid(const Sizes& sizes, const Style& style)
     Size gap = style.gap;
     if (depth >= 2) {
       // A share of the block keeps blocks apart in an overview, where the gap between cells is nothing.
-      axis.inset = std::max(style.gap.width, 0.05F * std::min(extent_.width, extent_.height));
+      axis.inset = std::max(std::min(style.gap.width, style.gap.height), 0.05F * std::min(extent_.width, extent_.height));
       gap = {axis.inset * 1.6F, axis.inset * 1.6F};
     }
     axis.item = {extent_.width + 2 * axis.inset, extent_.height + 2 * axis.inset};
     axis.pitch = {axis.item.width + gap.width, axis.item.height + gap.height};
     if (depth == 0) axis.columns = dim == 0 ? wrapped_columns(axis.size, style) : axis.size;
     if (depth >= 2) axis.columns = block_columns(axis, dim == 0 ? style.aspect : style.aspect * 2);
+    if (style.leads && depth >= 2 && outermost - sizes.begin() == static_cast<std::ptrdiff_t>(dim) && axis.size >= 6)
+      enlarge_first(axis, style.aspect);
     extent_ = extent_of(axis);
   }
 }
 
 Box Grid::box_of(int64_t element) const {
-  Point corner = origin_;
+  Box box = {0, 0, cell_.width, cell_.height};
   for (size_t dim = axes_.size(); dim-- > 0;) {
     const Axis& axis = axes_[dim];
-    const int64_t index = element % axis.size;
+    const int64_t slot = element % axis.size - (axis.has_lead() ? 1 : 0);
     element /= axis.size;
-    corner.x += as_float(index % axis.columns) * axis.pitch.width + axis.inset;
-    corner.y += as_float(index / axis.columns) * axis.pitch.height + axis.inset;
-  }
-  return {corner.x, corner.y, cell_.width, cell_.height};
-}
-
-struct Grid::Walk {
-  Window window;
-  bool wants_blocks = false;
-  std::vector<Tile> tiles;
-  std::vector<Box> blocks;
-};
-
-// `patch` is the size that one tile has to cover, in each direction where outer items have been taken together.
-void Grid::walk(Walk& state, size_t dim, Point origin, int64_t element, Size patch) const {
-  if (dim == axes_.size()) {
-    const Box own = box_of(element);
-    const Box box = {own.x, own.y, std::max(own.width, patch.width), std::max(own.height, patch.height)};
-    state.tiles.push_back({element, box, patch != Size{}});
-    return;
-  }
-  const Axis& axis = axes_[dim];
-  const auto& [view, scale] = state.window;
-  const bool is_block = axis.inset > 0 && std::min(axis.item.width, axis.item.height) * scale >= smallest_block;
-  if (state.wants_blocks && !is_block) return;
-
-  const Stretch across =
-      visible_stretch(axis.columns, axis.pitch.width, view.x - origin.x, view.right() - origin.x, scale);
-  const Stretch down =
-      visible_stretch(lines_of(axis), axis.pitch.height, view.y - origin.y, view.bottom() - origin.y, scale);
-  for (int64_t line = down.first; line < down.end; line += down.step) {
-    for (int64_t column = across.first; column < across.end; column += across.step) {
-      const int64_t index = line * axis.columns + column;
-      if (index >= axis.size) break;
-      const Point corner = origin + Point{as_float(column) * axis.pitch.width, as_float(line) * axis.pitch.height};
-      Size cover = patch;
-      const auto covered = [](int64_t step, int64_t left, float pitch) {
-        return as_float(std::min(step, left)) * pitch;
-      };
-      if (across.step > 1)
-        cover.width = std::max(cover.width, covered(across.step, axis.columns - column, axis.pitch.width));
-      if (down.step > 1)
-        cover.height = std::max(cover.height, covered(down.step, lines_of(axis) - line, axis.pitch.height));
-      if (state.wants_blocks) state.blocks.push_back({corner.x, corner.y, axis.item.width, axis.item.height});
-      walk(state, dim + 1, corner + Point{axis.inset, axis.inset}, element * axis.size + index, cover);
+    box = box.moved({axis.inset, axis.inset});
+    if (slot < 0 && axis.has_lead()) {
+      box = {box.x * axis.lead, box.y * axis.lead, box.width * axis.lead, box.height * axis.lead};
+    } else {
+      box = box.moved(axis.rest + Point{as_float(slot % axis.columns) * axis.pitch.width,
+                                        as_float(slot / axis.columns) * axis.pitch.height});
     }
   }
-}
-
-std::vector<Tile> Grid::tiles(const Window& window) const {
-  Walk state{.window = window};
-  if (count_ > 0) walk(state, 0, origin_, 0, {});
-  return std::move(state.tiles);
-}
-
-std::vector<Box> Grid::blocks(const Window& window) const {
-  Walk state{.window = window, .wants_blocks = true};
-  if (count_ > 0) walk(state, 0, origin_, 0, {});
-  return std::move(state.blocks);
+  return box.moved(origin_);
 }
 
 float useful_stretch(const CellForm& form, float scale) {

@@ -5,16 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "scene/geometry.hpp"
+#include "scene/window.hpp"
 #include "tensor/layout.hpp"
 
 namespace stridescope::scene {
-
-// The part of the sheet that is on screen.
-struct Window {
-  Box box;
-  float scale = 1;  // Screen units per sheet unit.
-};
 
 // The room that the text of a grid's cells needs, so that they all share one size and one font.
 struct CellForm {
@@ -29,11 +23,13 @@ struct CellForm {
   Size size_at(float scale, const Sizes& sizes = {}) const;
 };
 
-// One cell or, in an overview, a patch of cells that is drawn as its first.
+// One cell or, in an overview, a patch of cells that is drawn as the one in its middle.
 struct Tile {
   int64_t element = 0;
   Box box;
   bool is_patch = false;
+  std::optional<Box> shown;  // On screen, and exact at any zoom.
+  bool is_in_lead = false;
 };
 
 // Where the cells of a shape go: the last axis across, the one before it down, and nested blocks above rank 2.
@@ -44,7 +40,9 @@ class Grid {
     Size gap;
     float wrap_width = 1e9;  // A single axis continues on further lines past this.
     int64_t wrap_unit = 1;   // Lines then hold a multiple of this many cells, when they can.
+    int64_t line_length = 0;  // Unless 0, lines hold this many whatever their width.
     float aspect = 1.5;      // The width over height that blocks are arranged to approach.
+    bool leads = false;      // The first of many blocks is enlarged, so that what happens inside one can be seen.
 
     static Style spaced(Size cell);
   };
@@ -55,6 +53,11 @@ class Grid {
     Size item;            // One cell, row or block.
     Size pitch;
     float inset = 0;  // The margin inside a block.
+    float lead = 1;   // How many times the first block is enlarged.
+    Point rest;       // Where the others then start. `columns` counts only them.
+
+    bool has_lead() const { return lead > 1; }
+    int64_t lines() const { return (size - (has_lead() ? 2 : 1)) / columns + 1; }
   };
 
   Grid() = default;
@@ -67,15 +70,34 @@ class Grid {
   int64_t count() const { return count_; }
 
   Box box_of(int64_t element) const;
+  Box shown_box(const Window& window, int64_t element) const;
 
   // Their number is bounded by the window's area, whatever the shape.
   std::vector<Tile> tiles(const Window& window) const;
   // The outlines of the blocks that are big enough to see, outermost first.
   std::vector<Box> blocks(const Window& window) const;
 
+  // The last two axes around one point of the screen, or the lines of a single axis. The grid needs a cell and an axis.
+  struct Matrix {
+    int64_t first = 0;  // An element.
+    IndexScale across, down;
+  };
+  Matrix matrix_near(const Window& window, Point point) const;
+
+  // A patch takes in `moves` further items of an axis, which lie `step` elements apart.
+  struct Reach {
+    int64_t step = 1;
+    double moves = 0;
+  };
+  std::vector<Reach> patch_reach(const Window& window, bool is_in_lead) const;
+
  private:
+  struct Place;
   struct Walk;
-  void walk(Walk& state, size_t dim, Point origin, int64_t element, Size patch) const;
+  Place start_in(const Window& window) const;
+  static Place item_of(const Place& place, const Axis& axis, int64_t index);
+  Tile tile_at(const Window& window, const Place& place) const;
+  void walk(Walk& state, size_t dim, const Place& place) const;
 
   std::vector<Axis> axes_;
   Size cell_;

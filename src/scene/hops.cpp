@@ -7,7 +7,7 @@
 namespace stridescope::scene {
 
 void draw_hop(Canvas& canvas, const Grid& strip, const Hop& hop, float progress) {
-  if (progress <= 0 || strip.cell().height < smallest_annotated_cell) return;
+  if (progress <= 0 || !is_annotated(strip.cell())) return;
   const Box from = strip.box_of(hop.from);
   const Box to = strip.box_of(hop.to);
   // Arcs leave and land a little off centre, so that two which meet at a cell stay apart, and a step of 0 is a loop.

@@ -8,7 +8,7 @@ namespace stridescope::scene {
 constexpr float address_lane = 18;
 constexpr float hop_lane = 38;
 // A strip of smaller cells has neither.
-constexpr float smallest_annotated_cell = 13;
+inline bool is_annotated(Size cell) { return std::min(cell.width, cell.height) >= 13; }
 
 // A move from one address to another.
 struct Hop {

@@ -2,6 +2,7 @@
 
 #include "scene/batch_figure.hpp"
 #include "scene/notation.hpp"
+#include "scene/overview/overviews.hpp"
 #include "scene/packed_strip.hpp"
 #include "scene/state_table.hpp"
 #include "scene/storyboard.hpp"
@@ -10,15 +11,11 @@
 namespace stridescope::scene {
 namespace {
 
-namespace jagged_panel {
-constexpr int padded = 0, mask = 1, packed = 2, values = 3, offsets = 4, attention = 5;
-}
-
 // One batch in three layouts: padded with a mask, time-major as a PackedSequence, and sequence-major with offsets.
 class JaggedStoryboard : public Storyboard {
  public:
   JaggedStoryboard(const Step& step, const Jagging& jagging)
-      : step_(step), plan_(jagging.plan), offsets_(plan_.lengths.size() + 1) {
+      : step_(step), plan_(jagging.plan), offsets_(plan_.lengths.size() + 1), is_overview_(has_overview(plan_)) {
     std::partial_sum(plan_.lengths.begin(), plan_.lengths.end(), offsets_.begin() + 1);
   }
 
@@ -39,9 +36,10 @@ class JaggedStoryboard : public Storyboard {
   }
 
   void draw(Canvas& canvas, Moment moment) const override {
+    if (is_overview_) return draw_jagged_overview(canvas, step_.outputs[0], plan_, offsets_, moment);
     Places places;
     CellForm form =
-        with_room_for_words(CellForm::of(row_count(), [&](int64_t row) { return brief_first(row); }), step_.outputs[0]);
+        with_room_for_words(CellForm::of(row_count(), [&](int64_t row) { return contents(slot_of_value(row)).first(); }), step_.outputs[0]);
     canvas.fit_sheet(row_count() * 3, form,
                      [&](float scale) { return place(places, form.size_at(scale), scale, canvas); });
     const auto title = [&](Point corner, const std::string& words, float opacity) {
@@ -85,11 +83,6 @@ class JaggedStoryboard : public Storyboard {
   int64_t value_row(Slot slot) const { return offsets_[slot.sequence] + slot.time; }
   int64_t padded_cell(Slot slot) const { return slot.sequence * time_count() + slot.time; }
   CellContents contents(Slot slot) const { return {step_.outputs[0], {value_row(slot)}}; }
-
-  std::string brief_first(int64_t row) const {
-    const std::string lines = contents(slot_of_value(row)).brief();
-    return lines.substr(0, lines.find('\n'));
-  }
 
   Slot slot_of_value(int64_t row) const {
     const int64_t sequence = std::upper_bound(offsets_.begin(), offsets_.end(), row) - offsets_.begin() - 1;
@@ -211,6 +204,7 @@ class JaggedStoryboard : public Storyboard {
   const Step& step_;
   const PackPlan& plan_;
   Sizes offsets_;
+  bool is_overview_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "text/message.hpp"
 #include "text/metrics.hpp"
+#include "text/wording.hpp"
 #include "trace/words.hpp"
 
 namespace stridescope::scene {
@@ -78,12 +79,8 @@ std::string bytes_text(int64_t count) {
 
 std::string series_text(const std::vector<std::string>& items) {
   constexpr size_t most = 4;
-  if (items.size() <= 1) return items.empty() ? "" : items[0];
-  const size_t listed = items.size() > most ? most - 1 : items.size() - 1;
-  std::string head = items[0];
-  for (size_t i = 1; i < listed; ++i) head += ", " + items[i];
-  if (items.size() > most) return text::say("{} and {} more", head, items.size() - listed);
-  return text::say("{} and {}", head, items.back());
+  if (items.size() <= most) return text::listed(items);
+  return text::listed({items[0], items[1], items[2], text::say("{} more", items.size() - 3)});
 }
 
 std::string series_text(const Sizes& numbers) {

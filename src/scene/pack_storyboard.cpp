@@ -2,6 +2,8 @@
 #include <numbers>
 
 #include "scene/notation.hpp"
+#include "scene/overview/figures.hpp"
+#include "scene/overview/overviews.hpp"
 #include "scene/pack_layout.hpp"
 #include "scene/pack_script.hpp"
 #include "scene/packed_fields.hpp"
@@ -10,9 +12,6 @@
 
 namespace stridescope::scene {
 namespace {
-
-// A cell that has moved on leaves a pale trace.
-constexpr float left_behind = 0.38F;
 
 // One frame of packing, or of unpacking, in which the same cells make the same journeys the other way.
 class PackFrame {
@@ -26,9 +25,11 @@ class PackFrame {
         script_(script),
         moment_(moment),
         now_(script.times_of(moment.beat)),
-        layout_(packing) {
-    layout_.fit(canvas, packing, script.time_count());
-  }
+        layout_(canvas.laid_out_once([&] {
+          PackLayout layout(packing);
+          layout.fit(canvas, packing, script.time_count());
+          return layout;
+        })) {}
 
   void draw() {
     draw_time_band();
@@ -255,7 +256,10 @@ class PackStoryboard : public Storyboard {
       : packing_(packing), script_(step, packing), figures_(packing) {}
 
   std::vector<Beat> beats() const override { return script_.beats(); }
-  void draw(Canvas& canvas, Moment moment) const override { PackFrame(canvas, packing_, script_, moment).draw(); }
+  void draw(Canvas& canvas, Moment moment) const override {
+    if (script_.is_overview()) return draw_pack_overview(canvas, packing_, script_, moment);
+    PackFrame(canvas, packing_, script_, moment).draw();
+  }
 
   std::optional<Identity> identity_of(Key key) const override {
     if (is_count(key)) return Identity{-1, key.cell};

@@ -1,5 +1,7 @@
 #include "scene/batch_figure.hpp"
 #include "scene/notation.hpp"
+#include "scene/overview/figures.hpp"
+#include "scene/overview/overviews.hpp"
 #include "scene/storyboard.hpp"
 #include "text/message.hpp"
 
@@ -15,9 +17,22 @@ class PadStoryboard : public Storyboard {
         plan_(padding.plan),
         batch_{padding.padded, plan_.batch_first},
         list_(0, batch_, true),
-        padded_(1, batch_, plan_.batch_first) {}
+        padded_(1, batch_, plan_.batch_first),
+        is_overview_(is_large_batch(batch_.sequence_count(), batch_.time_steps()) &&
+                     batch_.sequence_count() == std::ssize(plan_.lengths) &&
+                     std::all_of(plan_.lengths.begin(), plan_.lengths.end(),
+                                 [&](int64_t length) { return length >= 0 && length <= batch_.time_steps(); })) {}
 
   std::vector<Beat> beats() const override {
+    std::vector<Beat> all = small_beats();
+    if (is_overview_) {
+      const std::string name = padding_.reversed ? name_of(padding_.padded) : short_name(padding_.list_name);
+      all[0] = {all[0].label, spread_of_lengths(name, plan_.lengths, batch_.time_steps()), bars_hint(), 3};
+    }
+    return all;
+  }
+
+  std::vector<Beat> small_beats() const {
     using text::say;
     const std::string list = short_name(padding_.list_name);
     const std::string name = name_of(padding_.padded);
@@ -51,6 +66,7 @@ class PadStoryboard : public Storyboard {
   }
 
   void draw(Canvas& canvas, Moment moment) const override {
+    if (is_overview_) return draw_pad_overview(canvas, padding_, moment);
     BatchFigure list = list_;
     BatchFigure padded = padded_;
     BatchFigure& left = padding_.reversed ? padded : list;
@@ -160,6 +176,7 @@ class PadStoryboard : public Storyboard {
   const PadPlan& plan_;
   Batch batch_;
   BatchFigure list_, padded_;  // Not yet arranged.
+  bool is_overview_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "scene/notation.hpp"
+#include "scene/overview/overviews.hpp"
 #include "scene/packed_fields.hpp"
 #include "scene/state_table.hpp"
 #include "scene/storyboard.hpp"
@@ -14,29 +15,38 @@ namespace {
 class PaddedComparison : public Storyboard {
  public:
   PaddedComparison(const Step& step, const Recurring& recurring)
-      : step_(step), rows_(step, recurring), plan_(recurring.plan), padded_states_(*recurring.padded_states) {}
-
-  std::vector<Beat> beats() const override {
-    Sizes changed;
+      : step_(step), rows_(step, recurring), plan_(recurring.plan), padded_states_(*recurring.padded_states),
+        is_overview_(has_overview(plan_)) {
     for (int64_t sequence = 0; sequence < rows_.sequence_count(); ++sequence) {
       bool differs = false;
       for (int64_t row = 0; row < rows_.state_rows() && !differs; ++row) differs = is_changed(row, sequence);
-      if (differs) changed.push_back(sequence);
+      if (differs) changed_.push_back(sequence);
     }
+  }
+
+  std::vector<Beat> beats() const override {
     const int64_t packed = evaluations(false);
     const int64_t padded = evaluations(true);
     return {{text::say("Compare with padding"),
-             changed.empty()
+             changed_.empty()
                  ? text::say("On the padded batch, every final state comes out the same.")
-                 : text::say_count(std::ssize(changed),
+                 : text::say_count(std::ssize(changed_),
                                    "On the padded batch, the padding changes the final state of sequence {1}.",
                                    "On the padded batch, the padding changes the final states of sequences {1}.",
-                                   series_text(changed)),
+                                   series_text(changed_)),
              text::say("Packing takes {} cell evaluations instead of {}, which saves {} ({}%).", packed, padded,
                        padded - packed, percent_of(padded - packed, padded))}};
   }
 
   void draw(Canvas& canvas, Moment /*moment*/) const override {
+    if (is_overview_) {
+      const Sizes none;
+      const Operand& states = step_.outputs[1];
+      const std::string marks = changed_.empty() ? "" : text::say("red where the padding changed it");
+      return draw_comparison_overview(canvas, rows_,
+                                      {{{title_of(false), cost_of(false), states, "", none},
+                                        {title_of(true), cost_of(true), {states.name, padded_states_}, marks, changed_}}});
+    }
     std::array<Grid, 2> batches;
     std::array<std::optional<StateTable>, 2> tables;
     CellForm form = vector_form;
@@ -78,6 +88,9 @@ class PaddedComparison : public Storyboard {
     return rows_.state_rows() * (is_padded ? rows_.sequence_count() * rows_.time_count() : plan_.row_count);
   }
 
+  static std::string title_of(bool is_padded) { return is_padded ? text::say("padded with zeros") : text::say("packed"); }
+  std::string cost_of(bool is_padded) const { return text::say("{} cell evaluations", evaluations(is_padded)); }
+
   // Beyond what the order of a float sum can explain.
   bool is_changed(int64_t row, int64_t sequence) const {
     const int64_t first = (row * rows_.sequence_count() + sequence) * rows_.state_width();
@@ -93,9 +106,9 @@ class PaddedComparison : public Storyboard {
   void draw_batch(Canvas& canvas, const Grid& grid, bool is_padded) const {
     const Theme& theme = canvas.theme();
     const Point at = {grid.bounds().x, 11};
-    canvas.label(at, Align::Left, is_padded ? text::say("padded with zeros") : text::say("packed"), fonts::heading,
+    canvas.label(at, Align::Left, title_of(is_padded), fonts::heading,
                  theme.ink);
-    canvas.label(at + Point{0, 21}, Align::Left, text::say("{} cell evaluations", evaluations(is_padded)), fonts::note,
+    canvas.label(at + Point{0, 21}, Align::Left, cost_of(is_padded), fonts::note,
                  is_padded ? theme.muted : theme.good);
     for (const Tile& tile : grid.tiles(canvas.window())) {
       const Slot slot = {tile.element % rows_.time_count(), tile.element / rows_.time_count()};
@@ -125,6 +138,8 @@ class PaddedComparison : public Storyboard {
   RecurrentRows rows_;
   const PackPlan& plan_;
   const Tensor& padded_states_;
+  bool is_overview_;
+  Sizes changed_;  // The sequences whose final state the padding changes.
 };
 
 }  // namespace

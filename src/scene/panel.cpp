@@ -4,6 +4,7 @@
 
 #include "scene/hops.hpp"
 #include "scene/notation.hpp"
+#include "scene/overview/panel_region.hpp"
 #include "text/message.hpp"
 
 namespace stridescope::scene {
@@ -50,7 +51,7 @@ std::vector<Lane> lanes_of(const Panel& panel) {
     const size_t depth = axes.size() - 1 - dim;
     if (depth >= 2 && axes[dim].size == 1) continue;
     Lane lane = {.dim = dim,
-                 .is_across = depth == 0 || axes[dim].columns > 1,
+                 .is_across = axes[dim].has_lead() ? axes[dim].rest.x > 0 : depth == 0 || axes[dim].columns > 1,
                  .step = step_text(strides[dim]),
                  .axis = axes.size() > 2 ? fmt::format("dim {}", dim) : ""};
     const float widest = std::max(text::width_of(lane.step, fonts::tick), text::width_of(lane.axis, fonts::tick));
@@ -65,8 +66,10 @@ float arrow_length(const Grid& grid, const Lane& lane) {
   const Grid::Axis& axis = grid.axes()[lane.dim];
   const float pitch = lane.is_across ? axis.pitch.width : axis.pitch.height;
   const float item = lane.is_across ? axis.item.width : axis.item.height;
-  if (axis.inset > 0) return std::max(16.F, pitch);
-  return std::max(16.F, as_float((lane.is_across ? axis.columns : axis.size) - 1) * pitch + item);
+  if (axis.has_lead()) return std::max({16.F, axis.rest.x, axis.rest.y});
+  const float size = grid.box_of(0).width / grid.cell().width;
+  if (axis.inset > 0) return std::max(16.F, pitch * size);
+  return std::max(16.F, (as_float((lane.is_across ? axis.columns : axis.size) - 1) * pitch + item) * size);
 }
 
 std::string across_words(const Lane& lane) { return lane.axis.empty() ? lane.step : lane.step + " " + lane.axis; }
@@ -94,8 +97,20 @@ void draw_arrows(Canvas& canvas, const Panel& panel, float reveal) {
   }
 }
 
+// A large storage is a low band, whose lines hold whole rows so that a pattern in them lines up.
+Grid::Style band_style(int64_t count, int64_t row_length, float width) {
+  const float height = std::min(60.F, width * 0.075F);
+  const double square = std::sqrt(as_double(count) * width / height);
+  const int64_t unit = std::clamp<int64_t>(row_length, 1, count);
+  const int64_t columns = unit * whole_within(square / as_double(unit) + 0.5, 1, count / unit);
+  const Size pitch = {width / as_float(columns), height / as_float((count - 1) / columns + 1)};
+  return {.cell = {pitch.width * 0.89F, pitch.height * 0.89F},
+          .gap = {pitch.width * 0.11F, pitch.height * 0.11F},
+          .line_length = columns};
+}
+
 bool has_addresses(const Panel& panel) {
-  return panel.kind == PanelKind::Storage && panel.grid.cell().height >= smallest_annotated_cell;
+  return panel.kind == PanelKind::Storage && is_annotated(panel.grid.cell());
 }
 
 void draw_addresses(Canvas& canvas, const Panel& panel) {
@@ -182,12 +197,15 @@ void Panel::arrange(float scale, float aspect, float room_width, float heading) 
   Grid::Style style = Grid::Style::spaced(form.size_at(scale, tensor().sizes()));
   style.aspect = aspect;
   style.wrap_unit = wrap_unit;
+  style.leads = tensor().numel() > 4 * most_small_cells;
   Point corner = {0, heading_height(*this)};
   float below = 0;
   if (kind == PanelKind::Storage) {
     style.wrap_width = room_width;
     heading = std::min(heading, room_width);
-    if (style.cell.height >= smallest_annotated_cell) {
+    if (is_large()) {
+      style = band_style(tensor().numel(), wrap_unit, room_width);
+    } else if (is_annotated(style.cell)) {
       below = address_lane + (has_hops ? hop_lane : 0);
       style.gap.height = address_lane + (has_hops ? hop_lane : 5);
       if (has_hops) corner.y += hop_lane;
@@ -246,11 +264,15 @@ void draw_panel_frame(Canvas& canvas, const Panel& panel, float reveal) {
     return;
   }
   for (const Box& block : panel.grid.blocks(canvas.window())) {
-    canvas.plate({.box = block,
-                  .radius = panel.grid.cell().height / 5,
-                  .edge = mix(theme.rule, theme.outline, 0.6F),
-                  .edge_width = 1.1F});
+    if (!block.overlaps(canvas.screen())) continue;
+    const Size cell = panel.grid.cell();
+    canvas.add(Plate{.box = block,
+                     .radius = std::min(cell.width, cell.height) / 5 * canvas.detail_scale(),
+                     .edge = mix(theme.rule, theme.outline, 0.6F),
+                     .edge_width = 1.1F * canvas.detail_scale()},
+               Layer::Back);
   }
+  add_panel_region(canvas, panel);
   draw_arrows(canvas, panel, reveal);
   if (has_addresses(panel)) draw_addresses(canvas, panel);
 }

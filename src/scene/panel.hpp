@@ -21,6 +21,8 @@ enum class PanelKind : uint8_t {
   Wanted,   // A shape that was asked for in vain: it has sizes and nothing else.
 };
 
+constexpr int64_t most_small_cells = 2000;
+
 // A titled grid of cells.
 struct Panel {
   PanelKind kind = PanelKind::Tensor;
@@ -48,6 +50,8 @@ struct Panel {
   // Sizes the grid and the box, at the origin.
   void arrange(float scale, float aspect, float room_width, float heading);
   void move_to(Point origin);
+  // Too many cells to tell apart at a glance.
+  bool is_large() const { return tensor().numel() > most_small_cells; }
 
   CellLook look_of(const Canvas& canvas, const Tile& tile, const Tint& tint) const;
 };

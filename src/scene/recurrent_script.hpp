@@ -11,6 +11,8 @@ class RecurrentScript {
   RecurrentScript(const Step& step, const Recurring& recurring);
 
   std::vector<Beat> beats() const;
+  // The batch is large, and moves as a few blocks.
+  bool is_overview() const { return is_overview_; }
   size_t result_beat() const { return 1 + static_cast<size_t>(rows_.directions() * beats_per_walk_); }
   size_t beat_of(int64_t time, int64_t direction) const;
 
@@ -30,6 +32,7 @@ class RecurrentScript {
   const Step& step_;
   const Recurring& recurring_;
   RecurrentRows rows_;
+  bool is_overview_;
   int64_t times_per_beat_;
   int64_t beats_per_walk_;
 };

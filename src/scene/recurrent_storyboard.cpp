@@ -1,17 +1,14 @@
 #include "scene/notation.hpp"
+#include "scene/overview/figures.hpp"
+#include "scene/overview/overviews.hpp"
 #include "scene/packed_strip.hpp"
 #include "scene/recurrent_script.hpp"
 #include "scene/state_table.hpp"
 #include "scene/storyboard.hpp"
-#include "text/message.hpp"
+#include "text/wording.hpp"
 
 namespace stridescope::scene {
 namespace {
-
-// The ids of the grids. The backward half of the output follows the forward one.
-namespace recurrent_panel {
-constexpr int input = 0, entering = 1, running = 2, states = 3, output = 4;
-}
 
 // One frame: the input on top, the cell and h_n in the middle, and the output below.
 class RecurrentFrame {
@@ -96,7 +93,7 @@ class RecurrentFrame {
       const Slot slot = plan_.source_of(tile.element);
       CellLook look =
           vector_look(canvas_, {recurrent_panel::input, tile.element}, tile, rows_.input(slot), slot.sequence);
-      if (moment_.beat < script_.result_beat() && entering(slot.time, now_.direction) > 0) look.strength = 0.38F;
+      if (moment_.beat < script_.result_beat() && entering(slot.time, now_.direction) > 0) look.strength = left_behind;
       draw_cell(canvas_, look);
     }
     input_.draw_brackets(canvas_, now_.first, now_.end, 1);
@@ -109,7 +106,7 @@ class RecurrentFrame {
                    .fill = is_walking() ? theme.accent_wash : theme.panel,
                    .edge = is_walking() ? theme.accent : theme.rule,
                    .edge_width = 1.3F});
-    std::string title = text::say("{} cell", step_.op);
+    std::string title = text::say_in("recurrent layer", "{} cell", step_.op);
     if (rows_.directions() == 2 && is_walking())
       title = now_.direction == 0 ? text::say("{}, forward", title) : text::say("{}, backward", title);
     canvas_.label(cell_box_.origin() + Point{12, 18}, Align::Left,
@@ -212,6 +209,7 @@ class RecurrentStoryboard : public Storyboard {
 
   std::vector<Beat> beats() const override { return script_.beats(); }
   void draw(Canvas& canvas, Moment moment) const override {
+    if (script_.is_overview()) return draw_recurrent_overview(canvas, step_, rows_, script_, moment);
     RecurrentFrame(canvas, step_, rows_, script_, moment).draw();
   }
 

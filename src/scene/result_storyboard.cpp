@@ -72,7 +72,7 @@ class ResultStoryboard : public BoardStoryboard {
       }
       const StorageBands bands(step, panel.tensor());
       for (const Tile& tile : panel.grid.tiles(canvas.window())) {
-        const Tint& tint =
+        const Tint tint =
             is_creation() ? bands.tint(canvas.theme(), panel.address_of(tile.element)) : canvas.theme().tint(panel.id);
         draw_appearing(canvas, panel.look_of(canvas, tile, tint),
                        staggered(arrival, tile.element, panel.grid.count(), 0.6F));

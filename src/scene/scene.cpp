@@ -2,7 +2,9 @@
 
 #include <cmath>
 
+#include "scene/overview/locator.hpp"
 #include "scene/storyboard.hpp"
+#include "text/language.hpp"
 
 namespace stridescope::scene {
 namespace {
@@ -103,22 +105,79 @@ size_t beat_at(float at, size_t beat_count) {
   return std::min(beat_count - 1, static_cast<size_t>(std::min(at, 1.F) * static_cast<float>(beat_count)));
 }
 
-DisplayList draw_step(const Step& step, float at, const View& view) {
-  const auto storyboard = storyboard_of(step, view.compares);
-  const size_t beat_count = storyboard->beats().size();
-  const size_t beat = beat_at(at, beat_count);
-  const float time = between(at * static_cast<float>(beat_count) - static_cast<float>(beat), 0, 1);
+struct Scene::Kept {
+  // These hold words, and so belong to one language.
+  std::unique_ptr<Storyboard> storyboard;
+  size_t beat_count = 1;
+  bool compares = false;
+  int64_t wording = 0;
 
-  Canvas canvas(view);
-  const auto focused = view.focus ? storyboard->identity_of(*view.focus) : std::nullopt;
-  if (focused) canvas.light_where([&](Key key) { return storyboard->identity_of(key) == focused; });
-  storyboard->draw(canvas, {beat, time});
+  // This belongs to one beat in one viewport.
+  KeptLayout layout;
+  size_t beat = 0;
+  Size viewport;
+
+  // Of the latest frame.
+  std::vector<Region> regions;
+  Camera camera;
+};
+
+Scene::Scene(const Step& step) : step_(step), kept_(std::make_unique<Kept>()) {}
+Scene::~Scene() = default;
+
+DisplayList Scene::draw(float at, const View& view) {
+  Kept& kept = *kept_;
+  if (!kept.storyboard || kept.compares != view.compares || kept.wording != text::wording_revision()) {
+    kept = {.storyboard = storyboard_of(step_, view.compares), .compares = view.compares, .wording = text::wording_revision()};
+    kept.beat_count = kept.storyboard->beats().size();
+  }
+  const Storyboard& storyboard = *kept.storyboard;
+  const size_t beat = beat_at(at, kept.beat_count);
+  const float time = between(at * static_cast<float>(kept.beat_count) - static_cast<float>(beat), 0, 1);
+  if (kept.beat != beat || kept.viewport != view.viewport) kept.layout = {};
+  kept.beat = beat;
+  kept.viewport = view.viewport;
+
+  Canvas canvas(view, kept.layout);
+  const auto focused = view.focus ? storyboard.identity_of(*view.focus) : std::nullopt;
+  if (focused) canvas.light_where({*view.focus, *focused}, [&](Key key) { return storyboard.identity_of(key) == focused; });
+  storyboard.draw(canvas, {beat, time});
+  draw_locator(canvas);
 
   const auto& cells = canvas.cells();
-  const auto cell = std::find_if(cells.begin(), cells.end(), [&](const Cell& c) { return c.key == view.focus; });
-  if (focused && cell != cells.end()) draw_tooltip(canvas, *cell, storyboard->explain(cell->key));
+  const auto cell = std::find_if(cells.rbegin(), cells.rend(), [&](const Cell& c) { return c.key == view.focus; });
+  if (focused && cell != cells.rend()) draw_tooltip(canvas, *cell, storyboard.explain(cell->key));
+  kept.regions = canvas.regions();
+  kept.camera = view.camera;
   return canvas.finish();
 }
+
+std::optional<Key> Scene::cell_at(const DisplayList& frame, Point point) const {
+  const auto coarse = scene::cell_at(frame, point);
+  const Region* region = region_near(kept_->regions, point);
+  if (!coarse || region == nullptr || !region->shown.contains(point)) return coarse;
+  return region->spot_at(point).key.value_or(*coarse);
+}
+
+Grain Scene::grain_at(const DisplayList& frame, Point point) const {
+  const auto fitted = [&](double width, double height) {
+    return Size{static_cast<float>(width / kept_->camera.zoom), static_cast<float>(height / kept_->camera.zoom_down())};
+  };
+  if (const Region* region = region_near(kept_->regions, point)) {
+    const Spot spot = region->spot_at(point);
+    return {fitted(spot.across.scale.pitch, spot.down.scale.pitch), region->aspect};
+  }
+  constexpr float usual_side = 40;
+  float side = frame.cells.empty() ? usual_side * static_cast<float>(kept_->camera.zoom) : frame.cells[0].box.height;
+  for (const Cell& cell : frame.cells) side = std::min({side, cell.box.width, cell.box.height});
+  return {fitted(std::max(side, 1.F), std::max(side, 1.F))};
+}
+
+std::string Scene::explain(Key key) const {
+  return kept_->storyboard && kept_->storyboard->identity_of(key) ? kept_->storyboard->explain(key) : "";
+}
+
+DisplayList draw_step(const Step& step, float at, const View& view) { return Scene(step).draw(at, view); }
 
 std::string explain_cell(const Step& step, Key key, bool compares) {
   const auto storyboard = storyboard_of(step, compares);

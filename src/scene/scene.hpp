@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "scene/camera.hpp"
 #include "scene/display_list.hpp"
 #include "trace/trace.hpp"
 
@@ -26,12 +28,6 @@ std::optional<Beat> comparison_of(const Step& step);
 // The beat that `at`, from 0 to 1, falls in.
 size_t beat_at(float at, size_t beat_count);
 
-// The picture is first fitted to the viewport, and a point p of that picture is then shown at p * zoom + pan.
-struct Camera {
-  float zoom = 1;
-  Point pan;
-};
-
 struct View {
   Size viewport;
   Camera camera;
@@ -42,6 +38,28 @@ struct View {
 
 // A pure function: the same arguments give the same frame. The caption is not part of it.
 DisplayList draw_step(const Step& step, float at, const View& view);
+
+// For many frames of one step, which must outlive it. It gives the frames of `draw_step`, and keeps what they share.
+class Scene {
+ public:
+  explicit Scene(const Step& step);
+  Scene(const Scene&) = delete;
+  Scene& operator=(const Scene&) = delete;
+  ~Scene();
+
+  DisplayList draw(float at, const View& view);
+
+  // These are about `frame`, the latest that was drawn. Unlike the free `cell_at`, this finds single cells in a bar.
+  std::optional<Key> cell_at(const DisplayList& frame, Point point) const;
+  Grain grain_at(const DisplayList& frame, Point point) const;
+  std::string explain(Key key) const;
+
+ private:
+  struct Kept;
+
+  const Step& step_;
+  std::unique_ptr<Kept> kept_;
+};
 
 // The resting cell under a point of the viewport.
 std::optional<Key> cell_at(const DisplayList& list, Point point);

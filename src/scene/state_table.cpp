@@ -2,21 +2,27 @@
 
 #include <fmt/format.h>
 
+#include "scene/overview/figures.hpp"
+
 namespace stridescope::scene {
 
 CellLook vector_look(const Canvas& canvas, Key key, const Tile& tile, const CellContents& contents, int64_t sequence) {
-  CellLook look = {.key = key,
-                   .tile = tile,
-                   .form = vector_form,
-                   .tint = canvas.theme().tint(sequence),
-                   .is_deck = contents.is_vector()};
-  if (has_text(canvas, tile)) {
-    look.text = contents.brief();
-    look.text.resize(std::min(look.text.size(), look.text.find('\n')));
-    look.terse_text = contents.terse();
-    look.word = contents.word();
-  }
+  CellLook look = contents_look(canvas, key, tile, vector_form, contents);
+  look.tint = canvas.theme().tint(sequence);
   return look;
+}
+
+Lanes state_lanes(const Canvas& canvas, const RecurrentRows& rows, int panel, const Tensor& states) {
+  const int64_t count = rows.sequence_count();
+  Lanes lanes = lanes_of(canvas.theme(), rows.plan(), false);
+  lanes.span = [all = Interval{0, rows.state_rows()}](int64_t) { return all; };
+  lanes.key = [panel, count](Slot slot) { return Key{panel, slot.time * count + slot.sequence}; };
+  lanes.look = [&](Key key, const Tile& tile, Slot slot) {
+    return contents_look(canvas, key, tile, vector_form, {states, rows.state_index(slot.time, slot.sequence)});
+  };
+  if (const auto& focus = canvas.focus(); focus && focus->key.panel == panel)
+    lanes.lit = {focus->key.cell / count, focus->key.cell % count};
+  return lanes;
 }
 
 StateTable::StateTable(const Canvas& canvas, const RecurrentRows& rows, Size cell, Point origin)

@@ -6,13 +6,6 @@
 
 namespace stridescope::scene {
 
-// Cells with equal identities are one element in several places, and light up together.
-struct Identity {
-  int64_t owner = 0;  // A storage, or a sequence.
-  int64_t place = 0;  // An address, or a time step.
-  bool operator==(const Identity&) const = default;
-};
-
 // How one kind of step is told. It refers to its step and holds nothing that changes.
 class Storyboard {
  public:

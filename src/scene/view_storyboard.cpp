@@ -2,6 +2,7 @@
 #include "scene/board.hpp"
 #include "scene/hops.hpp"
 #include "scene/notation.hpp"
+#include "scene/overview/patches.hpp"
 #include "scene/view_captions.hpp"
 #include "text/message.hpp"
 #include "trace/element_finder.hpp"
@@ -65,14 +66,16 @@ class ViewStoryboard : public BoardStoryboard {
 
   // Cells that no view reaches fade.
   void draw_read_cells(Canvas& canvas, const Panel& panel, float fade) const {
-    std::vector<ElementFinder> views;
-    for (size_t i = 1; i + 1 < board.panels.size(); ++i) views.emplace_back(board.panels[i].tensor().layout());
+    std::vector<Footprint> views;
+    for (size_t i = 1; i + 1 < board.panels.size(); ++i)
+      views.emplace_back(canvas, panel, input().layout(), board.panels[i].tensor().layout());
+    const Shading shading(canvas, panel, bands_);
     for (const Tile& tile : panel.grid.tiles(canvas.window())) {
       const int64_t address = panel.address_of(tile.element);
-      CellLook look = panel.look_of(canvas, tile, bands_.tint(canvas.theme(), address));
-      const bool is_read =
-          std::any_of(views.begin(), views.end(), [&](const ElementFinder& view) { return view.at(address); });
-      if (!is_read) look.strength = mix(1, 0.35F, fade);
+      CellLook look = panel.look_of(canvas, tile, shading.tint(tile, address));
+      float read = 0;
+      for (const Footprint& view : views) read = std::max(read, view.share_of(tile, address));
+      look.strength = mix(1, panel.is_large() ? 0.25F : 0.35F, fade * (1 - read));
       draw_cell(canvas, look);
     }
   }
@@ -80,14 +83,15 @@ class ViewStoryboard : public BoardStoryboard {
   // A cell comes from the input or, when only the view reaches it, from the storage.
   void draw_view_cells(Canvas& canvas, const Board& placed, const Panel& view, float progress) const {
     const ElementFinder in_input(input().layout());
+    const Shading shading(canvas, view, bands_);
     for (const Tile& tile : view.grid.tiles(canvas.window())) {
       const int64_t address = view.address_of(tile.element);
       const auto element = in_input.at(address);
       const Panel& source = element ? placed.panels.front() : placed.panels.back();
       const Key from = {source.id, element.value_or(address)};
       draw_travelling(
-          canvas, view.look_of(canvas, tile, bands_.tint(canvas.theme(), address)),
-          {from, source.grid.box_of(from.cell), staggered(progress, tile.element, view.grid.count(), 0.55F)});
+          canvas, view.look_of(canvas, tile, shading.tint(tile, address)),
+          {from, source.grid.box_of(from.cell), progress_in_order(progress, tile.element, view.grid.count(), 0.55F, bands_)});
     }
   }
 

@@ -3,6 +3,7 @@
 
 #include "scene/board.hpp"
 #include "scene/notation.hpp"
+#include "scene/overview/patches.hpp"
 #include "text/message.hpp"
 #include "trace/element_finder.hpp"
 
@@ -56,10 +57,13 @@ class WriteStoryboard : public BoardStoryboard {
     const float turn = eased(moment.through(1));
     for (const Panel& panel : placed.panels) {
       draw_panel_frame(canvas, panel);
+      const Shading shading(canvas, panel, bands_);
+      const Panel& whole = panel.kind == PanelKind::Storage ? placed.panels[0] : panel;
+      const Footprint region(canvas, panel, whole.tensor().layout(), after().layout());
       for (const Tile& tile : panel.grid.tiles(canvas.window())) {
         const int64_t address = panel.address_of(tile.element);
-        CellLook look = panel.look_of(canvas, tile, bands_.tint(canvas.theme(), address));
-        if (is_written(address)) {
+        CellLook look = panel.look_of(canvas, tile, shading.tint(tile, address));
+        if (writing_.addresses ? is_written(address) : region.share_of(tile, address) > 0.95F) {
           look.ring = faded(canvas.theme().accent, moment.through(0));
           // The old value fades out and the new one in.
           look.strength = 1 - 0.85F * std::sin(turn * std::numbers::pi_v<float>);
