@@ -6,7 +6,6 @@
 namespace stridescope::scene {
 namespace {
 
-constexpr float legend_width = 44;
 constexpr float chip_height = 42;
 constexpr float chip_gap = 6;
 constexpr float wire_height = 46;
@@ -26,6 +25,9 @@ AxisMap::AxisMap(const std::string& op, const Operand& input, const Operand& vie
     }
     return chips;
   };
+  for (const std::string& legend : {text::say("size"), text::say("stride")}) {
+    legend_width_ = std::max(legend_width_, text::width_of(legend, fonts::note) + 9);
+  }
   before_ = chips_of(input);
   after_ = chips_of(view);
 }
@@ -33,13 +35,13 @@ AxisMap::AxisMap(const std::string& op, const Operand& input, const Operand& vie
 Size AxisMap::size() const {
   const float chips =
       as_float(std::max({std::ssize(before_), std::ssize(after_), std::ptrdiff_t{1}})) * (chip_width_ + chip_gap);
-  return {legend_width + std::max(chips - chip_gap, text::width_of(op_, fonts::strong)),
+  return {legend_width_ + std::max(chips - chip_gap, text::width_of(op_, fonts::strong)),
           op_height + 2 * chip_height + wire_height};
 }
 
 Box AxisMap::chip_box(const Box& box, bool is_result, int64_t dim) const {
   const float row_width = as_float(std::ssize(is_result ? after_ : before_)) * (chip_width_ + chip_gap) - chip_gap;
-  const float left = (box.x + legend_width + box.right() - row_width) / 2;
+  const float left = (box.x + legend_width_ + box.right() - row_width) / 2;
   return {left + as_float(dim) * (chip_width_ + chip_gap),
           box.y + op_height + (is_result ? chip_height + wire_height : 0), chip_width_, chip_height};
 }
@@ -61,10 +63,10 @@ void AxisMap::draw_chip(Canvas& canvas, const Box& box, Chip chip, bool is_chang
 
 void AxisMap::draw(Canvas& canvas, const Box& box, float progress) const {
   const Theme& theme = canvas.theme();
-  canvas.label({(box.x + legend_width + box.right()) / 2, box.y + 11}, Align::Center, op_, fonts::strong, theme.muted);
+  canvas.label({(box.x + legend_width_ + box.right()) / 2, box.y + 11}, Align::Center, op_, fonts::strong, theme.muted);
   for (const bool is_result : {false, true}) {
     const float y = chip_box(box, is_result, 0).center().y;
-    const float x = box.x + legend_width - 8;
+    const float x = box.x + legend_width_ - 8;
     canvas.label({x, y - 9}, Align::Right, text::say("size"), fonts::note, theme.muted);
     canvas.label({x, y + 9}, Align::Right, text::say("stride"), fonts::note, theme.muted);
     if ((is_result ? after_ : before_).empty()) {

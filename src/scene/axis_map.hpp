@@ -27,6 +27,7 @@ class AxisMap {
   std::vector<Chip> before_, after_;
   AxisRelation relation_;
   float chip_width_ = 32;
+  float legend_width_ = 44;
 };
 
 }  // namespace stridescope::scene

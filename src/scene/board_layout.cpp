@@ -34,11 +34,16 @@ class BoardLayout {
       panel.form = with_room_for_words(panel.form, panel.operand);
       headings_.push_back(panel.heading_width());
       most_cells_ = std::max(most_cells_, as_float(tensor.numel()));
+      // A long thin tensor has cells as small as those of the square around it, however much room there is.
+      if (panel.is_large() && tensor.rank() == 2) {
+        const float longest = as_float(std::max(tensor.sizes()[0], tensor.sizes()[1]));
+        longest_square_ = std::max(longest_square_, longest * longest);
+      }
       has_blocks_ = has_blocks_ || tensor.rank() > 2;
     }
   }
 
-  float most_cells() const { return most_cells_; }
+  float most_cells() const { return std::max(most_cells_, longest_square_); }
 
   // The arrangement with the largest tensors. A less plain one has to be clearly better.
   Arrangement choose() {
@@ -130,6 +135,7 @@ class BoardLayout {
   float least_gap_;
   std::vector<float> headings_;
   float most_cells_ = 1;
+  float longest_square_ = 0;
   bool has_blocks_ = false;
 };
 

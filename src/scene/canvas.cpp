@@ -9,6 +9,29 @@ constexpr float pill_padding = 9;
 
 float length_of(Point vector) { return std::hypot(vector.x, vector.y); }
 
+struct CellFit {
+  float scale = 1, stretch = 1;
+};
+
+// Cells that are too narrow for any text give up some height, if that buys the width.
+CellFit legible_fit(Size room, CellForm& form, const std::function<Size(float)>& place, CellFit largest) {
+  constexpr float lowest_cell = 15;
+  const CellForm plain = {form.letters, form.lines};
+  const float needed = as_float(std::max(1, form.letters - 1)) * 5.7F + 5;
+  const float least = lowest_cell / plain.size_at(1).height;
+  if (form.lines > 1 || largest.scale < least || plain.size_at(largest.scale).width * largest.stretch >= needed)
+    return largest;
+  const auto stretch_at = [&](float scale) { return needed / plain.size_at(scale).width; };
+  const auto scale = largest_scale(
+      room,
+      [&](float tried) {
+        form.stretch = stretch_at(tried);
+        return place(tried);
+      },
+      least, largest.scale);
+  return scale ? CellFit{*scale, stretch_at(*scale)} : largest;
+}
+
 }  // namespace
 
 Label label_at(Point anchor, Align align, std::string words, text::Font font, Color color) {
@@ -49,8 +72,10 @@ void Canvas::fit_sheet(int64_t cell_count, CellForm& form, const std::function<S
       return place(found);
     };
     const float widest = largest_scale(room_, place_stretched, 1, useful_stretch(form, found)).value_or(1);
-    set_sheet(place_stretched(widest));
-    return std::pair(found, widest);
+    const CellFit fit = legible_fit(room_, form, place, {found, widest});
+    form.stretch = fit.stretch;
+    set_sheet(place(fit.scale));
+    return fit;
   });
   form.stretch = stretch;
   place(scale);

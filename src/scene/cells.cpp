@@ -9,6 +9,7 @@ namespace {
 constexpr float smallest_font = 9;
 constexpr float smallest_outlined = 11;
 constexpr float fully_outlined = 15;
+constexpr float smallest_deck = 20;
 
 float side_of(const Box& box) { return std::min(box.width, box.height); }
 float outline_share(const Canvas& canvas, const Box& box) {
@@ -87,11 +88,13 @@ Plate overview_plate(const Theme& theme, const CellLook& look, const Box& box, b
 
 Plate cell_plate(const Canvas& canvas, const CellLook& look, const Box& box) {
   const Theme& theme = canvas.theme();
-  Plate plate = {.box = box,
-                 .radius = radius_for(box),
-                 .fill = look.tint.fill,
-                 .edge = look.tint.edge,
-                 .edge_width = (side_of(box) < 24 ? 1.F : 1.4F) * std::max(1.F, canvas.detail_scale())};
+  Plate plate = {
+      .box = box,
+      .radius = radius_for(box),
+      .fill = look.tint.fill,
+      .edge = look.tint.edge,
+      .edge_width = (side_of(box) < 24 ? 1.F : 1.4F) *
+                    std::max(1.F, std::min(canvas.detail_scale(), std::max(canvas.fitted_scale(), side_of(box) / 46)))};
   if (look.style == CellStyle::Padding) {
     plate.fill = theme.paper;
     plate.edge = mix(theme.rule, theme.outline, 0.3F);
@@ -123,7 +126,7 @@ void paint_cell(Canvas& canvas, const CellLook& look, Cell cell) {
       plate.edge = mix(flat, plate.edge, outlined);
       plate.radius *= outlined;
     }
-    if (look.is_deck && side_of(cell.box) >= fully_outlined) {
+    if (look.is_deck && side_of(cell.box) >= smallest_deck) {
       const float depth = side_of(cell.box) * 0.07F;
       plate.box = {cell.box.x + depth, cell.box.y, cell.box.width - depth, cell.box.height - depth};
       canvas.add(plate, layer);
@@ -202,9 +205,12 @@ void draw_travelling(Canvas& canvas, const CellLook& look, const Journey& journe
   if (is_moving && journey.has_trail) {
     canvas.line({box.center(), look.tile.box.center()}, faded(look.tint.edge, 0.8F), 1.3F, Layer::Marks, true);
   }
-  paint_cell(
-      canvas, look,
-      {.key = look.key, .box = is_moving ? canvas.on_screen(box) : shown_box(canvas, look.tile), .from = journey.from, .text = look.text, .moving = is_moving});
+  paint_cell(canvas, look,
+             {.key = look.key,
+              .box = is_moving ? canvas.on_screen(box) : shown_box(canvas, look.tile),
+              .from = journey.from,
+              .text = look.text,
+              .moving = is_moving});
 }
 
 }  // namespace stridescope::scene

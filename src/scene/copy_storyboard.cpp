@@ -113,7 +113,8 @@ class CopyStoryboard : public BoardStoryboard {
 
   // From the cells of a panel to the old storage, or something that changes as quickly.
   const Layout& coloured_layout(const Panel& panel) const {
-    const bool reads_as_input = keeps_order_ && is_result(panel) && (panel.kind == PanelKind::Tensor || result().is_contiguous());
+    const bool reads_as_input =
+        keeps_order_ && is_result(panel) && (panel.kind == PanelKind::Tensor || result().is_contiguous());
     return (reads_as_input ? step.inputs[0].tensor : panel.tensor()).layout();
   }
 
@@ -127,10 +128,12 @@ class CopyStoryboard : public BoardStoryboard {
     return progress_in_order(progress, element, result().numel(), 0.78F, bands_);
   }
 
-  void draw_old_cell(Canvas& canvas, const Panel& panel, const Shading& shading, const Tile& tile, float progress) const {
+  void draw_old_cell(Canvas& canvas, const Panel& panel, const Shading& shading, const Tile& tile,
+                     float progress) const {
     const bool is_strip = panel.kind == PanelKind::Storage;
-    CellLook look =
-        panel.look_of(canvas, tile, tint_of(canvas.theme(), is_strip ? 0 : panel.id, shading.tint(tile, panel.address_of(tile.element))));
+    CellLook look = panel.look_of(
+        canvas, tile,
+        tint_of(canvas.theme(), is_strip ? 0 : panel.id, shading.tint(tile, panel.address_of(tile.element))));
     if (keeps_order_ && !is_strip) {
       const float own = progress_of(tile.element, progress);
       if (own > 0 && own < 0.5F) look.ring = canvas.theme().accent;
@@ -138,7 +141,8 @@ class CopyStoryboard : public BoardStoryboard {
     draw_cell(canvas, look);
   }
 
-  void draw_new_cell(Canvas& canvas, const Board& placed, const Panel& panel, const Shading& shading, const Tile& tile, float progress) const {
+  void draw_new_cell(Canvas& canvas, const Board& placed, const Panel& panel, const Shading& shading, const Tile& tile,
+                     float progress) const {
     const int64_t address = panel.address_of(tile.element);
     const float own = progress_of(in_result_.at(address).value_or(0), progress);
     const auto origin = origin_at(address);
@@ -147,7 +151,8 @@ class CopyStoryboard : public BoardStoryboard {
       return;
     }
     const int64_t old_address = step.inputs[origin->input].tensor.layout().address_of_element(origin->element);
-    const CellLook look = panel.look_of(canvas, tile, tint_of(canvas.theme(), origin->input, shading.tint(tile, old_address)));
+    const CellLook look =
+        panel.look_of(canvas, tile, tint_of(canvas.theme(), origin->input, shading.tint(tile, old_address)));
     if ((panel.kind == PanelKind::Storage) != keeps_order_ || origin->input >= input_count_) {
       draw_appearing(canvas, look, between(own, 0.7F, 1));
       return;

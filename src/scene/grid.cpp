@@ -6,8 +6,10 @@ namespace stridescope::scene {
 namespace {
 
 Size extent_of(const Grid::Axis& axis) {
-  return {std::max(axis.item.width * axis.lead, axis.rest.x + as_float(axis.columns - 1) * axis.pitch.width + axis.item.width),
-          std::max(axis.item.height * axis.lead, axis.rest.y + as_float(axis.lines() - 1) * axis.pitch.height + axis.item.height)};
+  return {std::max(axis.item.width * axis.lead,
+                   axis.rest.x + as_float(axis.columns - 1) * axis.pitch.width + axis.item.width),
+          std::max(axis.item.height * axis.lead,
+                   axis.rest.y + as_float(axis.lines() - 1) * axis.pitch.height + axis.item.height)};
 }
 
 int64_t wrapped_columns(int64_t size, const Grid::Style& style) {
@@ -101,7 +103,8 @@ Grid::Grid(const Sizes& sizes, const Style& style)
     Size gap = style.gap;
     if (depth >= 2) {
       // A share of the block keeps blocks apart in an overview, where the gap between cells is nothing.
-      axis.inset = std::max(std::min(style.gap.width, style.gap.height), 0.05F * std::min(extent_.width, extent_.height));
+      axis.inset =
+          std::max(std::min(style.gap.width, style.gap.height), 0.05F * std::min(extent_.width, extent_.height));
       gap = {axis.inset * 1.6F, axis.inset * 1.6F};
     }
     axis.item = {extent_.width + 2 * axis.inset, extent_.height + 2 * axis.inset};

@@ -38,11 +38,11 @@ class Grid {
   struct Style {
     Size cell;
     Size gap;
-    float wrap_width = 1e9;  // A single axis continues on further lines past this.
-    int64_t wrap_unit = 1;   // Lines then hold a multiple of this many cells, when they can.
+    float wrap_width = 1e9;   // A single axis continues on further lines past this.
+    int64_t wrap_unit = 1;    // Lines then hold a multiple of this many cells, when they can.
     int64_t line_length = 0;  // Unless 0, lines hold this many whatever their width.
-    float aspect = 1.5;      // The width over height that blocks are arranged to approach.
-    bool leads = false;      // The first of many blocks is enlarged, so that what happens inside one can be seen.
+    float aspect = 1.5;       // The width over height that blocks are arranged to approach.
+    bool leads = false;       // The first of many blocks is enlarged, so that what happens inside one can be seen.
 
     static Style spaced(Size cell);
   };

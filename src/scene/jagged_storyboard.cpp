@@ -38,8 +38,8 @@ class JaggedStoryboard : public Storyboard {
   void draw(Canvas& canvas, Moment moment) const override {
     if (is_overview_) return draw_jagged_overview(canvas, step_.outputs[0], plan_, offsets_, moment);
     Places places;
-    CellForm form =
-        with_room_for_words(CellForm::of(row_count(), [&](int64_t row) { return contents(slot_of_value(row)).first(); }), step_.outputs[0]);
+    CellForm form = with_room_for_words(
+        CellForm::of(row_count(), [&](int64_t row) { return contents(slot_of_value(row)).first(); }), step_.outputs[0]);
     canvas.fit_sheet(row_count() * 3, form,
                      [&](float scale) { return place(places, form.size_at(scale), scale, canvas); });
     const auto title = [&](Point corner, const std::string& words, float opacity) {
@@ -101,12 +101,14 @@ class JaggedStoryboard : public Storyboard {
   Size place(Places& places, Size cell, float scale, const Canvas& canvas) const {
     constexpr float title = 27;
     const float side = std::min(250.F, canvas.room().width * 0.26F);
-    const float left_width = canvas.room().width - std::max(side, 112.F) - 24;
+    const float right_width = std::max({side, 112.F, text::width_of(text::say("attention mask"), fonts::heading)});
+    const float left_width = canvas.room().width - right_width - 24;
     Grid::Style style = Grid::Style::spaced(cell);
     places.padded = Grid({sequence_count(), time_count()}, style);
     places.padded.move_to({0, title});
     places.mask = Grid({sequence_count(), time_count()}, Grid::Style::spaced({cell.height, cell.height}));
-    places.mask.move_to({std::max(70.F, places.padded.bounds().right() + 40), title});
+    const float padded_width = text::width_of(text::say("padded"), fonts::heading) + 14;
+    places.mask.move_to({std::max(padded_width, places.padded.bounds().right() + 40), title});
     places.packed = PackedStrip(plan_, cell, left_width);
     places.packed.move_to({0, places.padded.bounds().bottom() + 14 + title});
 
@@ -124,7 +126,7 @@ class JaggedStoryboard : public Storyboard {
     places.attention =
         Grid({row_count(), row_count()}, {.cell = {pitch * 0.9F, pitch * 0.9F}, .gap = {pitch * 0.1F, pitch * 0.1F}});
     places.attention.move_to({right + 24, std::max(places.packed.origin().y, places.offsets.bounds().bottom() - side)});
-    return {std::max({places.mask.bounds().right(), places.mask.bounds().x + 44, right + 24 + std::max(side, 112.F)}),
+    return {std::max({places.mask.bounds().right(), places.mask.bounds().x + 44, right + 24 + right_width}),
             std::max(places.offsets.bounds().bottom(), places.attention.bounds().bottom())};
   }
 

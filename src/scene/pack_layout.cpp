@@ -79,7 +79,7 @@ void PackLayout::enlarge_data(const PackPlan& plan) {
   const float least = batch.grid().cell().height / form.size_at(1).height;
   const auto scale = largest_scale(
       room, [&](float tried) { return strip_at(tried).size(); }, least, std::max(least, 0.65F));
-  if (!scale || *scale < least * 1.2F) return;
+  if (!scale || *scale < least * 1.2F * form.stretch) return;
   data = strip_at(*scale);
   data.move_to(origin);
 }

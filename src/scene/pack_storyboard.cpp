@@ -40,8 +40,10 @@ class PackFrame {
     }
     draw_counts();
     draw_data();
-    draw_packed_fields(canvas_, layout_.fields, packing_,
-                       packing_.reversed ? 1 : between(moment_.through(script_.result_beat()), 0, 0.5F));
+    const float fields = packing_.reversed ? 1 : between(moment_.through(script_.result_beat()), 0, 0.5F);
+    draw_packed_fields(canvas_, layout_.fields, packing_, fields);
+    if (plan_.sorts && canvas_.is_narrow() && fields <= 0 && moment_.beat >= *script_.sort_beat())
+      draw_index_line(canvas_, layout_.fields, index_words(), 1);
   }
 
  private:

@@ -24,6 +24,11 @@ int64_t percent_of(int64_t part, int64_t whole) {
 
 float packed_fields_height(float width) { return (field_columns(width) == 5 ? 1 : 2) * field_row_height + 12; }
 
+void draw_index_line(Canvas& canvas, const Box& box, const std::string& words, float opacity) {
+  canvas.label({box.center().x, box.y + 8}, Align::Center, text::elided(words, fonts::fact, box.width), fonts::fact,
+               faded(canvas.theme().muted, opacity));
+}
+
 void draw_packed_fields(Canvas& canvas, const Box& box, const Packing& packing, float opacity) {
   if (opacity <= 0) return;
   const Theme& theme = canvas.theme();

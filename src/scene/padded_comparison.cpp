@@ -15,7 +15,10 @@ namespace {
 class PaddedComparison : public Storyboard {
  public:
   PaddedComparison(const Step& step, const Recurring& recurring)
-      : step_(step), rows_(step, recurring), plan_(recurring.plan), padded_states_(*recurring.padded_states),
+      : step_(step),
+        rows_(step, recurring),
+        plan_(recurring.plan),
+        padded_states_(*recurring.padded_states),
         is_overview_(has_overview(plan_)) {
     for (int64_t sequence = 0; sequence < rows_.sequence_count(); ++sequence) {
       bool differs = false;
@@ -43,9 +46,10 @@ class PaddedComparison : public Storyboard {
       const Sizes none;
       const Operand& states = step_.outputs[1];
       const std::string marks = changed_.empty() ? "" : text::say("red where the padding changed it");
-      return draw_comparison_overview(canvas, rows_,
-                                      {{{title_of(false), cost_of(false), states, "", none},
-                                        {title_of(true), cost_of(true), {states.name, padded_states_}, marks, changed_}}});
+      return draw_comparison_overview(
+          canvas, rows_,
+          {{{title_of(false), cost_of(false), states, "", none},
+            {title_of(true), cost_of(true), {states.name, padded_states_}, marks, changed_}}});
     }
     std::array<Grid, 2> batches;
     std::array<std::optional<StateTable>, 2> tables;
@@ -88,7 +92,9 @@ class PaddedComparison : public Storyboard {
     return rows_.state_rows() * (is_padded ? rows_.sequence_count() * rows_.time_count() : plan_.row_count);
   }
 
-  static std::string title_of(bool is_padded) { return is_padded ? text::say("padded with zeros") : text::say("packed"); }
+  static std::string title_of(bool is_padded) {
+    return is_padded ? text::say("padded with zeros") : text::say("packed");
+  }
   std::string cost_of(bool is_padded) const { return text::say("{} cell evaluations", evaluations(is_padded)); }
 
   // Beyond what the order of a float sum can explain.
@@ -106,10 +112,8 @@ class PaddedComparison : public Storyboard {
   void draw_batch(Canvas& canvas, const Grid& grid, bool is_padded) const {
     const Theme& theme = canvas.theme();
     const Point at = {grid.bounds().x, 11};
-    canvas.label(at, Align::Left, title_of(is_padded), fonts::heading,
-                 theme.ink);
-    canvas.label(at + Point{0, 21}, Align::Left, cost_of(is_padded), fonts::note,
-                 is_padded ? theme.muted : theme.good);
+    canvas.label(at, Align::Left, title_of(is_padded), fonts::heading, theme.ink);
+    canvas.label(at + Point{0, 21}, Align::Left, cost_of(is_padded), fonts::note, is_padded ? theme.muted : theme.good);
     for (const Tile& tile : grid.tiles(canvas.window())) {
       const Slot slot = {tile.element % rows_.time_count(), tile.element / rows_.time_count()};
       const Key key = {is_padded ? 1 : 0, tile.element};

@@ -109,9 +109,7 @@ Grid::Style band_style(int64_t count, int64_t row_length, float width) {
           .line_length = columns};
 }
 
-bool has_addresses(const Panel& panel) {
-  return panel.kind == PanelKind::Storage && is_annotated(panel.grid.cell());
-}
+bool has_addresses(const Panel& panel) { return panel.kind == PanelKind::Storage && is_annotated(panel.grid.cell()); }
 
 void draw_addresses(Canvas& canvas, const Panel& panel) {
   const float needed = text::width_of(fmt::to_string(panel.grid.count()), fonts::tick) + 6;

@@ -26,7 +26,8 @@ RecurrentScript::RecurrentScript(const Step& step, const Recurring& recurring)
       recurring_(recurring),
       rows_(step, recurring),
       is_overview_(has_overview(recurring.plan)),
-      times_per_beat_(is_overview_ ? runs_of(rows_.time_count())[0].size() : (rows_.time_count() - 1) / most_walk_beats + 1),
+      times_per_beat_(is_overview_ ? runs_of(rows_.time_count())[0].size()
+                                   : (rows_.time_count() - 1) / most_walk_beats + 1),
       beats_per_walk_((rows_.time_count() - 1) / times_per_beat_ + 1) {}
 
 size_t RecurrentScript::beat_of(int64_t time, int64_t direction) const {
@@ -86,7 +87,8 @@ Beat RecurrentScript::walking(Walk walk) const {
     detail = say_count(std::ssize(ending), "Sequence {1} starts here, at its own end.",
                        "Sequences {1} start here, at their own end.", series_text(ending));
   }
-  return {(walk.direction == 0 ? "t = " : "← ") + times, caption, detail, rows_.time_count() > 6 && !is_overview_ ? 1.6F : 2.6F};
+  return {(walk.direction == 0 ? "t = " : "← ") + times, caption, detail,
+          rows_.time_count() > 6 && !is_overview_ ? 1.6F : 2.6F};
 }
 
 Beat RecurrentScript::closing() const {

@@ -43,7 +43,9 @@ class RecurrentFrame {
     const float top = strip_title + input_.size().height + 8;
 
     lanes_ = Grid({2, rows_.sequence_count()}, Grid::Style::spaced(cell));
-    lanes_.move_to({58, top + 36});
+    const float legend_width =
+        std::max(text::width_of(text::say("input"), fonts::note), text::width_of(text::say("state"), fonts::note));
+    lanes_.move_to({std::max(58.F, legend_width + 16), top + 36});
     cell_box_ = {0, top, std::max(canvas_.is_narrow() ? 140.F : 190.F, lanes_.bounds().right() + 12),
                  lanes_.bounds().bottom() + 12 - top};
     states_.emplace(canvas_, rows_, cell, Point{cell_box_.right() + (canvas_.is_narrow() ? 16 : 56), top});
@@ -113,8 +115,9 @@ class RecurrentFrame {
                   text::elided(title, fonts::heading, cell_box_.width - 20), fonts::heading, theme.ink);
     const int64_t count = rows_.sequence_count();
     if (lanes_.cell().height >= 13) {
-      canvas_.label({50, lanes_.box_of(0).center().y}, Align::Right, text::say("input"), fonts::note, theme.muted);
-      canvas_.label({50, lanes_.box_of(count).center().y}, Align::Right, text::say("state"), fonts::note, theme.muted);
+      const float x = lanes_.bounds().x - 8;
+      canvas_.label({x, lanes_.box_of(0).center().y}, Align::Right, text::say("input"), fonts::note, theme.muted);
+      canvas_.label({x, lanes_.box_of(count).center().y}, Align::Right, text::say("state"), fonts::note, theme.muted);
     }
     for (const Tile& tile : lanes_.tiles(canvas_.window())) {
       const int64_t place = tile.element % count;

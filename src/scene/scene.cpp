@@ -128,7 +128,9 @@ Scene::~Scene() = default;
 DisplayList Scene::draw(float at, const View& view) {
   Kept& kept = *kept_;
   if (!kept.storyboard || kept.compares != view.compares || kept.wording != text::wording_revision()) {
-    kept = {.storyboard = storyboard_of(step_, view.compares), .compares = view.compares, .wording = text::wording_revision()};
+    kept = {.storyboard = storyboard_of(step_, view.compares),
+            .compares = view.compares,
+            .wording = text::wording_revision()};
     kept.beat_count = kept.storyboard->beats().size();
   }
   const Storyboard& storyboard = *kept.storyboard;
@@ -140,7 +142,8 @@ DisplayList Scene::draw(float at, const View& view) {
 
   Canvas canvas(view, kept.layout);
   const auto focused = view.focus ? storyboard.identity_of(*view.focus) : std::nullopt;
-  if (focused) canvas.light_where({*view.focus, *focused}, [&](Key key) { return storyboard.identity_of(key) == focused; });
+  if (focused)
+    canvas.light_where({*view.focus, *focused}, [&](Key key) { return storyboard.identity_of(key) == focused; });
   storyboard.draw(canvas, {beat, time});
   draw_locator(canvas);
 

@@ -89,9 +89,9 @@ class ViewStoryboard : public BoardStoryboard {
       const auto element = in_input.at(address);
       const Panel& source = element ? placed.panels.front() : placed.panels.back();
       const Key from = {source.id, element.value_or(address)};
-      draw_travelling(
-          canvas, view.look_of(canvas, tile, shading.tint(tile, address)),
-          {from, source.grid.box_of(from.cell), progress_in_order(progress, tile.element, view.grid.count(), 0.55F, bands_)});
+      draw_travelling(canvas, view.look_of(canvas, tile, shading.tint(tile, address)),
+                      {from, source.grid.box_of(from.cell),
+                       progress_in_order(progress, tile.element, view.grid.count(), 0.55F, bands_)});
     }
   }
 

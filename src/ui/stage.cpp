@@ -7,8 +7,7 @@
 namespace stridescope::ui {
 namespace {
 
-constexpr float largest_zoom = 2000;
-constexpr float zoom_per_notch = 1.25F;
+constexpr float zoom_per_notch = 1.4F;
 
 void draw_empty_stage(const Widgets& widgets, const Box& box, const player::Player& player) {
   const scene::Theme& theme = widgets.theme();
@@ -48,6 +47,7 @@ void draw_comparison_switch(Widgets& widgets, Box strip, player::Playhead& playh
 void Stage::follow(const player::Player& player) {
   const Step* step = player.playhead().is_empty() ? nullptr : &player.playhead().step();
   const bool is_new_run = player.run_count() != run_count_ && !player.is_stale();
+  if (step != step_ || player.run_count() != run_count_) scene_.reset();
   run_count_ = player.run_count();
   if (step == step_ && !is_new_run) return;
   step_ = step;
@@ -55,7 +55,7 @@ void Stage::follow(const player::Player& player) {
 }
 
 void Stage::start_afresh() {
-  view_.camera = {};
+  navigator_ = {};
   view_.focus.reset();
   frame_ = {};
 }
@@ -69,20 +69,27 @@ void Stage::draw(Widgets& widgets, Box box, player::Player& player) {
   if (std::exchange(view_.compares, playhead.is_comparing()) != playhead.is_comparing()) start_afresh();
   explanation_.clear();
   box_ = box;
+  if (box.height < 40 || step_ == nullptr) {
+    zooms_.clear();
+    navigator_.arrive();
+  }
   if (box.height < 40) return;
   if (step_ == nullptr) return draw_empty_stage(widgets, box, player);
 
+  if (!scene_) scene_.emplace(*step_);
   view_.viewport = {box.width, box.height};
+  navigator_.resize(view_.viewport);
   view_.theme = widgets.theme();
-  const Box fit_button = {box.right() - 122, box.y + 12, 110, 30};
-  const bool is_fitted = zoom() == 1 && view_.camera.pan == Point();
+  const Box fit_button = {box.right() - 122, box.y + 28, 110, 30};
+  const bool is_fitted = navigator_.is_fitted();
   const Press fit = is_fitted ? Press() : widgets.press("fit", fit_button);
-  if (fit.was_clicked) view_.camera = {};
+  if (fit.was_clicked) navigator_.fit();
   // The margin is left to the divider.
   handle_pointer(
       widgets.press("stage", inset(box, 6, 0), is_fitted ? ImGuiMouseCursor_Arrow : ImGuiMouseCursor_ResizeAll));
-  frame_ = scene::draw_step(*step_, playhead.at(), view_);
-  if (view_.focus) explanation_ = scene::explain_cell(*step_, *view_.focus, view_.compares);
+  move_camera(true);
+  frame_ = scene_->draw(playhead.at(), view_);
+  if (view_.focus) explanation_ = scene_->explain(*view_.focus);
   widgets.painter().draw(frame_, box);
   if (!is_fitted) widgets.draw_button(fit_button, "Fit to window", fit, Emphasis::Plain);
 }
@@ -90,39 +97,35 @@ void Stage::draw(Widgets& widgets, Box box, player::Player& player) {
 void Stage::handle_pointer(const Press& state) {
   const ImGuiIO& io = ImGui::GetIO();
   const Point place = pointer() - box_.origin();
-  if (state.is_hovered && io.MouseWheel != 0) zoom_about(place, std::pow(zoom_per_notch, io.MouseWheel));
-  if (state.is_held && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) pan_by(from_imgui(io.MouseDelta));
+  if (state.is_hovered && io.MouseWheel != 0) zooms_.push_back({place, std::pow(zoom_per_notch, io.MouseWheel)});
+  if (state.is_held && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) navigator_.pan_by(from_imgui(io.MouseDelta));
 
   if (is_touch()) {
     follows_mouse_ = false;
-    if (state.was_clicked) view_.focus = scene::cell_at(frame_, place);
+    if (state.was_clicked) view_.focus = scene_->cell_at(frame_, place);
     return;
   }
   if (state.is_hovered && (from_imgui(io.MouseDelta) != Point() || !view_.focus)) follows_mouse_ = true;
-  if (follows_mouse_) view_.focus = state.is_hovered ? scene::cell_at(frame_, place) : std::nullopt;
+  if (follows_mouse_) view_.focus = state.is_hovered ? scene_->cell_at(frame_, place) : std::nullopt;
   follows_mouse_ = follows_mouse_ && state.is_hovered;
 }
 
-void Stage::zoom_about(Point place, float factor) {
-  scene::Camera& camera = view_.camera;
-  const float zoom = std::clamp(camera.zoom * factor, 1.0F, largest_zoom);
-  camera.pan = place - (place - camera.pan) * (zoom / camera.zoom);
-  camera.zoom = zoom;
-  if (zoom == 1 && factor < 1) camera = {};
-  pan_by({});
-}
-
-// Some of the picture always stays in the middle of the stage.
-void Stage::pan_by(Point shift) {
-  const auto kept = [&](float pan, float extent) { return std::clamp(pan, extent / 2 - extent * zoom(), extent / 2); };
-  const Point pan = view_.camera.pan + shift;
-  view_.camera.pan = {kept(pan.x, box_.width), kept(pan.y, box_.height)};
+void Stage::move_camera(bool glides) {
+  constexpr float usual_frame_seconds = 1.0F / 60;
+  // After a rest, the time since the last frame is no part of the glide.
+  const float seconds = navigator_.is_moving() ? ImGui::GetIO().DeltaTime : usual_frame_seconds;
+  for (const Zoom& zoom : std::exchange(zooms_, {})) {
+    navigator_.zoom_about(zoom.place, zoom.factor, scene_->grain_at(frame_, zoom.place));
+    if (zoom.follows_fingers) navigator_.arrive();
+  }
+  glides ? navigator_.advance(seconds) : navigator_.arrive();
+  view_.camera = navigator_.camera();
 }
 
 void Stage::pinch(Point center, float factor, Point shift) {
   if (!box_.contains(center) || !(factor > 0)) return;
-  pan_by(shift);
-  zoom_about(center - box_.origin(), factor);
+  navigator_.pan_by(shift);
+  if (factor != 1) zooms_.push_back({center - box_.origin(), factor, true});
 }
 
 void Stage::move_focus(Point direction) {
@@ -139,9 +142,9 @@ void Stage::move_focus(Point direction) {
 void Stage::handle_keys() {
   const Point middle = {box_.width / 2, box_.height / 2};
   for (const ImWchar character : ImGui::GetIO().InputQueueCharacters) {
-    if (character == '+' || character == '=') zoom_about(middle, zoom_per_notch);
-    if (character == '-') zoom_about(middle, 1 / zoom_per_notch);
-    if (character == '0') view_.camera = {};
+    if (character == '+' || character == '=') zooms_.push_back({middle, zoom_per_notch});
+    if (character == '-') zooms_.push_back({middle, 1 / zoom_per_notch});
+    if (character == '0') navigator_.fit();
   }
   if (ImGui::IsKeyPressed(ImGuiKey_Escape)) view_.focus.reset();
   if (!ImGui::GetIO().KeyShift) return;

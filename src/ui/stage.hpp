@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "player/player.hpp"
 #include "ui/widgets.hpp"
@@ -18,20 +19,31 @@ class Stage {
   void pinch(Point center, float factor, Point shift);
 
   const scene::View& view() const { return view_; }
-  float zoom() const { return view_.camera.zoom; }
+  float zoom() const { return static_cast<float>(std::max(view_.camera.zoom, view_.camera.zoom_down())); }
+  // Whether the camera needs further frames.
+  bool is_moving() const { return navigator_.is_moving() || !zooms_.empty(); }
   // The address arithmetic of the cell that is pointed at, if there is one.
   const std::string& explanation() const { return explanation_; }
 
  private:
+  // Asked for between frames, when the picture that it is measured on may be gone.
+  struct Zoom {
+    Point place;
+    float factor = 1;
+    bool follows_fingers = false;
+  };
+
   void follow(const player::Player& player);
   void start_afresh();
   void handle_pointer(const Press& state);
-  void zoom_about(Point place, float factor);
-  void pan_by(Point shift);
+  void move_camera(bool glides);
   void move_focus(Point direction);
 
   Box box_;
   scene::View view_;
+  std::optional<scene::Scene> scene_;
+  scene::Navigator navigator_;
+  std::vector<Zoom> zooms_;
   scene::DisplayList frame_;
   std::string explanation_;
   const Step* step_ = nullptr;

@@ -25,8 +25,9 @@ std::vector<std::string> batch_programs(int sequences, int steps) {
           batch + "p = pack_padded_sequence(x.t(), sorted(n, reverse=True))",
           rows + "y = pad_sequence(rows, padding_side='left')",
           rows + "j = torch.nested.nested_tensor(rows, layout=torch.jagged)",
-          batch + "p = pack_padded_sequence(x[..., None].float(), n, True, False)\n"
-                  "out, h = torch.nn.RNN(1, 1, bidirectional=True)(p)"};
+          batch +
+              "p = pack_padded_sequence(x[..., None].float(), n, True, False)\n"
+              "out, h = torch.nn.RNN(1, 1, bidirectional=True)(p)"};
 }
 
 float rest_of(size_t beat, size_t beats) { return (static_cast<float>(beat) + 0.9F) / static_cast<float>(beats); }
@@ -162,7 +163,9 @@ TEST_CASE("a point keeps its colour while the camera closes in") {
     REQUIRE(under != frame.shapes.rend());
     const Color color = std::get<Plate>(*under).fill;
     if (before)
-      CHECK(std::abs(color.red - before->red) + std::abs(color.green - before->green) + std::abs(color.blue - before->blue) < 24);
+      CHECK(std::abs(color.red - before->red) + std::abs(color.green - before->green) +
+                std::abs(color.blue - before->blue) <
+            24);
     before = color;
     navigator.zoom_about(place, 1.5, scene.grain_at(frame, place));
     navigator.arrive();
@@ -203,19 +206,29 @@ TEST_CASE("any op, shape, viewport, camera and focus give a finite and bounded f
   std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): a test has to repeat.
   const auto pick = [&](const auto& choices) { return choices[random() % choices.size()]; };
   const auto share = [&] { return static_cast<float>(random() % 1001) / 1000; };
-  const std::vector<std::string> ops = {".transpose(0, -1)", ".flatten()", ".unsqueeze(0).expand(10**6, *x.shape)",
-                                        ".transpose(0, -1).contiguous()", "[None][..., ::3]", ".add_(1)", " * 2"};
+  const std::vector<std::string> ops = {".transpose(0, -1)",
+                                        ".flatten()",
+                                        ".unsqueeze(0).expand(10**6, *x.shape)",
+                                        ".transpose(0, -1).contiguous()",
+                                        "[None][..., ::3]",
+                                        ".add_(1)",
+                                        " * 2"};
   const std::vector<Size> viewports = {{1, 1}, {40, 900}, {390, 360}, {700, 420}, {3840, 2160}};
   for (int round = 0; round < 90; ++round) {
     const int rank = round % 9;
     const int long_axis = static_cast<int>(random() % 12);
     std::string shape;
     for (int dim = 0; dim < rank; ++dim)
-      shape += std::to_string(dim == long_axis ? 3000 : random() % 20 == 0 ? 0 : 1 + random() % (rank > 4 ? 2 : 7)) + ", ";
-    const std::string code = round % 5 == 4 ? pick(batch_programs(1 + static_cast<int>(random() % 50), 1 + static_cast<int>(random() % 90)))
-                                            : "x = torch.zeros((" + shape + "))\ny = x" + pick(ops);
+      shape += std::to_string(dim == long_axis     ? 3000
+                              : random() % 20 == 0 ? 0
+                                                   : 1 + random() % (rank > 4 ? 2 : 7)) +
+               ", ";
+    const std::string code =
+        round % 5 == 4 ? pick(batch_programs(1 + static_cast<int>(random() % 50), 1 + static_cast<int>(random() % 90)))
+                       : "x = torch.zeros((" + shape + "))\ny = x" + pick(ops);
     const Step step = last_step(code);
-    View view = {.viewport = pick(viewports), .focus = Key{static_cast<int>(random() % 5), static_cast<int64_t>(random() % 90)}};
+    View view = {.viewport = pick(viewports),
+                 .focus = Key{static_cast<int>(random() % 5), static_cast<int64_t>(random() % 90)}};
     view.camera.zoom = pick(std::array{1.0, 1.0, 2.0, 30.0, 1e4, 1e9});
     view.camera.stretch = pick(std::array{1.0, 1.0, 50.0, 1 / view.camera.zoom});
     view.camera.pan = {(1 - view.camera.zoom) * view.viewport.width * share(),

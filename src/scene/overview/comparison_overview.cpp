@@ -28,7 +28,8 @@ void draw_comparison_overview(Canvas& canvas, const RecurrentRows& rows, const s
     batch.draw_title(canvas, side.title, side.note, fonts::heading);
     batch.draw_frame(canvas, lanes, {side.title, time_label, number_label});
 
-    const Staircase table = Staircase::within({x, top, width, states_height}, rows.state_rows(), rows.sequence_count(), false);
+    const Staircase table =
+        Staircase::within({x, top, width, states_height}, rows.state_rows(), rows.sequence_count(), false);
     Lanes states = state_lanes(canvas, rows, 2 + place, side.states.tensor);
     states.tint = [&, own = states.tint](int64_t sequence) {
       const bool is_changed = std::binary_search(side.changed.begin(), side.changed.end(), sequence);

@@ -47,12 +47,16 @@ Size overview_room(const Canvas& canvas) {
 }
 
 Tint sequence_tint(const Theme& theme, int64_t sequence, int64_t place, int64_t count) {
-  return count <= std::ssize(theme.tints) ? theme.tint(sequence) : ramp_tint(theme, as_double(place) / as_double(count));
+  return count <= std::ssize(theme.tints) ? theme.tint(sequence)
+                                          : ramp_tint(theme, as_double(place) / as_double(count));
 }
 
 Lanes lanes_of(const Theme& theme, const PackPlan& plan, bool is_sorted) {
   const auto sequence_in = [&plan, is_sorted](int64_t lane) { return is_sorted ? plan.order[lane] : lane; };
-  return {.span = [&plan, sequence_in](int64_t lane) { return Interval{0, plan.lengths[sequence_in(lane)]}; },
+  return {.span =
+              [&plan, sequence_in](int64_t lane) {
+                return Interval{0, plan.lengths[sequence_in(lane)]};
+              },
           .tint =
               [&theme, &plan, sequence_in](int64_t lane) {
                 return sequence_tint(theme, sequence_in(lane), plan.places[sequence_in(lane)], std::ssize(plan.order));
@@ -67,12 +71,19 @@ Lanes packed_lanes(const Theme& theme, const PackPlan& plan, int panel) {
 
 Lanes number_lane(const Theme& theme, const Sizes& numbers, int panel) {
   const auto letters = static_cast<int>(fmt::to_string(std::max(numbers.front(), numbers.back())).size());
-  return {.span = [&numbers](int64_t) { return Interval{0, std::ssize(numbers)}; },
+  return {.span =
+              [&numbers](int64_t) {
+                return Interval{0, std::ssize(numbers)};
+              },
           .tint = [&theme](int64_t) { return theme.plain; },
-          .key = [panel](Slot slot) { return Key{panel, slot.time}; },
-          .look = [&numbers, letters](Key key, const Tile&, Slot slot) {
-            return CellLook{.key = key, .form = {.letters = letters}, .text = fmt::to_string(numbers[slot.time])};
-          }};
+          .key =
+              [panel](Slot slot) {
+                return Key{panel, slot.time};
+              },
+          .look =
+              [&numbers, letters](Key key, const Tile&, Slot slot) {
+                return CellLook{.key = key, .form = {.letters = letters}, .text = fmt::to_string(numbers[slot.time])};
+              }};
 }
 
 std::string time_label(int64_t time) { return fmt::format("t={}", time); }
@@ -87,8 +98,8 @@ void draw_figure_title(Canvas& canvas, Point at, float width, const std::string&
   const std::string title = text::elided(name, name_font, width);
   const float x = 12 + canvas.label(at, Align::Left, title, name_font, canvas.theme().ink);
   const float room = width - text::width_of(title, name_font) - 12;
-  if (room >= std::min(110.F, text::width_of(note, fonts::note)))
-    canvas.label({x, at.y}, Align::Left, text::elided(note, fonts::note, room), fonts::note, canvas.theme().muted);
+  if (text::width_of(note, fonts::note) <= room)
+    canvas.label({x, at.y}, Align::Left, note, fonts::note, canvas.theme().muted);
 }
 
 Staircase Staircase::within(const Box& room, int64_t time_steps, int64_t lanes, bool in_rows) {
@@ -142,7 +153,7 @@ void Staircase::draw_band(Canvas& canvas, Interval times) const {
 BlockRow BlockRow::within(const Box& room, std::vector<Block> blocks) {
   constexpr float gap = 10;
   const float width = room.width - gap * as_float(std::ssize(blocks) - 1);
-  const float least = std::min(84.F, 0.7F * width / as_float(std::ssize(blocks)));
+  const float least = std::min(92.F, 0.8F * width / as_float(std::ssize(blocks)));
   const auto size_at = [&](float pitch) {
     Size size;
     for (const Block& block : blocks) size.width += std::max(least, breadth_of(block) * pitch);
@@ -183,7 +194,8 @@ void BlockRow::draw_frame(Canvas& canvas, const Lanes& lanes, const BlockNames& 
                 1.3F);
     const std::string first = block.in_rows ? names.lane(lines.first) : names.time(lines.first);
     const float room = (i + 1 < blocks.size() ? blocks[i + 1].box.x - 4 : box.right()) - block.box.x;
-    for (const std::string& words : {lines.size() > 1 ? fmt::format("{}–{}", first, lines.end - 1) : first, first}) {
+    for (const std::string& words :
+         {lines.size() > 1 ? fmt::format("{}–{}", first, lines.end - 1) : first, first + "…"}) {
       const float width = text::width_of(words, fonts::tick);
       if (width > room) continue;
       canvas.label({std::max(block.box.center().x, block.box.x + width / 2), y + 11}, Align::Center, words, fonts::tick,

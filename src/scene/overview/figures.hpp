@@ -37,7 +37,7 @@ std::string time_label(int64_t time);
 std::string number_label(int64_t number);
 BlockNames sorted_names(const std::string& title, const PackPlan& plan);
 
-// A name and a quieter note, each shortened to fit `width`.
+// A name, and a quieter note if that too fits in `width`.
 void draw_figure_title(Canvas& canvas, Point at, float width, const std::string& name, const std::string& note,
                        text::Font name_font = fonts::title);
 

@@ -109,7 +109,9 @@ class JaggedOverview {
       const LaneState state = {staggered(moment_.through(1), &run - runs.data(), std::ssize(runs), 0.7F)};
       draw_lanes(canvas_, run, run.times, lanes,
                  {[&](int64_t) { return state; }, &places_.padded.block,
-                  [&](Slot slot) { return Slot{slot.time, plan_.order[slot.sequence]}; }});
+                  [&](Slot slot) {
+                    return Slot{slot.time, plan_.order[slot.sequence]};
+                  }});
     }
     places_.packed.draw_title(canvas_, "PackedSequence", text::say("a line for each time step"), fonts::heading);
     places_.packed.draw_frame(canvas_, lanes, sorted_names("PackedSequence", plan_));
@@ -117,14 +119,18 @@ class JaggedOverview {
 
   void draw_values() {
     Lanes lanes = filled(lanes_of(canvas_.theme(), plan_, false), false);
-    lanes.key = [&offsets = offsets_](Slot slot) { return Key{jagged_panel::values, offsets[slot.sequence] + slot.time}; };
+    lanes.key = [&offsets = offsets_](Slot slot) {
+      return Key{jagged_panel::values, offsets[slot.sequence] + slot.time};
+    };
     const std::vector<Block>& groups = places_.values.blocks;
     for (const Block& group : groups) {
       const LaneState state = {staggered(moment_.through(2), &group - groups.data(), std::ssize(groups), 0.7F)};
       for (const Block& run : places_.packed.blocks) {
         draw_lanes(canvas_, group, run.times, lanes,
                    {[&](int64_t) { return state; }, &run,
-                    [&](Slot slot) { return Slot{slot.time, plan_.places[slot.sequence]}; }});
+                    [&](Slot slot) {
+                      return Slot{slot.time, plan_.places[slot.sequence]};
+                    }});
       }
     }
     places_.values.draw_title(canvas_, "values", text::say("a line for each sequence"), fonts::heading);
@@ -164,8 +170,9 @@ class JaggedOverview {
       const float start = pitch * as_float(offsets_[sequence]);
       const float side = pitch * as_float(offsets_[std::min(sequence + step, count())]) - start;
       const float arrival = staggered(moment_.through(3), sequence, count(), 0.7F);
-      canvas_.plate({.box = {box.x + start, box.y + start, side, side}, .fill = faded(lanes.tint(sequence).edge, arrival)},
-                    Layer::Resting);
+      canvas_.plate(
+          {.box = {box.x + start, box.y + start, side, side}, .fill = faded(lanes.tint(sequence).edge, arrival)},
+          Layer::Resting);
     }
   }
 

@@ -150,7 +150,8 @@ void draw_lanes(Canvas& canvas, const Block& block, Interval times, const Lanes&
     if (arrival <= 0 || !flies) continue;
     const Slot start = motion.source_of ? motion.source_of({span.first, lane}) : Slot{span.first, lane};
     draw_flying_bar(
-        canvas, source.corners_of({start.time, start.time + span.size()}, {start.sequence, start.sequence + group.size()}),
+        canvas,
+        source.corners_of({start.time, start.time + span.size()}, {start.sequence, start.sequence + group.size()}),
         view.corners_of(span, group), arrival, lanes.key({span.first, lane}),
         patch_color(canvas.theme(), lanes.tint(lane), 1));
   }
@@ -164,10 +165,8 @@ void draw_lane_padding(Canvas& canvas, const Block& block, const Lanes& lanes, f
   const float closeness = between(static_cast<float>(view.cell_patches()), 1.6F, 2.4F);
   if (closeness < 1) {
     const float share = opacity * (1 - closeness);
-    canvas.plate({.box = block.box,
-                  .edge = faded(theme.rule, share),
-                  .edge_width = 1,
-                  .hatch = faded(theme.rule, share)});
+    canvas.plate(
+        {.box = block.box, .edge = faded(theme.rule, share), .edge_width = 1, .hatch = faded(theme.rule, share)});
   }
   if (closeness <= 0) return;
   const Interval seen = view.seen_times();

@@ -18,7 +18,7 @@ void draw_pad_overview(Canvas& canvas, const Padding& padding, Moment moment);
 namespace recurrent_panel {
 // The backward half of the output follows the forward one.
 constexpr int input = 0, entering = 1, running = 2, states = 3, output = 4;
-}
+}  // namespace recurrent_panel
 
 void draw_recurrent_overview(Canvas& canvas, const Step& step, const RecurrentRows& rows, const RecurrentScript& script,
                              Moment moment);

@@ -23,7 +23,7 @@ PackPlaces place_packing(Canvas& canvas, const Packing& packing, int64_t time_co
   const bool in_rows = plan.batch_first || packing.ragged;
   const float width = overview_room(canvas).width;
   const float height = overview_room(canvas).height;
-  const float fields = height >= 440 ? packed_fields_height(width) + 6 : 0;
+  const float fields = height >= 440 ? packed_fields_height(width) + 6 : plan.sorts ? 22 : 0;
   const Size counts = in_rows ? Size{0, 30} : Size{92, 0};
   const float gap = canvas.is_narrow() ? 22 : 56;
   const float left = in_rows && !plan.sorts ? 76 : 0;
@@ -64,7 +64,9 @@ class PackOverview {
     draw_ordered();
     draw_counts();
     draw_data();
-    if (places_.fields.height > 0) {
+    if (places_.fields.height < packed_fields_height(places_.fields.width)) {
+      if (plan_.sorts) draw_index_line(canvas_, places_.fields, index_words(), 1);
+    } else {
       draw_packed_fields(canvas_, places_.fields, packing_,
                          packing_.reversed ? 1 : between(moment_.through(script_.result_beat()), 0, 0.5F));
     }
@@ -78,6 +80,16 @@ class PackOverview {
   float padding() const {
     if (packing_.ragged) return 0;
     return moment_.through(packing_.reversed ? script_.pad_beat().value_or(0) : PackScript::opening_beat);
+  }
+
+  // What has moved on pales, until the end shows the whole picture again.
+  float trace_left(float departure) const {
+    return departure > 0 ? mix(left_behind, 1, moment_.through(script_.result_beat())) : 1;
+  }
+
+  std::string index_words() const {
+    return packing_.reversed ? "unsorted_indices = " + list_text(plan_.places)
+                             : "sorted_indices = " + list_text(plan_.order);
   }
 
   std::optional<Slot> lit_slot(bool is_sorted) const {
@@ -115,7 +127,9 @@ class PackOverview {
     LaneMotion motion;
     if (packing_.reversed) {
       motion = {[&](int64_t sequence) { return LaneState{sorting(plan_.places[sequence])}; }, &places_.ordered.block,
-                [&](Slot slot) { return Slot{slot.time, plan_.places[slot.sequence]}; }};
+                [&](Slot slot) {
+                  return Slot{slot.time, plan_.places[slot.sequence]};
+                }};
     }
     draw_lane_padding(canvas_, block, lanes, padding() * (packing_.reversed ? sorting(block.lanes.end - 1) : 1));
     draw_lanes(canvas_, block, block.times, lanes, motion);
@@ -134,12 +148,14 @@ class PackOverview {
     if (!packing_.reversed && sorting(batch_.sequence_count() - 1) < 1) {
       draw_lanes(canvas_, figure.block, figure.block.times, lanes,
                  {[&](int64_t place) { return LaneState{sorting(place)}; }, &places_.batch.block,
-                  [&](Slot slot) { return Slot{slot.time, plan_.order[slot.sequence]}; }});
+                  [&](Slot slot) {
+                    return Slot{slot.time, plan_.order[slot.sequence]};
+                  }});
     } else {
       for (const Block& run : places_.data.blocks) {
         const auto state = [&](int64_t place) {
-          if (!packing_.reversed) return LaneState{1, flying(run) > 0 ? left_behind : 1};
-          return LaneState{flying(run), plan_.sorts && sorting(place) > 0 ? left_behind : 1};
+          if (!packing_.reversed) return LaneState{1, trace_left(flying(run))};
+          return LaneState{flying(run), trace_left(plan_.sorts ? sorting(place) : 0)};
         };
         draw_lanes(canvas_, figure.block, run.times, lanes, {state, &run});
       }
@@ -149,8 +165,8 @@ class PackOverview {
     if (!plan_.sorts) return draw_batch_frame(lanes);
     const std::string title = text::say("longest first");
     figure.draw_title(canvas_, title,
-                      packing_.reversed ? "unsorted_indices = " + list_text(plan_.places)
-                                        : "sorted_indices = " + list_text(plan_.order),
+                      text::elided(index_words(), fonts::note,
+                                   std::max(200.F, figure.box.width - text::width_of(title, fonts::heading) - 14)),
                       fonts::heading);
     figure.draw_frame(canvas_, lanes, sorted_names(title, plan_));
   }
@@ -174,8 +190,8 @@ class PackOverview {
         continue;
       }
       const Box timed = places_.ordered.box_of(run.times);
-      const Box place = block.in_rows ? Box{timed.x, box.y, timed.width, box.height}
-                                      : Box{box.x, timed.y, box.width, timed.height};
+      const Box place =
+          block.in_rows ? Box{timed.x, box.y, timed.width, box.height} : Box{box.x, timed.y, box.width, timed.height};
       canvas_.plate({.box = place, .radius = 4, .fill = theme.panel, .edge = theme.outline, .edge_width = 1});
       draw_count_words(place, run.times, faded(theme.ink, arrival));
     }
@@ -201,13 +217,12 @@ class PackOverview {
     lanes.lit = lit_slot(true);
     if (lanes.lit && !lanes.span(lanes.lit->sequence).holds(lanes.lit->time)) lanes.lit.reset();
     for (const Block& run : places_.data.blocks) {
-      const LaneState state =
-          packing_.reversed ? LaneState{1, flying(run) > 0 ? left_behind : 1} : LaneState{flying(run)};
+      const LaneState state = packing_.reversed ? LaneState{1, trace_left(flying(run))} : LaneState{flying(run)};
       draw_lanes(canvas_, run, run.times, lanes, {[&](int64_t) { return state; }, &places_.ordered.block});
     }
     const std::string name = packing_.data.name.empty() ? "data" : short_name(packing_.data.name) + ".data";
-    places_.data.draw_title(canvas_, name,
-                            text::say("shape {}, with a line for each time step", tuple_text(packing_.data.tensor.sizes())));
+    places_.data.draw_title(
+        canvas_, name, text::say("shape {}, with a line for each time step", tuple_text(packing_.data.tensor.sizes())));
     const auto [first, end] = script_.times_of(moment_.beat);
     places_.data.draw_frame(canvas_, lanes, sorted_names(name, plan_), first < end ? first : -1);
   }

@@ -42,8 +42,12 @@ void draw_pad_overview(Canvas& canvas, const Padding& padding, Moment moment) {
   const int64_t count = batch.sequence_count();
   const PadPlaces places = canvas.laid_out_once([&] { return place_padding(canvas, padding, batch); });
 
-  const auto in_padded = [&plan](Slot slot) { return Slot{slot.time + plan.first_time_of(slot.sequence), slot.sequence}; };
-  const auto in_list = [&plan](Slot slot) { return Slot{slot.time - plan.first_time_of(slot.sequence), slot.sequence}; };
+  const auto in_padded = [&plan](Slot slot) {
+    return Slot{slot.time + plan.first_time_of(slot.sequence), slot.sequence};
+  };
+  const auto in_list = [&plan](Slot slot) {
+    return Slot{slot.time - plan.first_time_of(slot.sequence), slot.sequence};
+  };
   const auto lanes_in = [&](bool is_padded) {
     const BatchFigure figure(is_padded ? 1 : 0, batch, !is_padded || plan.batch_first);
     Lanes lanes = {
@@ -54,12 +58,14 @@ void draw_pad_overview(Canvas& canvas, const Padding& padding, Moment moment) {
             },
         .tint = [&](int64_t lane) { return sequence_tint(canvas.theme(), lane, (*places.places)[lane], count); },
         .key = [figure](Slot slot) { return figure.key_of(slot); },
-        .look = [&, is_padded](Key key, const Tile& tile, Slot slot) {
-          return contents_look(canvas, key, tile, places.form, batch.at(is_padded ? slot : in_padded(slot)));
-        }};
+        .look =
+            [&, is_padded](Key key, const Tile& tile, Slot slot) {
+              return contents_look(canvas, key, tile, places.form, batch.at(is_padded ? slot : in_padded(slot)));
+            }};
     if (const auto& focus = canvas.focus()) {
       const Slot slot = {focus->identity.place, focus->identity.owner};
-      if (is_padded || lanes.span(slot.sequence).holds(in_list(slot).time)) lanes.lit = is_padded ? slot : in_list(slot);
+      if (is_padded || lanes.span(slot.sequence).holds(in_list(slot).time))
+        lanes.lit = is_padded ? slot : in_list(slot);
     }
     return lanes;
   };

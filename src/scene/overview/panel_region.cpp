@@ -50,8 +50,9 @@ void add_panel_region(Canvas& canvas, const Panel& panel) {
   if (grid.axes().empty() || std::min(grid.cell().width, grid.cell().height) >= readable_side) return;
   const Size natural = CellForm{panel.form.letters}.size_at(1);
   const Window window = canvas.window();
-  canvas.add_region(grid.bounds(), natural.width / natural.height,
-                    [name = name_of(panel.operand), grid, window](Point point) { return spot_in(name, grid, window, point); });
+  canvas.add_region(
+      grid.bounds(), natural.width / natural.height,
+      [name = name_of(panel.operand), grid, window](Point point) { return spot_in(name, grid, window, point); });
   if (const auto element = focused_element(canvas, panel))
     draw_marker(canvas, {panel.id, *element}, grid.shown_box(window, *element));
 }

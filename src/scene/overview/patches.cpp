@@ -35,12 +35,16 @@ PatchMoves::PatchMoves(const Window& window, const Grid& grid, const Layout& lay
 Shading::Shading(const Canvas& canvas, const Panel& panel, const StorageBands& bands, const Layout& layout)
     : theme_(canvas.theme()), bands_(bands), mean_(ramp_mean(theme_)) {
   if (!bands.is_ramp()) return;
-  const PatchMoves moves(canvas.window(), panel.grid, layout, false);
+  // The lines of a strip may each hold whole ramps, and then look alike.
+  const int64_t count = layout.numel();
+  const bool is_run_of_ramps = layout == Layout::contiguous({count}) && count % bands.period() == 0;
+  const Layout split = is_run_of_ramps ? Layout::contiguous({count / bands.period(), bands.period()}) : layout;
+  const PatchMoves moves(canvas.window(), panel.grid, split, false);
   for (const bool is_in_lead : {false, true}) {
     const std::vector<double>& along = moves.within({.is_in_lead = is_in_lead});
     double spread = 0;
     for (size_t dim = 0; dim < along.size(); ++dim)
-      spread += along[dim] * as_double(std::abs(layout.strides[dim]) % bands.period()) / as_double(bands.period());
+      spread += along[dim] * as_double(std::abs(split.strides[dim]) % bands.period()) / as_double(bands.period());
     blur_[is_in_lead ? 1 : 0] = between(static_cast<float>(spread), 0.3F, 0.75F);
   }
 }

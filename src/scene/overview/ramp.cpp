@@ -25,7 +25,7 @@ Tint ramp_mean(const Theme& theme) {
   Tint mean;
   float count = 0;
   for (const int64_t hue : hues_in_order) mean = mix(mean, theme.tint(hue), 1 / ++count);
-  return mean;
+  return mix(mean, theme.plain, 0.5F);
 }
 
 }  // namespace stridescope::scene

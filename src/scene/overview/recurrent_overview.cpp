@@ -46,7 +46,8 @@ class RecurrentOverview {
     float bottom = 0;
     for (int64_t direction = 0; direction < rows_.directions(); ++direction) {
       const float top = direction == 0 ? 0 : bottom + 10;
-      outputs_.push_back(figure_in({room.width - width, top, width, rows_.directions() == 1 ? height : height / 2 - 5}));
+      outputs_.push_back(
+          figure_in({room.width - width, top, width, rows_.directions() == 1 ? height : height / 2 - 5}));
       bottom = outputs_.back().box.bottom();
     }
     cell_box_ = {width + gap, 0, cell_width, input_.box.bottom() + 8};
@@ -146,8 +147,9 @@ class RecurrentOverview {
                   }});
     }
     const std::string name = name_of(step_.outputs[1]);
-    states_.draw_title(canvas_, name,
-                       text::say("shape {}, with a column for each sequence", tuple_text(step_.outputs[1].tensor.sizes())));
+    states_.draw_title(
+        canvas_, name,
+        text::say("shape {}, with a column for each sequence", tuple_text(step_.outputs[1].tensor.sizes())));
     states_.draw_frame(canvas_, lanes, {name, number_label, number_label});
   }
 
