@@ -6,6 +6,7 @@
 # row by row, `y` jumps back in the storage whenever a row ends, and no stride
 # does that. Switch on `copy_first` to put the elements in order first.
 # <!-- start: t -->
+# <!-- cover: view -->
 
 # %%
 import torch

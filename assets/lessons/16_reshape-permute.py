@@ -7,6 +7,7 @@
 # error, but it only cuts the stream of words at other places. Read down the
 # columns of both.
 # <!-- start: permute -->
+# <!-- cover: equal -->
 
 # %%
 import torch

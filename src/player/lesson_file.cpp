@@ -121,11 +121,13 @@ class LessonReader {
     if (colon == std::string_view::npos) return;
     const std::string_view key = trimmed(comment.substr(0, colon));
     const std::string_view value = trimmed(comment.substr(colon + 1));
-    if (key != "start" && key != "answer" && key != "wrong" && key != "show") return;
+    if (key != "start" && key != "cover" && key != "answer" && key != "wrong" && key != "show") return;
     if (value.empty()) {
       complain(text::say("Line {} of the lesson has nothing after “{}:”.", line_number_, key));
     } else if (key == "start") {
       lesson_.start_op = value;
+    } else if (key == "cover") {
+      lesson_.cover_op = value;
     } else if (key == "show") {
       question_.shown_call = value;
     } else if (key == "wrong") {

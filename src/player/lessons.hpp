@@ -27,6 +27,7 @@ struct Lesson {
   Paragraphs prose;     // The others.
   std::vector<Question> questions;
   std::string start_op;  // It opens at this call, written like `Question::shown_call`.
+  std::string cover_op;  // The call for its thumbnail, if that is another.
   std::string source;    // The program, without the markdown cells.
 
   std::string text;        // The whole file.

@@ -200,11 +200,9 @@ void Player::edit(std::string source, bool keeps_lesson) {
   pending_ = Pending{.seconds_left = is_paste ? 0 : typing_pause_seconds};
 }
 
-const Question* Player::question() const {
-  return lesson_ != nullptr && quiz_.index < lesson_->questions.size() ? &lesson_->questions[quiz_.index] : nullptr;
-}
+const Question* Player::question() const { return quiz_.index ? &lesson_->questions.at(*quiz_.index) : nullptr; }
 
-void Player::ask(size_t question_index) {
+void Player::ask(std::optional<size_t> question_index) {
   if (lesson_ == nullptr || question_index >= lesson_->questions.size()) return;
   quiz_ = {.index = question_index};
   if (is_up_to_date()) solve_question();

@@ -51,10 +51,11 @@ class Player {
   Playhead& playhead() { return playhead_; }
   const Playhead& playhead() const { return playhead_; }
 
-  // The lesson's question that is being asked, if it has any.
+  // The lesson's question that is being asked, if any.
   const Question* question() const;
   const Quiz& quiz() const { return quiz_; }
-  void ask(size_t question_index);
+  // Nothing goes back to the prose.
+  void ask(std::optional<size_t> question_index);
   // Shows the answer and plays the step that explains it. Any edit hides it again.
   void reveal(std::optional<size_t> guess = std::nullopt);
 

@@ -21,7 +21,7 @@ Solution solve(const Question& question, std::string_view source, const bindings
 
 // Where the user stands in a lesson's questions.
 struct Quiz {
-  size_t index = 0;
+  std::optional<size_t> index;  // Nothing while the prose is read.
   Solution solution;
   bool is_revealed = false;
   std::optional<size_t> guess;  // One of the choices.

@@ -1,19 +1,103 @@
 #include "ui/lesson_panel.hpp"
 
+#include <cmath>
+#include <utility>
+
+#include "ui/lesson_page.hpp"
+
 namespace stridescope::ui {
+namespace {
+
+float page_margin() { return is_phone() ? 14 : 20; }
+float page_bar_height() { return is_phone() ? 48 : 46; }
+// The scroll bar lies in the margin.
+float page_width(float panel_width) { return panel_width - 2 * page_margin(); }
+
+void draw_course_buttons(Widgets& widgets, Box& row, player::Player& player) {
+  const player::Lesson& lesson = *player.lesson();
+  Box buttons = cut_right(row, 2 * row.height + 4);
+  cut_right(row, 6);
+  for (const int direction : {-1, 1}) {
+    const Box box = cut_left(buttons, row.height);
+    cut_left(buttons, 4);
+    const player::Lesson* other = player::lesson_after(lesson, direction);
+    if (other == nullptr) continue;
+    const bool is_next = direction > 0;
+    const std::string title = player::title_of(*other);
+    const std::string spoken = is_next ? text::say("Next lesson: {}", title) : text::say("Previous lesson: {}", title);
+    if (widgets.icon_button(is_next ? "next lesson" : "previous lesson", box, is_next ? Icon::Right : Icon::Left,
+                            spoken)) {
+      player.open_lesson(other->id);
+    }
+    widgets.tip(spoken);
+  }
+}
+
+// "Read", and one tab for each question. Where the words do not fit, the questions are only numbered.
+void draw_page_tabs(Widgets& widgets, Box row, player::Player& player) {
+  constexpr Font font = {Face::Medium, 13.5F};
+  const auto tab_width = [&](const std::string& label) { return button_width(label, font) - 8; };
+  std::vector<std::string> labels = {text::say("Read")};
+  const size_t count = player.lesson()->questions.size();
+  for (size_t number = 1; number <= count; ++number) labels.push_back(text::say("Question {}", number));
+  float wanted = 0;
+  for (const std::string& label : labels) wanted += tab_width(label);
+  const bool is_numbered = wanted > row.width;
+  const float share = (row.width - tab_width(labels[0])) / static_cast<float>(count);
+
+  for (size_t page = 0; page <= count; ++page) {
+    const std::optional<size_t> question = page == 0 ? std::nullopt : std::optional(page - 1);
+    const bool is_short = is_numbered && question;
+    const std::string label = is_short ? std::to_string(page) : labels[page];
+    const Box box = cut_left(row, is_short ? std::min(share, row.height) : tab_width(label));
+    const bool is_on = question == player.quiz().index;
+    const Press state = widgets.press(question ? fmt::format("question {}", page) : "read", box,
+                                      {.role = Role::Option, .label = labels[page], .is_on = is_on});
+    const scene::Theme& theme = widgets.theme();
+    if (is_on || state.is_hovered) widgets.painter().fill(box, is_on ? theme.accent : theme.accent_wash, corner_radius);
+    widgets.painter().centered_text(box, label, font, is_on ? theme.paper : theme.accent);
+    if (state.was_clicked) player.ask(question);
+  }
+}
+
+bool has_page_bar(const player::Lesson& lesson) { return lesson.is_built_in() || !lesson.questions.empty(); }
+
+}  // namespace
 
 float LessonPanel::height(const player::Player& player, float width) const {
-  return player.lesson() == nullptr ? 0 : paragraph_height(player.lesson()->summary, prose_font, width - 40) + 24;
+  if (player.lesson() == nullptr) return 0;
+  const float page = LessonPage(player, page_width(width)).height();
+  return std::ceil(page + (has_page_bar(*player.lesson()) ? page_bar_height() : 12));
 }
 
 void LessonPanel::draw(Widgets& widgets, const Box& box, player::Player& player) {
   if (player.lesson() == nullptr) return;
-  widgets.scroll_area("lesson", box, height(player, box.width), [&](const Box& content) {
-    Box rest = inset(content, 20, 12);
-    widgets.paragraph(rest, player.lesson()->summary, prose_font, widgets.theme().ink);
+  Box rest = box;
+  Box bar = inset(cut_top(rest, has_page_bar(*player.lesson()) ? page_bar_height() : 12), page_margin(), 0);
+  bar = band(bar, is_phone() ? 38 : 28);
+  if (player.lesson()->is_built_in()) draw_course_buttons(widgets, bar, player);
+  if (!player.lesson()->questions.empty()) draw_page_tabs(widgets, bar, player);
+
+  const LessonPage page(player, page_width(box.width));
+  const Showing now = {player.lesson(), player.quiz().index, player.quiz().is_revealed};
+  const bool is_new = std::exchange(showing_, now) != now;
+  widgets.scroll_area("lesson", rest, page.height(), [&](const Box& content) {
+    if (is_new) ImGui::SetScrollY(now.is_revealed ? page.answer_top() : 0);
+    page.draw(widgets, {content.x + page_margin(), content.y}, player);
   });
 }
 
-bool LessonPanel::take_click(player::Player& /*player*/) { return false; }
+bool LessonPanel::take_click(player::Player& player) {
+  if (player.lesson() == nullptr) return false;
+  const player::Quiz& quiz = player.quiz();
+  if (quiz.index && !quiz.is_revealed && !quiz.solution.obstacle) {
+    player.reveal();
+    return true;
+  }
+  const size_t next = quiz.index ? *quiz.index + 1 : 0;
+  if (next >= player.lesson()->questions.size() || (!quiz.index && !player.playhead().is_at_end())) return false;
+  player.ask(next);
+  return true;
+}
 
 }  // namespace stridescope::ui

@@ -5,14 +5,26 @@
 
 namespace stridescope::ui {
 
-// The open lesson's prose and questions.
+// The open lesson's prose and questions, one page at a time.
 class LessonPanel {
  public:
   // With its margins; 0 when there is nothing to show. It may be given less, and then scrolls.
   float height(const player::Player& player, float width) const;
   void draw(Widgets& widgets, const Box& box, player::Player& player);
-  // PageDown, before the playhead sees it. Gives whether it was used up, as by revealing an answer.
+  // PageDown, before the playhead sees it. Once the program has played, it asks and reveals each question in turn.
+  // Gives whether it was used up.
   bool take_click(player::Player& player);
+
+ private:
+  // What is on the page. It is scrolled anew when that changes.
+  struct Showing {
+    const player::Lesson* lesson = nullptr;
+    std::optional<size_t> question;
+    bool is_revealed = false;
+    bool operator==(const Showing&) const = default;
+  };
+
+  Showing showing_;
 };
 
 }  // namespace stridescope::ui

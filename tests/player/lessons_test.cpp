@@ -101,6 +101,7 @@ TEST_CASE("an answer plays its step, and a changed control hides it and works it
   Sitting sitting(teachers_file);
   const Quiz& quiz = sitting.player.quiz();
   CHECK(sitting.player.latest().printed == "torch.Size([3, 2])\n");
+  sitting.player.ask(0);
   CHECK(quiz.solution.choices.size() == 2);
   sitting.play_to_rest();
   sitting.player.reveal(1);
