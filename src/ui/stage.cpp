@@ -87,7 +87,7 @@ void Stage::draw(Widgets& widgets, Box box, player::Player& player) {
   // The margin is left to the divider.
   handle_pointer(
       widgets.press("stage", inset(box, 6, 0), is_fitted ? ImGuiMouseCursor_Arrow : ImGuiMouseCursor_ResizeAll));
-  move_camera(true);
+  move_camera(!playhead.reduces_motion());
   frame_ = scene_->draw(playhead.at(), view_);
   if (view_.focus) explanation_ = scene_->explain(*view_.focus);
   widgets.painter().draw(frame_, box);
