@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sequence/padding.hpp"
+#include "sequence/padding_value.hpp"
 #include "tensor/axes.hpp"
 #include "tensor/budget.hpp"
 #include "tensor/checks.hpp"
@@ -11,7 +12,9 @@
 #include "tensor/gather.hpp"
 #include "tensor/integers.hpp"
 #include "tensor/introsort.hpp"
+#include "tensor/moves.hpp"
 #include "tensor/strided_copy.hpp"
+#include "tensor/unfilled.hpp"
 #include "tensor/views.hpp"
 
 namespace stridescope {
@@ -34,6 +37,7 @@ Sizes inverse_of(const Sizes& order) {
 
 Sizes in_order(const Sizes& values, const Sizes& order) {
   Sizes ordered;
+  ordered.reserve(order.size());
   for (const int64_t position : order) ordered.push_back(values[position]);
   return ordered;
 }
@@ -42,6 +46,7 @@ Sizes longest_first(const Tensor& lengths) {
   std::vector<SortItem> items = sort_items(lengths, true);
   introsort(items);
   Sizes order;
+  order.reserve(items.size());
   for (const SortItem& item : items) order.push_back(item.position);
   return order;
 }
@@ -73,6 +78,9 @@ void check_long_vector(const Tensor& lengths) {
 // PyTorch sorts the batch with index_select, and refuses whatever that does. A single cell per sequence stands in for
 // the batch, so that nothing large is copied.
 void check_sortable(const Tensor& input, int64_t batch_axis, const Tensor& sorted_indices) {
+  const bool is_usual =
+      input.rank() > 1 && sorted_indices.rank() == 1 && sorted_indices.numel() <= input.size(batch_axis);
+  if (is_usual) return;
   Layout cells = input.layout();
   for (int64_t axis = 0; axis < cells.rank(); ++axis) {
     if (axis != batch_axis) cells.sizes[axis] = std::min<int64_t>(cells.sizes[axis], 1);
@@ -101,17 +109,73 @@ void check_lengths(const Sizes& lengths, const Sizes& order, std::optional<int64
   }
 }
 
+// What is left of a tensor at position 0 of its first `count` axes.
+Tensor first_cell(const Tensor& input, int64_t count) {
+  return input.with_layout(axes_of(input.layout(), count, input.rank()));
+}
+
+// A run of time steps of one sequence, and where it lies in the padded batch and in the packed data.
+struct Stretch {
+  Places slots, rows;
+  int64_t length = 0;
+  Places padding;  // The slots that follow those.
+  int64_t padding_length = 0;
+};
+
+// Visits all of `batch`, which has time first, a few time steps at a time. Whichever of the two sides is scattered, its
+// pieces are then long, and few are being worked on at once.
+template <typename Visit>
+void for_each_stretch(const PackPlan& plan, const Tensor& batch, const Tensor& data, int64_t times,
+                      const Visit& visit) {
+  constexpr int64_t stretch_bytes = 16384;
+  const int64_t cell_bytes = std::max<int64_t>(count_elements(part(data.sizes(), 1)), 1) * item_size(data.dtype());
+  const int64_t most_times = divide_up(stretch_bytes, cell_bytes);
+  const int64_t time_step = batch.strides()[0];
+  const int64_t row_step = data.strides()[0];
+  for (int64_t start = 0; start < times; start += most_times) {
+    const int64_t span = std::min(most_times, times - start);
+    for (int64_t place = 0; place < std::ssize(plan.order); ++place) {
+      const int64_t sequence = plan.order[place];
+      const int64_t length = std::clamp<int64_t>(plan.lengths[sequence] - start, 0, span);
+      const int64_t first_slot = batch.offset() + start * time_step + sequence * batch.strides()[1];
+      visit(
+          Stretch{.slots = {first_slot, time_step},
+                  .rows = {data.offset() + place * row_step, row_step, length > 0 ? &plan.first_rows[start] : nullptr},
+                  .length = length,
+                  .padding = {length < span ? first_slot + length * time_step : 0, time_step},
+                  .padding_length = span - length});
+    }
+  }
+}
+
 // `batch` has time first.
 Tensor packed_data(const Tensor& batch, const PackPlan& plan) {
-  Tensor data = empty(joined({{plan.row_count}, part(batch.sizes(), 2)}), batch.dtype());
-  charge_elements(data.numel());
-  const StridedCopy copy(select(data, 0, 0), select(select(batch, 0, 0), 0, 0));
-  for (int64_t row = 0; row < plan.row_count; ++row) {
-    const Slot slot = plan.source_of(row);
-    copy.run(row * data.strides()[0],
-             batch.offset() + slot.time * batch.strides()[0] + slot.sequence * batch.strides()[1]);
-  }
+  Tensor data = unfilled(with_entry(part(batch.sizes(), 1), 0, plan.row_count), batch.dtype());
+  const StridedCopy copy(first_cell(data, 1), first_cell(batch, 2));
+  copy.charge(plan.row_count);
+  for_each_stretch(plan, batch, data, std::min<int64_t>(plan.time_steps, std::ssize(plan.batch_sizes)),
+                   [&](const Stretch& stretch) { copy.run_each(stretch.rows, stretch.slots, stretch.length); });
   return data;
+}
+
+// Writes each slot once, with data or with padding. PyTorch pads with time first, and only its unsorting, which copies,
+// puts the batch first in memory.
+Tensor padded_data(const Tensor& data, const PackPlan& plan, const Scalar& padding_value) {
+  const int64_t count = std::ssize(plan.lengths);
+  const bool batch_leads = plan.batch_first && plan.sorts;
+  const Sizes leading = batch_leads ? Sizes{count, plan.time_steps} : Sizes{plan.time_steps, count};
+  const Tensor stored = unfilled(joined({leading, part(data.sizes(), 1)}), data.dtype());
+  const Tensor batch = batch_leads ? transpose(stored, 0, 1) : stored;
+  const Tensor slot = first_cell(batch, 2);
+  const Tensor padding = padding_for(stored, padding_value, slot.sizes());
+  const StridedCopy copy(slot, first_cell(data, 1));
+  const StridedCopy pad(slot, padding);
+  copy.charge(plan.time_steps * count);
+  for_each_stretch(plan, batch, data, plan.time_steps, [&](const Stretch& stretch) {
+    copy.run_each(stretch.slots, stretch.rows, stretch.length);
+    pad.run_each(stretch.padding, {.step = 0}, stretch.padding_length);
+  });
+  return plan.batch_first && !batch_leads ? transpose(stored, 0, 1) : stored;
 }
 
 // Copies the data into `batch`, which has time first and is still sorted, and returns the lengths. Time steps with
@@ -138,14 +202,42 @@ Sizes spread_data(const Tensor& data, const Sizes& batch_sizes, const Tensor& ba
   return lengths;
 }
 
-std::optional<PackPlan> plan_unpack(const PackedSequence& packed, const Sizes& lengths, int64_t time_steps) {
-  const Sizes places = packed.unsorted_indices ? to_int64s(*packed.unsorted_indices) : counting(std::ssize(lengths));
-  if (lengths.empty() || std::ssize(lengths) != to_int64(packed.batch_sizes.at_element(0)) || !holds_each_once(places))
-    return std::nullopt;
-  PackPlan plan = plan_pack(lengths, inverse_of(places), time_steps);
-  if (plan.batch_sizes != to_int64s(packed.batch_sizes)) return std::nullopt;
+// Nothing unless some packing gives these batch sizes and this order.
+std::optional<PackPlan> plan_unpack(const PackedSequence& packed, const Sizes& batch_sizes, int64_t time_steps) {
+  const bool descends = std::is_sorted(batch_sizes.rbegin(), batch_sizes.rend());
+  if (!descends || batch_sizes.back() <= 0 || batch_sizes[0] > packed.data.size(0)) return std::nullopt;
+  Sizes lengths = scratch<int64_t>(batch_sizes[0]);
+  const Sizes places = packed.unsorted_indices ? to_int64s(*packed.unsorted_indices) : counting(batch_sizes[0]);
+  if (places.size() != lengths.size() || !holds_each_once(places)) return std::nullopt;
+  const Sizes order = inverse_of(places);
+  int64_t length = std::ssize(batch_sizes);
+  for (int64_t place = 0; place < std::ssize(order); ++place) {
+    while (batch_sizes[length - 1] <= place) --length;
+    lengths[order[place]] = length;
+  }
+  PackPlan plan = plan_pack(lengths, order, time_steps);
   plan.sorts = packed.unsorted_indices.has_value();
   return plan;
+}
+
+bool follows_plan(const PackedSequence& packed, const PackPlan& plan) {
+  const auto& indices = packed.unsorted_indices;
+  return packed.data.numel() > 0 && packed.data.size(0) >= plan.row_count &&
+         (!indices || (indices->rank() == 1 && is_index_dtype(indices->dtype())));
+}
+
+// Takes PyTorch's own steps, so that odd fields give its results and its errors.
+UnpackResult unpack_step_by_step(const PackedSequence& packed, const Sizes& batch_sizes, int64_t time_steps,
+                                 bool batch_first, const Scalar& padding_value) {
+  const Tensor batch =
+      full(joined({{time_steps, batch_sizes[0]}, part(packed.data.sizes(), 1)}), padding_value, packed.data.dtype());
+  UnpackResult result{.padded = batch_first ? transpose(batch, 0, 1) : batch,
+                      .lengths = from_int64s(spread_data(packed.data, batch_sizes, batch))};
+  if (packed.unsorted_indices) {
+    result.padded = index_select(result.padded, batch_first ? 0 : 1, *packed.unsorted_indices);
+    result.lengths = view(index_select(result.lengths, 0, *packed.unsorted_indices), packed.unsorted_indices->sizes());
+  }
+  return result;
 }
 
 }  // namespace
@@ -177,7 +269,7 @@ PackResult pack_padded_sequence(const Tensor& input, const Tensor& lengths, bool
     packed.sorted_indices = sorted_indices;
     packed.unsorted_indices = from_int64s(plan.places);
   }
-  return {packed, plan, input};
+  return {std::move(packed), std::move(plan), input};
 }
 
 PackResult pack_sequence(const Tensors& sequences, bool enforce_sorted) {
@@ -201,16 +293,12 @@ UnpackResult pad_packed_sequence(const PackedSequence& packed, bool batch_first,
   if (packed.data.rank() == 0) fail("ArrayRef: invalid slice, N = 1; size = 0");
 
   const Sizes batch_sizes = to_int64s(packed.batch_sizes);
-  const Tensor batch =
-      full(joined({{time_steps, batch_sizes[0]}, part(packed.data.sizes(), 1)}), padding_value, packed.data.dtype());
-  UnpackResult result{.padded = batch_first ? transpose(batch, 0, 1) : batch,
-                      .lengths = from_int64s(spread_data(packed.data, batch_sizes, batch))};
-  if (packed.unsorted_indices) {
-    result.padded = index_select(result.padded, batch_first ? 0 : 1, *packed.unsorted_indices);
-    result.lengths = view(index_select(result.lengths, 0, *packed.unsorted_indices), packed.unsorted_indices->sizes());
-  }
-  result.plan = plan_unpack(packed, to_int64s(result.lengths), time_steps);
-  if (result.plan) result.plan->batch_first = batch_first;
+  std::optional<PackPlan> plan = plan_unpack(packed, batch_sizes, time_steps);
+  if (plan) plan->batch_first = batch_first;
+  UnpackResult result = plan && follows_plan(packed, *plan)
+                            ? UnpackResult{padded_data(packed.data, *plan, padding_value), from_int64s(plan->lengths)}
+                            : unpack_step_by_step(packed, batch_sizes, time_steps, batch_first, padding_value);
+  result.plan = std::move(plan);
   return result;
 }
 

@@ -3,14 +3,21 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sequence/padding_value.hpp"
 #include "tensor/axes.hpp"
 #include "tensor/checks.hpp"
 #include "tensor/copy.hpp"
 #include "tensor/creation.hpp"
 #include "tensor/indexing.hpp"
+#include "tensor/unfilled.hpp"
 #include "tensor/views.hpp"
 
 namespace stridescope {
+
+Tensor padding_for(const Tensor& padded, const Scalar& value, const Sizes& sizes) {
+  // A fill checks its value less strictly when there is a single element.
+  return full({padded.numel() == 1 ? 1 : 2}, value, padded.dtype()).with_layout({sizes, Strides(sizes.size())});
+}
 
 PadResult pad_sequence(const Tensors& sequences, bool batch_first, double padding_value, bool pads_left) {
   if (sequences.empty()) fail("received an empty list of sequences");
@@ -23,9 +30,14 @@ PadResult pad_sequence(const Tensors& sequences, bool batch_first, double paddin
 
   const int64_t count = std::ssize(sequences);
   const Sizes leading = batch_first ? Sizes{count, plan.time_steps} : Sizes{plan.time_steps, count};
-  const Tensor padded = full(joined({leading, part(first.sizes(), 1)}), padding_value, first.dtype());
+  const Tensor padded = unfilled(joined({leading, part(first.sizes(), 1)}), first.dtype());
+  const Tensor padding = padding_for(padded, padding_value, {});
   for (int64_t i = 0; i < count; ++i) {
-    copy_(narrow(select(padded, batch_first ? 0 : 1, i), 0, plan.first_time_of(i), plan.lengths[i]), sequences[i]);
+    const Tensor slots = select(padded, batch_first ? 0 : 1, i);
+    const int64_t length = plan.lengths[i];
+    copy_(narrow(slots, 0, plan.first_time_of(i), length), sequences[i]);
+    const Tensor rest = narrow(slots, 0, pads_left ? 0 : length, plan.time_steps - length);
+    copy_elements(rest, expand(padding, rest.sizes()));
   }
   return {padded, plan};
 }

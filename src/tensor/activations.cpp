@@ -58,6 +58,7 @@ Tensor softmax_along(const Tensor& input, int64_t dim, bool logarithm) {
   const bool is_last_axis = wrap_dim(dim, input.rank()) >= input.rank() - 1;
   require_floating(fmt::format("{}softmax{}_kernel_impl", logarithm ? "log_" : "", is_last_axis ? "_lastdim" : ""),
                    input.dtype());
+  charge_time(input.numel(), price::library_function);
   std::vector<double> values = to_doubles(lines.arranged());
   for (int64_t number = 0; number < lines.count(); ++number) {
     softmax_line(lines.line(values, number), input.dtype(), logarithm, is_last_axis);
@@ -78,12 +79,15 @@ Tensor leaky_relu(const Tensor& input, double negative_slope) {
 
 Tensor elu(const Tensor& input, double alpha) {
   require_floating("elu_cpu", input.dtype());
-  return map_with_constants({[](Reals v) { return v.x > 0 ? v.x : std::expm1(v.x) * v.y; }}, input, {alpha});
+  return map_with_constants(
+      {[](Reals v) { return v.x > 0 ? v.x : std::expm1(v.x) * v.y; }, nullptr, price::library_function}, input,
+      {alpha});
 }
 
 Tensor softplus(const Tensor& input, double beta, double threshold) {
   require_floating("softplus_cpu", input.dtype());
-  return map_with_constants({[](Reals v) { return v.x * v.y > v.z ? v.x : std::log1p(std::exp(v.x * v.y)) / v.y; }},
+  return map_with_constants({[](Reals v) { return v.x * v.y > v.z ? v.x : std::log1p(std::exp(v.x * v.y)) / v.y; },
+                             nullptr, 2 * price::library_function},
                             input, {beta, threshold});
 }
 
@@ -103,7 +107,7 @@ Tensor glu(const Tensor& input, int64_t dim) {
   if (size % 2 != 0)
     fail("Halving dimension must be even, but dimension {} is size {}", wrap_dim(dim, input.rank()), size);
   require_floating("glu_cpu", input.dtype());
-  return map_elements({[](Reals v) { return v.x / (1 + std::exp(-v.y)); }},
+  return map_elements({[](Reals v) { return v.x / (1 + std::exp(-v.y)); }, nullptr, price::library_function},
                       {narrow(input, dim, 0, size / 2), narrow(input, dim, size / 2, size / 2)}, input.dtype());
 }
 

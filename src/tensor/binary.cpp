@@ -7,6 +7,7 @@
 #include "tensor/elements.hpp"
 #include "tensor/elementwise.hpp"
 #include "tensor/integers.hpp"
+#include "tensor/loops/arithmetic.hpp"
 #include "tensor/pointwise.hpp"
 
 namespace stridescope {
@@ -80,6 +81,10 @@ Formula generic_formula(Function function) {
   return {function, function};
 }
 
+Formula in_vectors(decltype(Formula::real_runs) runs, decltype(Formula::whole) whole) {
+  return {.whole = whole, .real_runs = runs};
+}
+
 struct BinaryRule {
   std::string_view kernel;  // As for unary ops.
   Formula formula;
@@ -89,22 +94,23 @@ struct BinaryRule {
 // clang-format off
 BinaryRule binary_rule(BinaryOp op) {
   using enum BinaryOp;
+  constexpr double dear = 2 * price::library_function;
   switch (op) {
-    case Add: return {"", {[](Reals v) { return v.x + v.y; }, [](Wholes v) { return wrapping_add(v.x, v.y); }}};
-    case Sub: return {"", {[](Reals v) { return v.x - v.y; }, [](Wholes v) { return wrapping_subtract(v.x, v.y); }}};
-    case Mul: return {"", {[](Reals v) { return v.x * v.y; }, [](Wholes v) { return wrapping_multiply(v.x, v.y); }}};
-    case Div: return {"", {[](Reals v) { return v.x / v.y; }}};
-    case FloorDivide: return {"div_floor_cpu", {real_floor_quotient, whole_floor_quotient}};
+    case Add: return {"", in_vectors(add_runs, [](Wholes v) { return wrapping_add(v.x, v.y); })};
+    case Sub: return {"", in_vectors(subtract_runs, [](Wholes v) { return wrapping_subtract(v.x, v.y); })};
+    case Mul: return {"", in_vectors(multiply_runs, [](Wholes v) { return wrapping_multiply(v.x, v.y); })};
+    case Div: return {"", in_vectors(divide_runs, nullptr)};
+    case FloorDivide: return {"div_floor_cpu", {real_floor_quotient, whole_floor_quotient, dear}};
     case TruncDivide: return {"div_trunc_cpu", {[](Reals v) { return v.x / v.y; }, whole_quotient}};
-    case Remainder: return {"remainder_cpu", {real_remainder, whole_remainder}};
-    case Fmod: return {"fmod_cpu", {[](Reals v) { return std::fmod(v.x, v.y); }, whole_fmod}};
-    case Pow: return {"pow", {[](Reals v) { return std::pow(v.x, v.y); }, whole_power}};
+    case Remainder: return {"remainder_cpu", {real_remainder, whole_remainder, dear}};
+    case Fmod: return {"fmod_cpu", {[](Reals v) { return std::fmod(v.x, v.y); }, whole_fmod, dear}};
+    case Pow: return {"pow", {[](Reals v) { return std::pow(v.x, v.y); }, whole_power, dear}};
     // A NaN on either side wins.
     case Maximum: return {"", generic_formula([](auto v) { return v.y > v.x || std::isnan(v.y) ? v.y : v.x; })};
     case Minimum: return {"", generic_formula([](auto v) { return v.y < v.x || std::isnan(v.y) ? v.y : v.x; })};
-    case Atan2: return {"", {[](Reals v) { return std::atan2(v.x, v.y); }}};
-    case Hypot: return {"hypot_cpu", {[](Reals v) { return std::hypot(v.x, v.y); }}};
-    case LogAddExp: return {"logaddexp_cpu", {log_add_exp}};
+    case Atan2: return {"", {[](Reals v) { return std::atan2(v.x, v.y); }, nullptr, dear}};
+    case Hypot: return {"hypot_cpu", {[](Reals v) { return std::hypot(v.x, v.y); }, nullptr, dear}};
+    case LogAddExp: return {"logaddexp_cpu", {log_add_exp, nullptr, dear}};
     case BitwiseAnd: return {"bitwise_and_cpu", {nullptr, [](Wholes v) { return v.x & v.y; }}, true};
     case BitwiseOr: return {"bitwise_or_cpu", {nullptr, [](Wholes v) { return v.x | v.y; }}, true};
     case BitwiseXor: return {"bitwise_xor_cpu", {nullptr, [](Wholes v) { return v.x ^ v.y; }}, true};
@@ -175,6 +181,7 @@ Tensor power_of_tensor(const Tensor& base, const Scalar& exponent, DType dtype) 
   if (number == -0.5) return unary(UnaryOp::Rsqrt, converted);
   if (number == 3 && is_floating(dtype) && dtype != DType::Float16)
     return binary(BinaryOp::Mul, binary(BinaryOp::Mul, converted, converted), converted);
+  if (number == 2 && is_floating(dtype)) return binary(BinaryOp::Mul, converted, converted);
   return map_with_constants(binary_rule(BinaryOp::Pow).formula, converted, {checked_cast_scalar(exponent, dtype)});
 }
 
@@ -252,7 +259,7 @@ Tensor add_scaled(BinaryOp op, const Term& left, const Term& right, const Scalar
   }
   Tensor factor = scalar_tensor(checked_cast_scalar(alpha, dtype), dtype);
   if (op == BinaryOp::Sub) factor = unary(UnaryOp::Neg, factor);
-  const Formula formula = {[](Reals v) { return std::fma(v.y, v.z, v.x); },
+  const Formula formula = {[](Reals v) { return multiply_and_add(v.y, v.z, v.x); },
                            [](Wholes v) { return wrapping_add(v.x, wrapping_multiply(v.y, v.z)); }};
   copy_elements(result, map_elements(formula, {operands[0], operands[1], factor}, dtype));
   return result;

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "tensor/checks.hpp"
+#include "tensor/prices.hpp"
 #include "tensor/run_state.hpp"
 
 namespace stridescope {
@@ -41,6 +42,11 @@ int64_t BudgetScope::bytes_in_use() const { return own_->bytes_in_use; }
 void charge_elements(int64_t count) {
   const Budget& budget = current_run()->budget;
   if (budget.charge) budget.charge(count);
+}
+
+void charge_time(int64_t count, double nanoseconds_each) {
+  const double elements = static_cast<double>(count) * (nanoseconds_each / price::plain_element);
+  charge_elements(static_cast<int64_t>(std::min(elements, 0x1p62)));
 }
 
 void check_memory(int64_t item_count, int64_t item_bytes) {

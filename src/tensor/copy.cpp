@@ -7,6 +7,7 @@
 #include "tensor/creation.hpp"
 #include "tensor/integers.hpp"
 #include "tensor/strided_copy.hpp"
+#include "tensor/unfilled.hpp"
 #include "tensor/views.hpp"
 
 namespace stridescope {
@@ -54,8 +55,8 @@ void check_no_overlap(const Tensor& written, const Tensor& read) {
 }
 
 void copy_elements(const Tensor& destination, const Tensor& source) {
-  charge_elements(destination.numel());
   const StridedCopy copy(destination, source);
+  copy.charge(1);
   if (destination.numel() > 0) copy.run(destination.offset(), source.offset());
 }
 
@@ -70,7 +71,8 @@ Tensor contiguous(const Tensor& input, MemoryFormat format) {
 Tensor to(const Tensor& input, DType dtype, MemoryFormat format, bool force_copy) {
   const bool keeps_format = format == MemoryFormat::Preserve || format == input.layout().suggested_format();
   if (dtype == input.dtype() && keeps_format && !force_copy) return input;
-  Tensor result = empty_like(input, dtype, format);
+  Tensor result = format == MemoryFormat::Preserve ? unfilled_with_layout(dense_like(input.layout()), dtype)
+                                                   : unfilled(input.sizes(), dtype, format);
   copy_elements(result, input);
   return result;
 }

@@ -9,6 +9,8 @@
 #include "tensor/copy.hpp"
 #include "tensor/elements.hpp"
 #include "tensor/integers.hpp"
+#include "tensor/prices.hpp"
+#include "tensor/unfilled.hpp"
 #include "tensor/views.hpp"
 
 namespace stridescope {
@@ -24,6 +26,21 @@ void check_new_sizes(const Sizes& sizes, DType dtype) {
     if (bytes == int64_max) fail("Storage size calculation overflowed with sizes={}", list_text(sizes));
   }
   check_sizes(sizes);
+}
+
+Layout new_layout(const Sizes& sizes, DType dtype, MemoryFormat format) {
+  check_new_sizes(sizes, dtype);
+  Layout layout = Layout::in_format(sizes, format);
+  if (!sizes.empty() && layout.strides[0] == int64_max) fail("Stride calculation overflowed");
+  return layout;
+}
+
+// The size of the storage, once the budget has agreed to it.
+int64_t granted_bytes(const Layout& layout, DType dtype) {
+  const int64_t count = layout.storage_needed();
+  check_memory(count, item_size(dtype));
+  charge_time(count * item_size(dtype), price::allocated_byte);
+  return count * item_size(dtype);
 }
 
 bool is_whole_by_type(const Scalar& value) { return !std::holds_alternative<double>(value); }
@@ -45,8 +62,8 @@ int64_t arange_length(const Scalar& start, const Scalar& end, const Scalar& step
 
 // Fills a fresh vector from a function of the position, a buffer at a time.
 template <typename Number, typename ValueAt>
-void fill_by_position(const Tensor& vector, const ValueAt& value_at) {
-  charge_elements(vector.numel());
+void fill_by_position(const Tensor& vector, double price_each, const ValueAt& value_at) {
+  charge_time(vector.numel(), price_each);
   std::array<Number, buffer_length> buffer{};
   std::byte* storage = vector.storage().mutable_data();
   for (int64_t first = 0; first < vector.numel(); first += buffer_length) {
@@ -56,24 +73,44 @@ void fill_by_position(const Tensor& vector, const ValueAt& value_at) {
   }
 }
 
+// origin + step * distance with one rounding. WebAssembly does that slowly, but most steps multiply exactly.
+class Stepper {
+ public:
+  Stepper(double step, int64_t longest_distance)
+      : step_(step), is_exact_(step == round_to(DType::Float32, step) && longest_distance < (int64_t{1} << 29U)) {}
+
+  double price() const { return is_exact_ ? price::plain_element : 2 * price::library_function; }
+  double from(double origin, int64_t distance) const {
+    const auto times = static_cast<double>(distance);
+    return is_exact_ ? origin + step_ * times : std::fma(step_, times, origin);
+  }
+
+ private:
+  double step_;
+  bool is_exact_;
+};
+
 void fill_floating_range(const Tensor& vector, double start, double step) {
   // PyTorch fills whole pairs of 32-byte registers from a base that it has already rounded.
   const DType dtype = vector.dtype();
   const int64_t lanes = 32 / item_size(dtype);
   const int64_t in_registers = vector.numel() / (2 * lanes) * (2 * lanes);
-  fill_by_position<double>(vector, [&](int64_t position) {
-    const int64_t lane = position < in_registers ? position % lanes : 0;
-    const double base = round_to(dtype, std::fma(step, static_cast<double>(position - lane), start));
-    return std::fma(step, static_cast<double>(lane), base);
+  const Stepper stepper(step, vector.numel());
+  double base = 0;
+  fill_by_position<double>(vector, stepper.price(), [&](int64_t position) {
+    const int64_t lane = position < in_registers ? position & (lanes - 1) : 0;
+    if (lane == 0) base = round_to(dtype, stepper.from(start, position));
+    return stepper.from(base, lane);
   });
 }
 
 template <typename Number>
 Tensor from_numbers(const std::vector<Number>& values, const Sizes& sizes, DType dtype) {
-  Tensor result = empty(sizes, dtype);
+  Tensor result = unfilled(sizes, dtype);
   if (std::ssize(values) != result.numel())
     fail(ErrorKind::Value, "{} values cannot fill the shape {}", values.size(), list_text(sizes));
-  write_elements(result, values);
+  charge_elements(result.numel());
+  store_run(result.storage().mutable_data(), dtype, {.count = result.numel()}, values.data());
   return result;
 }
 
@@ -81,17 +118,20 @@ Tensor from_numbers(const std::vector<Number>& values, const Sizes& sizes, DType
 
 Tensor empty_with_layout(Layout layout, DType dtype) {
   check_new_sizes(layout.sizes, dtype);
-  const int64_t count = layout.storage_needed();
-  check_memory(count, item_size(dtype));
-  charge_elements(count / 16);  // Zeroing is cheap, but not free.
-  return {std::make_shared<Storage>(count * item_size(dtype)), std::move(layout), dtype};
+  return {std::make_shared<Storage>(granted_bytes(layout, dtype)), std::move(layout), dtype};
 }
 
 Tensor empty(const Sizes& sizes, DType dtype, MemoryFormat format) {
-  check_new_sizes(sizes, dtype);
-  Layout layout = Layout::in_format(sizes, format);
-  if (!sizes.empty() && layout.strides[0] == int64_max) fail("Stride calculation overflowed");
-  return empty_with_layout(std::move(layout), dtype);
+  return empty_with_layout(new_layout(sizes, dtype, format), dtype);
+}
+
+Tensor unfilled_with_layout(Layout layout, DType dtype) {
+  check_new_sizes(layout.sizes, dtype);
+  return {std::make_shared<Storage>(granted_bytes(layout, dtype), Storage::Unfilled{}), std::move(layout), dtype};
+}
+
+Tensor unfilled(const Sizes& sizes, DType dtype, MemoryFormat format) {
+  return unfilled_with_layout(new_layout(sizes, dtype, format), dtype);
 }
 
 Tensor empty_strided(const Sizes& sizes, const Strides& strides, DType dtype) {
@@ -119,7 +159,7 @@ Tensor zeros(const Sizes& sizes, DType dtype) {
 Tensor ones(const Sizes& sizes, DType dtype) { return full(sizes, int64_t{1}, dtype); }
 
 Tensor full(const Sizes& sizes, const Scalar& value, DType dtype) {
-  Tensor result = empty(sizes, dtype);
+  Tensor result = unfilled(sizes, dtype);
   fill_(result, value);
   return result;
 }
@@ -136,13 +176,14 @@ Tensor arange(const Scalar& start, const Scalar& end, const Scalar& step, std::o
   const bool whole = is_whole_by_type(start) && is_whole_by_type(end) && is_whole_by_type(step);
   const DType type = dtype.value_or(whole ? DType::Int64 : default_dtype());
   if (type == DType::Bool) fail_for_dtype("arange_cpu", type);
-  Tensor result = empty({arange_length(start, end, step, type)}, type);
+  Tensor result = unfilled({arange_length(start, end, step, type)}, type);
   if (is_floating(type)) {
     fill_floating_range(result, to_double(start), to_double(step));
   } else {
-    fill_by_position<int64_t>(result, [first = to_int64(start), stride = to_int64(step)](int64_t position) {
-      return wrapping_add(first, wrapping_multiply(stride, position));
-    });
+    fill_by_position<int64_t>(result, price::converted_element,
+                              [first = to_int64(start), stride = to_int64(step)](int64_t position) {
+                                return wrapping_add(first, wrapping_multiply(stride, position));
+                              });
   }
   return result;
 }
@@ -156,13 +197,15 @@ Tensor linspace(const Scalar& start, const Scalar& end, int64_t steps, DType dty
   const double first = to_double(checked_cast_scalar(start, dtype));
   const double last = to_double(checked_cast_scalar(end, dtype));
   const double step = round_to(dtype, round_to(dtype, last - first) / static_cast<double>(steps - 1));
-  Tensor result = empty({steps}, dtype);
+  Tensor result = unfilled({steps}, dtype);
+  const Stepper stepper(step, steps);
   // The second half counts back from the end, so that the end is exact.
-  fill_by_position<double>(result, [&](int64_t position) {
+  fill_by_position<double>(result, stepper.price(), [&](int64_t position) {
     const bool from_start = position < steps / 2;
-    const auto distance = static_cast<double>(from_start ? position : position + 1 - steps);
+    const int64_t distance = from_start ? position : position + 1 - steps;
     const double origin = from_start ? first : last;
-    return item_size(dtype) == 2 ? origin + round_to(dtype, step * distance) : std::fma(step, distance, origin);
+    return item_size(dtype) == 2 ? origin + round_to(dtype, step * static_cast<double>(distance))
+                                 : stepper.from(origin, distance);
   });
   return result;
 }

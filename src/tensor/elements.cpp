@@ -7,6 +7,7 @@
 #include "tensor/budget.hpp"
 #include "tensor/half.hpp"
 #include "tensor/integers.hpp"
+#include "tensor/loops/float_runs.hpp"
 #include "tensor/walk.hpp"
 
 namespace stridescope {
@@ -98,13 +99,17 @@ void store_numbers(std::byte* storage, DType dtype, Run run, const Number* value
 }  // namespace
 
 void load_run(const std::byte* storage, DType dtype, Run run, double* values) {
-  load_numbers(storage, dtype, run, values);
+  if (dtype != DType::Float32 || run.count == 0) return load_numbers(storage, dtype, run, values);
+  load_floats(storage + run.address * item_size(dtype), static_cast<ptrdiff_t>(run.step),
+              {values, static_cast<size_t>(run.count)});
 }
 void load_run(const std::byte* storage, DType dtype, Run run, int64_t* values) {
   load_numbers(storage, dtype, run, values);
 }
 void store_run(std::byte* storage, DType dtype, Run run, const double* values) {
-  store_numbers(storage, dtype, run, values);
+  if (dtype != DType::Float32 || run.count == 0) return store_numbers(storage, dtype, run, values);
+  store_floats(storage + run.address * item_size(dtype), static_cast<ptrdiff_t>(run.step),
+               {values, static_cast<size_t>(run.count)});
 }
 void store_run(std::byte* storage, DType dtype, Run run, const int64_t* values) {
   store_numbers(storage, dtype, run, values);

@@ -1,11 +1,10 @@
 
 #include "tensor/axes.hpp"
-#include "tensor/budget.hpp"
 #include "tensor/checks.hpp"
-#include "tensor/creation.hpp"
 #include "tensor/gather.hpp"
 #include "tensor/moves.hpp"
 #include "tensor/strided_copy.hpp"
+#include "tensor/unfilled.hpp"
 #include "tensor/views.hpp"
 
 namespace stridescope {
@@ -33,13 +32,11 @@ Tensor index_select(const Tensor& input, int64_t dim, const Tensor& index) {
 
   const Index positions = to_int64s(index);
   for (const int64_t position : positions) check_selected_position(input, axis, position);
-  Tensor result = empty(with_entry(input.sizes(), axis, index.numel()), input.dtype());
+  Tensor result = unfilled(with_entry(input.sizes(), axis, index.numel()), input.dtype());
   if (result.numel() == 0) return result;
-  charge_elements(result.numel());
   const StridedCopy copy(select(result, axis, 0), select(input, axis, 0));
-  for (int64_t i = 0; i < index.numel(); ++i) {
-    copy.run(i * result.strides()[axis], input.offset() + positions[i] * input.strides()[axis]);
-  }
+  copy.charge(index.numel());
+  copy.run_each({0, result.strides()[axis]}, {input.offset(), input.strides()[axis], positions.data()}, index.numel());
   return result;
 }
 

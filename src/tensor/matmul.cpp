@@ -3,85 +3,123 @@
 #include <algorithm>
 
 #include "tensor/axes.hpp"
-#include "tensor/budget.hpp"
 #include "tensor/checks.hpp"
 #include "tensor/copy.hpp"
 #include "tensor/creation.hpp"
 #include "tensor/elements.hpp"
 #include "tensor/elementwise.hpp"
 #include "tensor/integers.hpp"
+#include "tensor/loops/block_product.hpp"
+#include "tensor/prices.hpp"
+#include "tensor/unfilled.hpp"
 #include "tensor/views.hpp"
 
 namespace stridescope {
 namespace {
 
-// (batches, rows, depth) times (batches, depth, columns).
-struct ProductShape {
-  int64_t batches, rows, depth, columns;
+// Three blocks of this side fit the second-level cache, and each loaded number is used this many times.
+constexpr int64_t block_side = 64;
+
+int64_t whole_patches(int64_t count) { return divide_up(count, patch_side) * patch_side; }
+
+// A tensor of rank 3 read as a stack of matrices, a block at a time, whatever its dtype and strides.
+template <typename Number>
+class BlockReader {
+ public:
+  explicit BlockReader(const Tensor& stack)
+      : stack_(stack),
+        pitch_(whole_patches(std::min(block_side, stack.size(2))) + patch_side),  // Spreads rows over the cache.
+        block_(static_cast<size_t>(whole_patches(std::min(block_side, stack.size(1))) * pitch_)) {}
+
+  ptrdiff_t pitch() const { return static_cast<ptrdiff_t>(pitch_); }
+
+  // The padding keeps whatever it held, and only ever reaches the padding of the sums.
+  const Number* read(int64_t batch, int64_t top, int64_t left) {
+    const Strides& strides = stack_.strides();
+    const int64_t corner = stack_.offset() + batch * strides[0] + top * strides[1] + left * strides[2];
+    const int64_t rows = std::min(block_side, stack_.sizes()[1] - top);
+    const int64_t columns = std::min(block_side, stack_.sizes()[2] - left);
+    for (int64_t row = 0; row < rows; ++row) {
+      load_run(stack_.storage().data(), stack_.dtype(), {corner + row * strides[1], strides[2], columns},
+               block_.data() + row * pitch_);
+    }
+    return block_.data();
+  }
+
+ private:
+  const Tensor& stack_;
+  int64_t pitch_;
+  std::vector<Number> block_;
 };
 
-// The innermost loop runs along rows of both `b` and the result, so it vectorises. A panel of `b` is used for every row
-// of `a` while it is in the cache. Each sum still takes its terms in order.
-template <typename Number, typename Accumulate>
-void multiply_matrices(const Number* a, const Number* b, Number* product, ProductShape shape, Accumulate accumulate) {
-  constexpr int64_t panel_side = 128;
-  for (int64_t left = 0; left < shape.columns; left += panel_side) {
-    const int64_t right = std::min(left + panel_side, shape.columns);
-    for (int64_t top = 0; top < shape.depth; top += panel_side) {
-      const int64_t bottom = std::min(top + panel_side, shape.depth);
-      for (int64_t row = 0; row < shape.rows; ++row) {
-        Number* sums = product + row * shape.columns;
-        for (int64_t k = top; k < bottom; ++k) {
-          const Number factor = a[row * shape.depth + k];
-          const Number* terms = b + k * shape.columns;
-          for (int64_t column = left; column < right; ++column)
-            sums[column] = accumulate(sums[column], factor, terms[column]);
+// (batches, rows, depth) times (batches, depth, columns), into contiguous memory.
+template <typename Number>
+void multiply_stacks(const Tensor& a, const Tensor& b, const Tensor& result, BlockProduct<Number> add_product) {
+  const int64_t rows = a.size(1);
+  const int64_t depth = a.size(2);
+  const int64_t columns = b.size(2);
+  const auto extent = [](int64_t rest) { return static_cast<ptrdiff_t>(std::min(block_side, rest)); };
+  BlockReader<Number> left_blocks(a);
+  BlockReader<Number> right_blocks(b);
+  BlockShape shape{.left_pitch = left_blocks.pitch(), .right_pitch = right_blocks.pitch()};
+  std::vector<Number> sums;
+  std::byte* storage = result.storage().mutable_data();
+  for (int64_t batch = 0; batch < a.size(0); ++batch) {
+    for (int64_t top = 0; top < rows; top += block_side) {
+      for (int64_t left = 0; left < columns; left += block_side) {
+        shape.rows = extent(rows - top);
+        shape.columns = extent(columns - left);
+        sums.assign(static_cast<size_t>(whole_patches(shape.rows) * shape.right_pitch), 0);
+        for (int64_t k = 0; k < depth; k += block_side) {
+          shape.depth = extent(depth - k);
+          add_product(left_blocks.read(batch, top, k), right_blocks.read(batch, k, left), sums.data(), shape);
+        }
+        for (ptrdiff_t row = 0; row < shape.rows; ++row) {
+          store_run(storage, result.dtype(), {(batch * rows + top + row) * columns + left, 1, shape.columns},
+                    sums.data() + row * shape.right_pitch);
         }
       }
     }
   }
 }
 
-template <typename Number, typename Accumulate>
-void multiply_batches(const Tensor& a, const Tensor& b, const Tensor& result, ProductShape shape,
-                      Accumulate accumulate) {
-  const std::vector<Number> left = read_elements<Number>(a);
-  const std::vector<Number> right = read_elements<Number>(b);
-  std::vector<Number> product = scratch<Number>(result.numel());
-  for (int64_t batch = 0; batch < shape.batches; ++batch) {
-    multiply_matrices(left.data() + batch * shape.rows * shape.depth,
-                      right.data() + batch * shape.depth * shape.columns,
-                      product.data() + batch * shape.rows * shape.columns, shape, accumulate);
-  }
-  write_elements(result, product);
+// The terms, and each row of a block that is read or written.
+void charge_product(const Tensor& a, const Tensor& b) {
+  const int64_t batches = a.size(0);
+  const int64_t rows = a.size(1);
+  const int64_t depth = a.size(2);
+  const int64_t columns = b.size(2);
+  charge_time(count_elements({batches, whole_patches(rows), depth, whole_patches(columns)}),
+              is_floating(a.dtype()) ? price::product_term : 2 * price::product_term);
+  const int64_t runs_per_block = 2 * std::min(rows, block_side) + std::min(depth, block_side);
+  charge_time(count_elements({batches, divide_up(rows, block_side), divide_up(depth, block_side),
+                              divide_up(columns, block_side), runs_per_block}),
+              price::product_run);
 }
 
-// Only the reading order of the operands matters, not how their axes are grouped.
-Tensor product_of(std::string_view kernel, const Tensor& a, const Tensor& b, ProductShape shape, const Sizes& sizes) {
-  Tensor result = empty(sizes, a.dtype());
-  if (result.numel() == 0 || shape.depth == 0) return result;
+// Of two stacks of matrices; the result is given the shape `sizes`.
+Tensor product_of(std::string_view kernel, const Tensor& a, const Tensor& b, const Sizes& sizes) {
+  if (a.numel() == 0 || b.numel() == 0) return empty(sizes, a.dtype());
+  Tensor result = unfilled(sizes, a.dtype());
   if (a.dtype() == DType::Bool) fail_for_dtype(kernel, a.dtype());
-  constexpr int64_t products_per_element_of_work = 8;
-  charge_elements(saturating_multiply(result.numel(), shape.depth) / products_per_element_of_work);
+  charge_product(a, b);
   // PyTorch's last digit depends on its BLAS. Mostly, tiny products round each term and the others fuse it into the
   // sum.
   constexpr int64_t tiny_product = 400;
   if (!is_floating(a.dtype())) {
-    multiply_batches<int64_t>(a, b, result, shape, [](int64_t sum, int64_t x, int64_t y) {
-      return wrapping_add(sum, wrapping_multiply(x, y));
-    });
+    multiply_stacks<int64_t>(a, b, result, add_integer_product);
   } else if (a.dtype() == DType::Float64) {
-    multiply_batches<double>(a, b, result, shape, [](double sum, double x, double y) { return sum + x * y; });
-  } else if (count_elements({shape.rows, shape.depth, shape.columns}) < tiny_product) {
-    multiply_batches<double>(a, b, result, shape, [](double sum, double x, double y) -> double {
-      return static_cast<float>(sum + static_cast<float>(x * y));
-    });
+    multiply_stacks<double>(a, b, result, add_double_product);
   } else {
-    multiply_batches<double>(a, b, result, shape,
-                             [](double sum, double x, double y) -> double { return static_cast<float>(sum + x * y); });
+    const bool is_tiny = count_elements({a.size(1), a.size(2), b.size(2)}) < tiny_product;
+    multiply_stacks<double>(a, b, result, is_tiny ? add_float_product : add_fused_float_product);
   }
   return result;
 }
+
+// A stack of one matrix. A vector is its only row.
+Tensor stack_of_one(const Tensor& input) { return unsqueeze(input.rank() == 1 ? unsqueeze(input, 0) : input, 0); }
+Tensor stacked_column(const Tensor& vector) { return stack_of_one(unsqueeze(vector, 1)); }
 
 Sizes all_but_last(const Tensor& input, int64_t count) {
   return part(input.sizes(), 0, std::max<int64_t>(input.rank() - count, 0));
@@ -128,7 +166,7 @@ Tensor mm(const Tensor& a, const Tensor& b) {
   // With nothing to add up, a zero keeps its sign, and that is printed.
   if (a.size(1) == 1 && b.size(1) > 1 && is_floating(a.dtype()))
     return to(binary(BinaryOp::Mul, a, b), a.dtype(), MemoryFormat::Contiguous, true);
-  return product_of("addmm_impl_cpu_", a, b, {1, a.size(0), a.size(1), b.size(1)}, {a.size(0), b.size(1)});
+  return product_of("addmm_impl_cpu_", stack_of_one(a), stack_of_one(b), {a.size(0), b.size(1)});
 }
 
 Tensor bmm(const Tensor& a, const Tensor& b) {
@@ -142,7 +180,7 @@ Tensor bmm(const Tensor& a, const Tensor& b) {
   if (a.numel() == 0 || b.numel() == 0) return empty(sizes, b.dtype());
   if (a.dtype() != b.dtype() && a.dtype() != DType::Bool)
     fail("expected scalar type {} but found {}", scalar_type_name(a.dtype()), scalar_type_name(b.dtype()));
-  return product_of("bmm", a, b, {a.size(0), a.size(1), a.size(2), b.size(2)}, sizes);
+  return product_of("bmm", a, b, sizes);
 }
 
 Tensor mv(const Tensor& matrix, const Tensor& vector) {
@@ -155,7 +193,7 @@ Tensor mv(const Tensor& matrix, const Tensor& vector) {
     fail("addmv input tensors must have the same dtype, but got {0}, {1}, and {0}", scalar_type_name(vector.dtype()),
          scalar_type_name(matrix.dtype()));
   }
-  return product_of("addmv_impl_cpu", matrix, vector, {1, rows, matrix.size(1), 1}, {rows});
+  return product_of("addmv_impl_cpu", stack_of_one(matrix), stacked_column(vector), {rows});
 }
 
 Tensor dot(const Tensor& a, const Tensor& b) {
@@ -169,7 +207,7 @@ Tensor dot(const Tensor& a, const Tensor& b) {
         "{0} and {1} elements respectively",
         a.numel(), b.numel());
   }
-  return product_of("dot", a, b, {1, 1, a.numel(), 1}, {});
+  return product_of("dot", stack_of_one(a), stacked_column(b), {});
 }
 
 Tensor outer(const Tensor& a, const Tensor& b) {

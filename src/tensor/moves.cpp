@@ -28,8 +28,7 @@ void move_elements(const Tensor& destination, const Addresses& to, const Tensor&
   charge_elements(std::ssize(to));
   if (combine == Combine::Replace) {
     const StridedCopy copy(destination.with_layout({}), source.with_layout({}));
-    for (size_t i = 0; i < to.size(); ++i) copy.run(to[i], from[i]);
-    return;
+    return copy.run_each({.numbers = to.data()}, {.numbers = from.data()}, std::ssize(to));
   }
   std::byte* storage = destination.storage().mutable_data();
   for (size_t i = 0; i < to.size(); ++i) {

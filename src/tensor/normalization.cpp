@@ -8,6 +8,7 @@
 #include "tensor/creation.hpp"
 #include "tensor/elements.hpp"
 #include "tensor/elementwise.hpp"
+#include "tensor/loops/arithmetic.hpp"
 #include "tensor/pointwise.hpp"
 #include "tensor/reductions.hpp"
 #include "tensor/views.hpp"
@@ -32,7 +33,7 @@ Tensor inverse_deviation(const Moments& moments, double eps, DType dtype) {
 }
 
 Tensor multiply_add(const Tensor& values, const Tensor& scale, const Tensor& shift) {
-  return map_elements({[](Reals v) { return std::fma(v.x, v.y, v.z); }}, {values, scale, shift}, scale.dtype());
+  return map_elements({[](Reals v) { return multiply_and_add(v.x, v.y, v.z); }}, {values, scale, shift}, scale.dtype());
 }
 
 Tensor parameter_or(const std::optional<Tensor>& parameter, double fallback, const Sizes& sizes, DType dtype) {

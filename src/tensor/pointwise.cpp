@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <type_traits>
 
 #include "tensor/axes.hpp"
-#include "tensor/budget.hpp"
 #include "tensor/checks.hpp"
 #include "tensor/creation.hpp"
 #include "tensor/integers.hpp"
+#include "tensor/unfilled.hpp"
 #include "tensor/walk.hpp"
 
 namespace stridescope {
@@ -48,30 +49,61 @@ std::optional<Layout> shared_layout(const std::vector<const Layout*>& operands) 
   return std::nullopt;
 }
 
+// A buffer for each operand. The results replace the first.
 template <typename Number>
-void apply_formula(Number (*formula)(Operands<Number>), const Tensor& result, const Tensors& operands) {
+using OperandRuns = std::array<std::array<Number, buffer_length>, 3>;
+
+template <typename Number>
+void apply_singly(Number (*formula)(Operands<Number>), OperandRuns<Number>& runs, int64_t count) {
+  auto& [x, y, z] = runs;
+  for (size_t i = 0; i < static_cast<size_t>(count); ++i) x[i] = formula({x[i], y[i], z[i]});
+}
+
+void apply_to_runs(const Formula& formula, OperandRuns<int64_t>& runs, int64_t count) {
+  apply_singly(formula.whole, runs, count);
+}
+
+void apply_to_runs(const Formula& formula, OperandRuns<double>& runs, int64_t count) {
+  if (formula.real_runs == nullptr) return apply_singly(formula.real, runs, count);
+  formula.real_runs(runs[0].data(), runs[1].data(), static_cast<ptrdiff_t>(count));
+}
+
+// Where axes do not merge, short runs cost more than their elements do.
+template <typename Number>
+void charge_formula(const Formula& formula, const Tensor& result, const Walk& walk) {
+  const bool in_vectors =
+      std::is_floating_point_v<Number> && formula.real_runs != nullptr && item_size(result.dtype()) > 2;
+  const double price_of_run = price::run / static_cast<double>(std::max<int64_t>(walk.innermost_size(), 1));
+  charge_time(result.numel(), (in_vectors ? price::vector_arithmetic : formula.price_each) + price_of_run);
+}
+
+template <typename Number>
+void apply_formula(const Formula& formula, const Tensor& result, const Tensors& operands) {
   std::vector<Layout> layouts = {result.layout()};
   for (const Tensor& operand : operands) layouts.push_back(broadcast_layout(operand.layout(), result.sizes()));
+  Walk walk(pointers_to(layouts), WalkOrder::Memory, buffer_length);
+  charge_formula<Number>(formula, result, walk);
   std::byte* storage = result.storage().mutable_data();
-  std::array<std::array<Number, buffer_length>, 3> buffers{};
-  for (Walk walk(pointers_to(layouts), WalkOrder::Memory, buffer_length); walk.next();) {
+  OperandRuns<Number> runs{};
+  while (walk.next()) {
     for (size_t i = 0; i < operands.size(); ++i) {
-      load_run(operands[i].storage().data(), operands[i].dtype(), walk.run(i + 1), buffers[i].data());
+      load_run(operands[i].storage().data(), operands[i].dtype(), walk.run(i + 1), runs[i].data());
     }
-    for (int64_t i = 0; i < walk.count(); ++i) buffers[0][i] = formula({buffers[0][i], buffers[1][i], buffers[2][i]});
-    store_run(storage, result.dtype(), walk.run(0), buffers[0].data());
+    apply_to_runs(formula, runs, walk.count());
+    store_run(storage, result.dtype(), walk.run(0), runs[0].data());
   }
 }
 
 template <typename Number>
-void apply_in_place(Number (*formula)(Operands<Number>), const Tensor& destination, const Tensor& other) {
+void apply_in_place(const Formula& formula, const Tensor& destination, const Tensor& other) {
   const Layout wide = broadcast_layout(other.layout(), destination.sizes());
+  Walk walk({&destination.layout(), &wide}, WalkOrder::Memory);
+  charge_formula<Number>(formula, destination, walk);
   std::byte* storage = destination.storage().mutable_data();
   const bool aliased = destination.shares_storage_with(other);
   const int64_t register_pair = 64 / item_size(destination.dtype());
-  std::array<Number, buffer_length> own{};
-  std::array<Number, buffer_length> others{};
-  for (Walk walk({&destination.layout(), &wide}, WalkOrder::Memory); walk.next();) {
+  OperandRuns<Number> runs{};
+  while (walk.next()) {
     const Run to = walk.run(0);
     const Run from = walk.run(1);
     // PyTorch reads two vector registers ahead where it can, with a broadcast operand read once, and then goes singly.
@@ -81,24 +113,23 @@ void apply_in_place(Number (*formula)(Operands<Number>), const Tensor& destinati
       const int64_t aliased_count = done < vectorised ? register_pair : 1;
       count = aliased ? aliased_count : std::min(buffer_length, to.count - done);
       const Run piece{to.address + done * to.step, to.step, count};
-      load_run(storage, destination.dtype(), piece, own.data());
+      load_run(storage, destination.dtype(), piece, runs[0].data());
       if (from.step != 0 || done == 0 || done >= vectorised) {
         load_run(other.storage().data(), other.dtype(), {from.address + done * from.step, from.step, count},
-                 others.data());
+                 runs[1].data());
       }
-      for (int64_t i = 0; i < count; ++i) own[i] = formula({own[i], others[i], 0});
-      store_run(storage, destination.dtype(), piece, own.data());
+      apply_to_runs(formula, runs, count);
+      store_run(storage, destination.dtype(), piece, runs[0].data());
     }
   }
 }
 
 Tensor map_into(Tensor result, const Formula& formula, const Tensors& operands) {
-  charge_elements(result.numel());
   if (std::any_of(operands.begin(), operands.end(),
                   [](const Tensor& operand) { return is_floating(operand.dtype()); })) {
-    apply_formula(formula.real, result, operands);
+    apply_formula<double>(formula, result, operands);
   } else {
-    apply_formula(formula.whole, result, operands);
+    apply_formula<int64_t>(formula, result, operands);
   }
   return result;
 }
@@ -127,15 +158,14 @@ Layout pointwise_layout(const std::vector<const Layout*>& operands) {
 Tensor map_elements(const Formula& formula, const Tensors& operands, DType result_dtype) {
   std::vector<const Layout*> layouts;
   for (const Tensor& operand : operands) layouts.push_back(&operand.layout());
-  return map_into(empty_with_layout(pointwise_layout(layouts), result_dtype), formula, operands);
+  return map_into(unfilled_with_layout(pointwise_layout(layouts), result_dtype), formula, operands);
 }
 
 void map_in_place(const Formula& formula, const Tensor& destination, const Tensor& other) {
-  charge_elements(destination.numel());
   if (is_floating(destination.dtype())) {
-    apply_in_place(formula.real, destination, other);
+    apply_in_place<double>(formula, destination, other);
   } else {
-    apply_in_place(formula.whole, destination, other);
+    apply_in_place<int64_t>(formula, destination, other);
   }
 }
 
@@ -144,7 +174,7 @@ Tensor map_with_constants(const Formula& formula, const Tensor& input, const std
   Tensors operands = {input};
   for (const Scalar& constant : constants)
     operands.push_back(scalar_tensor(constant, is_floating(dtype) ? arithmetic_dtype(dtype) : dtype));
-  return map_into(empty_with_layout(pointwise_layout({&input.layout()}), dtype), formula, operands);
+  return map_into(unfilled_with_layout(pointwise_layout({&input.layout()}), dtype), formula, operands);
 }
 
 }  // namespace stridescope

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "tensor/prices.hpp"
 #include "tensor/tensor.hpp"
 
 namespace stridescope {
@@ -21,6 +22,9 @@ using Wholes = Operands<int64_t>;
 struct Formula {
   double (*real)(Reals) = nullptr;
   int64_t (*whole)(Wholes) = nullptr;
+  double price_each = price::arithmetic;
+  // Instead of `real`, for two operands: whole runs in vector instructions.
+  void (*real_runs)(double* x, const double* y, ptrdiff_t count) = nullptr;
 };
 
 // The layout of a new result: its axes lie in memory in the order that the operands' do, the first operand first.

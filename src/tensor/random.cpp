@@ -5,73 +5,87 @@
 #include <cmath>
 #include <functional>
 
-#include "tensor/box_muller.hpp"
-#include "tensor/budget.hpp"
 #include "tensor/checks.hpp"
 #include "tensor/copy.hpp"
 #include "tensor/creation.hpp"
 #include "tensor/elements.hpp"
 #include "tensor/integers.hpp"
+#include "tensor/loops/box_muller.hpp"
+#include "tensor/loops/float_runs.hpp"
+#include "tensor/prices.hpp"
+#include "tensor/unfilled.hpp"
 #include "tensor/views.hpp"
 #include "tensor/walk.hpp"
 
 namespace stridescope {
 namespace {
 
-constexpr int64_t work_per_draw = 4;
-constexpr int64_t normal_block_length = 16;
-
 // Draws land in memory order, so a transposed tensor gets the storage that its original would.
 template <typename Number>
-void fill_with_draws(const Tensor& destination, const std::function<Number()>& draw) {
+void fill_with_runs(const Tensor& destination, double price_each, const std::function<void(std::span<Number>)>& draw) {
   check_no_internal_overlap(destination);
-  charge_elements(saturating_multiply(destination.numel(), work_per_draw));
+  charge_time(destination.numel(), price_each);
   std::byte* storage = destination.storage().mutable_data();
   std::array<Number, buffer_length> buffer{};
   for (Walk walk({&destination.layout()}, WalkOrder::Memory, buffer_length); walk.next();) {
-    std::generate_n(buffer.begin(), walk.count(), std::cref(draw));
+    draw({buffer.data(), static_cast<size_t>(walk.count())});
     store_run(storage, destination.dtype(), walk.run(0), buffer.data());
   }
+}
+
+template <typename Number>
+void fill_with_draws(const Tensor& destination, double price_each, const std::function<Number()>& draw) {
+  fill_with_runs<Number>(destination, price_each, [&](std::span<Number> values) {
+    std::generate(values.begin(), values.end(), std::cref(draw));
+  });
 }
 
 double draw_unit(DType dtype, Generator& generator) {
   return dtype == DType::Float64 ? generator.next_double() : generator.next_float();
 }
 
-// value * scale + shift with one rounding, in the arithmetic of `dtype`.
-double scale_and_shift(DType dtype, double value, double scale, double shift) {
-  if (dtype == DType::Float64) return std::fma(value, scale, shift);
-  return std::fma(static_cast<float>(value), static_cast<float>(scale), static_cast<float>(shift));
-}
+// Standard numbers, times `scale` plus `shift` with one rounding, in the arithmetic of `dtype`.
+struct Distribution {
+  DType dtype;
+  bool is_normal;  // Else uniform.
+  double scale, shift;
 
-void fill_normal_block(const Tensor& destination, int64_t first, double mean, double deviation, Generator& generator) {
-  const DType dtype = destination.dtype();
-  std::array<double, normal_block_length> block{};
-  for (double& value : block) value = draw_unit(dtype, generator);
-  constexpr size_t half = normal_block_length / 2;
-  for (size_t i = 0; i < half; ++i) {
-    const NormalPair pair = dtype == DType::Float64
-                                ? box_muller(block[i], block[i + half])
-                                : box_muller_float32(static_cast<float>(block[i]), static_cast<float>(block[i + half]));
-    block[i] = scale_and_shift(dtype, pair.cosine, deviation, mean);
-    block[i + half] = scale_and_shift(dtype, pair.sine, deviation, mean);
+  double price() const {
+    if (dtype == DType::Float64) return is_normal ? price::normal_double : 2 * price::single_draw;
+    const double beyond_standard = scale == 1 && dtype == DType::Float32 ? 0 : price::plain_element;
+    return (is_normal ? price::normal_float : price::uniform_float) + beyond_standard;
   }
-  store_run(destination.storage().mutable_data(), dtype,
-            {.address = destination.offset() + first, .count = normal_block_length}, block.data());
-}
 
-void fill_normal_blocks(const Tensor& destination, double mean, double deviation, Generator& generator) {
+  // At most a buffer's worth. Normal numbers come in whole blocks.
+  void draw(std::span<double> values, Generator& generator) const {
+    if (dtype == DType::Float64) {
+      for (double& value : values) value = generator.next_double();
+      if (is_normal) box_muller(values);
+      for (double& value : values) value = scale == 1 ? value + shift : std::fma(value, scale, shift);
+      return;
+    }
+    std::array<float, buffer_length> buffer;  // NOLINT(*-member-init): filled before it is read.
+    const std::span<float> floats(buffer.data(), values.size());
+    generator.next_floats(floats);
+    if (is_normal) box_muller(floats);
+    scale_and_shift_floats(floats, static_cast<float>(scale), static_cast<float>(shift));
+    load_floats(floats.data(), 1, values);
+  }
+};
+
+void fill_normal_blocks(const Tensor& destination, const Distribution& normal, Generator& generator) {
+  constexpr auto block = static_cast<int64_t>(normal_block_length);
   const int64_t count = destination.numel();
-  charge_elements(count * 2 * work_per_draw);
-  for (int64_t first = 0; first + normal_block_length <= count; first += normal_block_length) {
-    fill_normal_block(destination, first, mean, deviation, generator);
-  }
-  const int64_t left_over = count % normal_block_length;
+  const auto fill_part = [&](int64_t first, int64_t length) {
+    fill_with_runs<double>(destination.with_layout({{length}, {1}, destination.offset() + first}), normal.price(),
+                           [&](std::span<double> values) { normal.draw(values, generator); });
+  };
+  const int64_t left_over = count % block;
+  fill_part(0, count - left_over);
   if (left_over == 0) return;
   // PyTorch draws for the left-over elements, except in 16-bit floats, then redoes the last whole block's worth.
-  for (int64_t i = 0; i < left_over && item_size(destination.dtype()) > 2; ++i)
-    draw_unit(destination.dtype(), generator);
-  fill_normal_block(destination, count - normal_block_length, mean, deviation, generator);
+  for (int64_t i = 0; i < left_over && item_size(normal.dtype) > 2; ++i) draw_unit(normal.dtype, generator);
+  fill_part(count - block, block);
 }
 
 void check_bound_fits(double bound, std::string_view name, DType dtype) {
@@ -90,9 +104,14 @@ void uniform_(const Tensor& destination, double from, double to, Generator& gene
   check_bound_fits(to, "to", dtype);
   if (from > to) fail("uniform_ expects to return a [from, to) range, but found from={:g} > to={:g}", from, to);
   const double span = round_to(arithmetic_dtype(dtype), to) - round_to(arithmetic_dtype(dtype), from);
-  fill_with_draws<double>(destination, [&] {
-    const double value = round_to(dtype, scale_and_shift(dtype, draw_unit(dtype, generator), span, from));
-    return value == round_to(dtype, to) ? from : value;
+  const Distribution uniform{.dtype = dtype, .is_normal = false, .scale = span, .shift = from};
+  const double excluded = round_to(dtype, to);
+  fill_with_runs<double>(destination, uniform.price(), [&](std::span<double> values) {
+    uniform.draw(values, generator);
+    if (item_size(dtype) == 2) {
+      for (double& value : values) value = round_to(dtype, value);
+    }
+    std::replace(values.begin(), values.end(), excluded, from);
   });
 }
 
@@ -100,10 +119,12 @@ void normal_(const Tensor& destination, double mean, double deviation, Generator
   if (!(deviation >= 0)) fail("normal expects std >= 0.0, but found std {:g}", deviation);
   if (destination.numel() == 0) return;
   require_floating("normal_kernel_cpu", destination.dtype());
-  if (destination.numel() >= normal_block_length && destination.is_contiguous()) {
-    return fill_normal_blocks(destination, mean, deviation, generator);
+  if (destination.numel() >= int64_t{normal_block_length} && destination.is_contiguous()) {
+    return fill_normal_blocks(
+        destination, {.dtype = destination.dtype(), .is_normal = true, .scale = deviation, .shift = mean}, generator);
   }
-  fill_with_draws<double>(destination, [&] { return std::fma(generator.next_normal(), deviation, mean); });
+  fill_with_draws<double>(destination, price::normal_double,
+                          [&] { return std::fma(generator.next_normal(), deviation, mean); });
 }
 
 void random_(const Tensor& destination, int64_t from, std::optional<int64_t> to, Generator& generator) {
@@ -121,7 +142,7 @@ void random_(const Tensor& destination, int64_t from, std::optional<int64_t> to,
   const uint64_t range = static_cast<uint64_t>(last) - static_cast<uint64_t>(from) + 1;  // 0 stands for 2^64.
   // The plain `random_()` draws by the width of the dtype, and the other forms by the range.
   const bool wide = !to && from == 0 ? item_size(dtype) == 8 : range - 1 >= (uint64_t{1} << 28U) - 1;
-  fill_with_draws<int64_t>(destination, [&] {
+  fill_with_draws<int64_t>(destination, price::single_draw, [&] {
     const uint64_t bits = wide ? generator.next64() : generator.next32();
     return range == 0 ? static_cast<int64_t>(bits) : wrapping_add(from, static_cast<int64_t>(bits % range));
   });
@@ -135,13 +156,15 @@ void exponential_(const Tensor& destination, double rate, Generator& generator) 
         "specified {}",
         scalar_type_name(destination.dtype()));
   }
-  fill_with_draws<double>(destination, [&] { return -1 / rate * std::log1p(-generator.next_double()); });
+  fill_with_draws<double>(destination, price::single_draw + price::library_function,
+                          [&] { return -1 / rate * std::log1p(-generator.next_double()); });
 }
 
 void bernoulli_(const Tensor& destination, double probability, Generator& generator) {
   if (!(probability >= 0 && probability <= 1))
     fail("bernoulli_ expects p to be in [0, 1], but got p={:g}", probability);
-  fill_with_draws<double>(destination, [&] { return generator.next_double() < probability ? 1.0 : 0.0; });
+  fill_with_draws<double>(destination, price::single_draw,
+                          [&] { return generator.next_double() < probability ? 1.0 : 0.0; });
 }
 
 void bernoulli_(const Tensor& destination, const Tensor& probabilities, Generator& generator) {
@@ -163,19 +186,19 @@ void bernoulli_(const Tensor& destination, const Tensor& probabilities, Generato
 }
 
 Tensor rand(const Sizes& sizes, DType dtype, Generator& generator) {
-  Tensor result = empty(sizes, dtype);
+  Tensor result = unfilled(sizes, dtype);
   uniform_(result, 0, 1, generator);
   return result;
 }
 
 Tensor randn(const Sizes& sizes, DType dtype, Generator& generator) {
-  Tensor result = empty(sizes, dtype);
+  Tensor result = unfilled(sizes, dtype);
   normal_(result, 0, 1, generator);
   return result;
 }
 
 Tensor randint(int64_t low, int64_t high, const Sizes& sizes, DType dtype, Generator& generator) {
-  Tensor result = empty(sizes, dtype);
+  Tensor result = unfilled(sizes, dtype);
   random_(result, low, high, generator);
   return result;
 }

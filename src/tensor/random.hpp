@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 
 #include "tensor/tensor.hpp"
 
@@ -21,6 +22,7 @@ class Generator {
   uint64_t next64();
   // In [0, 1).
   float next_float();
+  void next_floats(std::span<float> values);
   double next_double();
   // With mean 0 and deviation 1.
   double next_normal();
@@ -28,7 +30,9 @@ class Generator {
  private:
   void twist();
 
-  std::array<uint32_t, 624> state_{};
+  static constexpr size_t word_count = 624;
+  // The first four words are repeated at the end, so that a vector can read across the wrap.
+  std::array<uint32_t, word_count + 4> state_{};
   size_t next_ = 0;
   uint64_t seed_ = 0;
   std::optional<double> spare_normal_;

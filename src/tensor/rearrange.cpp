@@ -10,6 +10,7 @@
 #include "tensor/elementwise.hpp"
 #include "tensor/integers.hpp"
 #include "tensor/moves.hpp"
+#include "tensor/unfilled.hpp"
 #include "tensor/views.hpp"
 
 namespace stridescope {
@@ -77,7 +78,7 @@ Tensor cat(const Tensors& inputs, int64_t dim) {
     check_cat_sizes(*first, inputs[number], axis, number);
     total = saturating_add(total, inputs[number].sizes()[axis]);
   }
-  Tensor result = empty(with_entry(first->sizes(), axis, total), dtype, shared_format(inputs));
+  Tensor result = unfilled(with_entry(first->sizes(), axis, total), dtype, shared_format(inputs));
   int64_t start = 0;
   for (const Tensor& input : inputs) {
     if (is_skipped_by_cat(input)) continue;

@@ -4,19 +4,11 @@
 #include <array>
 #include <cstring>
 
+#include "tensor/integers.hpp"
+#include "tensor/prices.hpp"
+
 namespace stridescope {
 namespace {
-
-// A tile of both storages fits the first-level cache.
-constexpr int64_t tile_side = 32;
-
-template <int64_t width>
-void copy_words(std::byte* destination, Run to, const std::byte* source, Run from) {
-  for (int64_t i = 0; i < to.count; ++i) {
-    std::memmove(destination + (to.address + i * to.step) * width, source + (from.address + i * from.step) * width,
-                 width);
-  }
-}
 
 template <typename Number>
 void copy_converting(std::byte* destination, DType to_dtype, Run to, const std::byte* source, DType from_dtype,
@@ -29,6 +21,26 @@ void copy_converting(std::byte* destination, DType to_dtype, Run to, const std::
   }
 }
 
+bool is_contiguous_loop(const Loop& loop) { return loop.steps[0] == 1 && loop.steps[1] == 1; }
+
+// A loop of one turn when there are no more.
+Loop take_loop(std::vector<Loop>& loops, std::vector<Loop>::iterator place) {
+  if (place == loops.end()) return {};
+  const Loop loop = *place;
+  loops.erase(place);
+  return loop;
+}
+
+CellAxis in_bytes(const Loop& loop, int64_t width) {
+  return {static_cast<ptrdiff_t>(loop.size), static_cast<ptrdiff_t>(loop.steps[0] * width),
+          static_cast<ptrdiff_t>(loop.steps[1] * width)};
+}
+
+Places in_bytes(Places places, int64_t width) {
+  // A step along an axis of size 1 is never taken, and may be any number.
+  return {places.first * width, wrapping_multiply(places.step, width), places.numbers};
+}
+
 }  // namespace
 
 StridedCopy::StridedCopy(const Tensor& destination, const Tensor& source)
@@ -37,57 +49,72 @@ StridedCopy::StridedCopy(const Tensor& destination, const Tensor& source)
       destination_dtype_(destination.dtype()),
       source_dtype_(source.dtype()),
       width_(item_size(destination.dtype())),
-      loops_(merged_loops({&destination.layout(), &source.layout()}, WalkOrder::Memory)) {
-  // Within one storage the order of work can show, and must stay PyTorch's.
-  if (destination_ == source_ || loops_[0].steps[1] == 0 || loops_[0].steps[1] == 1) return;
+      numel_(destination.numel()),
+      is_plain_(destination_ != source_ && destination_dtype_ == source_dtype_),
+      outer_loops_(merged_loops({&destination.layout(), &source.layout()}, WalkOrder::Memory)) {
+  std::vector<Loop>& loops = outer_loops_;
+  const int64_t cell = is_plain_ && is_contiguous_loop(loops[0]) ? take_loop(loops, loops.begin()).size : 1;
+  // Writing is sequential along the columns. The rows are the loop along which reading is, if there is one.
+  columns_ = take_loop(loops, loops.begin());
   const auto sequential =
-      std::find_if(loops_.begin(), loops_.end(), [](const Loop& loop) { return loop.steps[1] == 1; });
-  if (sequential == loops_.end()) return;
-  std::rotate(loops_.begin() + 1, sequential, sequential + 1);
-  tiled_ = true;
+      std::find_if(loops.begin(), loops.end(), [&](const Loop& loop) { return loop.steps[1] == cell; });
+  const bool transposes = destination_ != source_ && columns_.steps[1] != 0 && sequential != loops.end();
+  rows_ = take_loop(loops, transposes ? sequential : loops.begin());
+  if (!is_plain_) return;
+  plane_ = {static_cast<ptrdiff_t>(cell * width_), in_bytes(columns_, width_), in_bytes(rows_, width_)};
+  tiling_ = tiling_for(plane_);
+}
+
+void StridedCopy::charge(int64_t block_count) const {
+  const int64_t elements = saturating_multiply(numel_, block_count);
+  if (!is_plain_) return charge_time(elements, price::converted_element);
+  const bool is_in_bulk = plane_.cell_bytes >= 64 || (columns_.size >= 16 && columns_.steps[0] == 1 &&
+                                                      (columns_.steps[1] == 0 || rows_.steps[1] == 1));
+  charge_time(elements, is_in_bulk ? price::copied_byte * static_cast<double>(width_) : price::copied_element);
+}
+
+void StridedCopy::run_each(Places to, Places from, int64_t count) const {
+  if (numel_ == 0 || count == 0) return;
+  if (is_plain_ && columns_.size == 1)
+    return copy_cells(destination_, in_bytes(to, width_), source_, in_bytes(from, width_), count, plane_.cell_bytes);
+  for (int64_t block = 0; block < count; ++block) run(to.at(block), from.at(block));
 }
 
 void StridedCopy::run_loop(size_t level, int64_t to, int64_t from) const {
-  const Loop& loop = loops_[level];
-  if (level == 0) return copy_line({to, loop.steps[0], loop.size}, {from, loop.steps[1], loop.size});
-  if (level == 1 && tiled_) return copy_tiles(to, from);
+  if (level == 0)
+    return is_plain_ ? copy_plane(destination_ + to * width_, source_ + from * width_) : copy_rows_in_order(to, from);
+  const Loop& loop = outer_loops_[level - 1];
   for (int64_t i = 0; i < loop.size; ++i) run_loop(level - 1, to + i * loop.steps[0], from + i * loop.steps[1]);
 }
 
-void StridedCopy::copy_tiles(int64_t to, int64_t from) const {
-  const Loop& inner = loops_[0];
-  const Loop& outer = loops_[1];
-  for (int64_t first_row = 0; first_row < outer.size; first_row += tile_side) {
-    const int64_t last_row = std::min(first_row + tile_side, outer.size);
-    for (int64_t column = 0; column < inner.size; column += tile_side) {
-      const int64_t count = std::min(tile_side, inner.size - column);
-      for (int64_t row = first_row; row < last_row; ++row) {
-        copy_line({to + row * outer.steps[0] + column * inner.steps[0], inner.steps[0], count},
-                  {from + row * outer.steps[1] + column * inner.steps[1], inner.steps[1], count});
-      }
+void StridedCopy::copy_plane(std::byte* to, const std::byte* from) const {
+  const CellAxis& columns = plane_.columns;
+  const CellAxis& rows = plane_.rows;
+  Tile tile = plane_;
+  for (ptrdiff_t row = 0; row < rows.count; row += tile.rows.count) {
+    tile.rows.count = std::min(tiling_.rows, rows.count - row);
+    for (ptrdiff_t column = 0; column < columns.count; column += tile.columns.count) {
+      tile.columns.count = std::min(tiling_.columns, columns.count - column);
+      tiling_.copy(to + (row * rows.to_step + column * columns.to_step),
+                   from + (row * rows.from_step + column * columns.from_step), tile);
     }
   }
 }
 
-void StridedCopy::copy_line(Run to, Run from) const {
-  if (destination_dtype_ != source_dtype_) {
-    const auto convert = is_floating(source_dtype_) ? copy_converting<double> : copy_converting<int64_t>;
-    return convert(destination_, destination_dtype_, to, source_, source_dtype_, from);
-  }
-  if (to.step == 1 && from.step == 1) {
-    std::memmove(destination_ + to.address * width_, source_ + from.address * width_,
-                 static_cast<size_t>(to.count * width_));
-    return;
-  }
-  switch (width_) {
-    case 1:
-      return copy_words<1>(destination_, to, source_, from);
-    case 2:
-      return copy_words<2>(destination_, to, source_, from);
-    case 4:
-      return copy_words<4>(destination_, to, source_, from);
-    default:
-      return copy_words<8>(destination_, to, source_, from);
+void StridedCopy::copy_rows_in_order(int64_t to, int64_t from) const {
+  for (int64_t row = 0; row < rows_.size; ++row) {
+    const Run written{to + row * rows_.steps[0], columns_.steps[0], columns_.size};
+    const Run read{from + row * rows_.steps[1], columns_.steps[1], columns_.size};
+    if (destination_dtype_ != source_dtype_) {
+      const auto convert = is_floating(source_dtype_) ? copy_converting<double> : copy_converting<int64_t>;
+      convert(destination_, destination_dtype_, written, source_, source_dtype_, read);
+    } else if (is_contiguous_loop(columns_)) {
+      std::memmove(destination_ + written.address * width_, source_ + read.address * width_,
+                   static_cast<size_t>(columns_.size * width_));
+    } else {
+      copy_tile_in_order(destination_ + written.address * width_, source_ + read.address * width_,
+                         {.cell_bytes = static_cast<ptrdiff_t>(width_), .columns = in_bytes(columns_, width_)});
+    }
   }
 }
 

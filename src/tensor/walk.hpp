@@ -37,6 +37,7 @@ class Walk {
   Walk(std::vector<Loop> loops, const Addresses& starts, int64_t longest_run = 0);
 
   bool next();
+  int64_t innermost_size() const { return loops_[0].size; }
   int64_t count() const { return count_; }
   Run run(size_t layout) const { return {addresses_[layout], loops_[0].steps[layout], count_}; }
 

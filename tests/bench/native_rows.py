@@ -37,12 +37,12 @@ def cost_of(source: str) -> Cost:
 
 def wall_seconds(folder: str, *command: Union[str, Path]) -> float:
     start = time.perf_counter()
-    subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
+    subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
     return time.perf_counter() - start
 
 
 def start_rows() -> Iterator[Row]:
-    lessons = [path for path in sorted(ROOT.glob("assets/lessons/*.py")) if "import tensorflow" not in path.read_text()]
+    lessons = [path for path in sorted(ROOT.glob("assets/lessons/*.py")) if "tensorflow" not in path.read_text()]
     with tempfile.TemporaryDirectory() as folder:
 
         def ours(lesson: Path) -> float:

@@ -1,0 +1,237 @@
+#include "tensor/loops/copy_loops.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "tensor/loops/vectors.hpp"
+
+namespace stridescope {
+namespace {
+
+constexpr ptrdiff_t line_bytes = 64;  // Of the cache.
+
+template <typename Vector>
+constexpr ptrdiff_t lane_bytes = sizeof(Vector{}[0]);
+template <typename Vector>
+constexpr ptrdiff_t lane_count = vector_bytes / lane_bytes<Vector>;
+
+// For a short run, a call of memcpy costs more than the copy, above all in WebAssembly, where it leaves the program.
+// For a very long one memcpy bypasses the cache, which is several times slower on pages that the system has just
+// zeroed.
+void copy_bytes(std::byte* to, const std::byte* from, ptrdiff_t count) {
+  constexpr ptrdiff_t shortest_call = 4096;
+  constexpr ptrdiff_t longest_call = 1 << 20;
+  ptrdiff_t done = 0;
+  while (count - done >= shortest_call) {
+    const ptrdiff_t piece = std::min(count - done, longest_call);
+    std::memcpy(to + done, from + done, static_cast<size_t>(piece));
+    done += piece;
+  }
+  const auto copy_vector = [&](ptrdiff_t start) { store_at(to + start, load_as<UInt8x16>(from + start)); };
+  for (; done + line_bytes <= count; done += line_bytes) {
+#pragma GCC unroll 4
+    for (ptrdiff_t start = 0; start < line_bytes; start += vector_bytes) copy_vector(done + start);
+  }
+  for (; done + vector_bytes <= count; done += vector_bytes) copy_vector(done);
+  for (; done + 4 <= count; done += 4) store_at(to + done, load_as<uint32_t>(from + done));
+  for (; done < count; ++done) to[done] = from[done];
+}
+
+// A `width` of 0 stands for any number of bytes.
+template <ptrdiff_t width>
+void copy_cell(std::byte* to, const std::byte* from, ptrdiff_t cell_bytes) {
+  if constexpr (width == 0) {
+    copy_bytes(to, from, cell_bytes);
+  } else {
+    std::memmove(to, from, width);
+  }
+}
+
+template <ptrdiff_t width>
+void copy_singly(std::byte* to, const std::byte* from, const Tile& tile) {
+  const auto [cell_bytes, columns, rows] = tile;
+  for (ptrdiff_t row = 0; row < rows.count; ++row) {
+    for (ptrdiff_t column = 0; column < columns.count; ++column) {
+      copy_cell<width>(to + (row * rows.to_step + column * columns.to_step),
+                       from + (row * rows.from_step + column * columns.from_step), cell_bytes);
+    }
+  }
+}
+
+// The pack and pad of a batch with one feature spend their time here, so their two forms have loops of their own.
+template <ptrdiff_t width>
+void copy_listed(std::byte* destination, Places to, const std::byte* source, Places from, int64_t count,
+                 ptrdiff_t cell_bytes) {
+  const auto copy_all = [&](const auto& written_at, const auto& read_at) {
+#pragma GCC unroll 2
+    for (ptrdiff_t item = 0; item < static_cast<ptrdiff_t>(count); ++item)
+      copy_cell<width>(destination + written_at(item), source + read_at(item), cell_bytes);
+  };
+  const auto counted = [](Places places) { return [=](ptrdiff_t i) { return places.first + places.step * i; }; };
+  const auto listed = [](Places places) {
+    return [=](ptrdiff_t i) { return places.first + places.step * places.numbers[i]; };
+  };
+  if (to.numbers == nullptr) return copy_all(counted(to), listed(from));
+  if (from.numbers == nullptr) return copy_all(listed(to), counted(from));
+  copy_all(listed(to), listed(from));
+}
+
+// Each row is one value over and over.
+template <typename Vector>
+void fill_rows(std::byte* to, const std::byte* from, const Tile& tile) {
+  constexpr ptrdiff_t width = lane_bytes<Vector>;
+  const ptrdiff_t row_bytes = tile.columns.count * width;
+  for (ptrdiff_t row = 0; row < tile.rows.count; ++row) {
+    const auto value = load_as<std::decay_t<decltype(Vector{}[0])>>(from + row * tile.rows.from_step);
+    const Vector values = Vector{} + value;
+    std::byte* start = to + row * tile.rows.to_step;
+    ptrdiff_t done = 0;
+    for (; done + vector_bytes <= row_bytes; done += vector_bytes) store_at(start + done, values);
+    for (; done < row_bytes; done += width) store_at(start + done, value);
+  }
+}
+
+// a[first], b[first], a[first + 1], b[first + 1], ...
+template <size_t first, typename Vector, size_t... lanes>
+Vector interleaved_from(Vector a, Vector b, std::index_sequence<lanes...> /*unused*/) {
+  return __builtin_shufflevector(a, b, (first + lanes / 2 + lanes % 2 * sizeof...(lanes))...);
+}
+
+// Transposes n vectors of n lanes in registers. A perfect shuffle of the square's two halves rotates the bits of each
+// lane's number by one, so log2(n) of them swap the bits of its row with those of its column.
+template <typename Vector>
+void transpose_square(std::byte* to, ptrdiff_t to_step, const std::byte* from, ptrdiff_t from_step) {
+  constexpr ptrdiff_t side = lane_count<Vector>;
+  constexpr std::make_index_sequence<side> lanes;
+  std::array<Vector, side> square;  // NOLINT(*-member-init): filled before it is read.
+#pragma GCC unroll 16
+  for (ptrdiff_t i = 0; i < side; ++i) square[i] = load_as<Vector>(from + i * from_step);
+#pragma GCC unroll 4
+  for (ptrdiff_t rotated = 1; rotated < side; rotated *= 2) {
+    const std::array<Vector, side> before = square;
+#pragma GCC unroll 8
+    for (ptrdiff_t i = 0; i < side / 2; ++i) {
+      square[2 * i] = interleaved_from<0>(before[i], before[i + side / 2], lanes);
+      square[2 * i + 1] = interleaved_from<side / 2>(before[i], before[i + side / 2], lanes);
+    }
+  }
+#pragma GCC unroll 16
+  for (ptrdiff_t i = 0; i < side; ++i) store_at(to + i * to_step, square[i]);
+}
+
+// The cells of a row are written side by side, and those of a column are read side by side.
+template <typename Vector>
+void transpose_tile(std::byte* to, const std::byte* from, const Tile& tile) {
+  constexpr ptrdiff_t width = lane_bytes<Vector>;
+  constexpr ptrdiff_t side = lane_count<Vector>;
+  const ptrdiff_t to_step = tile.rows.to_step;
+  const ptrdiff_t from_step = tile.columns.from_step;
+  const ptrdiff_t rows = tile.rows.count / side * side;
+  const ptrdiff_t columns = tile.columns.count / side * side;
+  for (ptrdiff_t column = 0; column < columns; column += side) {
+    const std::byte* read = from + column * from_step;
+    const std::byte* read_next = column + side < columns ? read + side * from_step : read;
+    for (ptrdiff_t row = 0; row < rows; row += side) {
+      // The processor cannot guess the jump to the next columns, so each turn asks for a line of one of them.
+      __builtin_prefetch(read_next + (row / side % side * from_step + row * width));
+      transpose_square<Vector>(to + (row * to_step + column * width), to_step, read + row * width, from_step);
+    }
+  }
+  if (columns < tile.columns.count) {
+    copy_singly<width>(to + columns * width, from + columns * from_step,
+                       {width, {rows, to_step, width}, {tile.columns.count - columns, width, from_step}});
+  }
+  if (rows < tile.rows.count) {
+    copy_singly<width>(to + rows * to_step, from + rows * width,
+                       {width, tile.columns, {tile.rows.count - rows, to_step, width}});
+  }
+}
+
+constexpr ptrdiff_t buffered_rows = 128;
+constexpr ptrdiff_t buffered_row_bytes = 256;
+
+// Rows that lie a multiple of 1 KiB apart compete for the same few places in the cache, and would be evicted half
+// written. They are assembled in a buffer, and each is written out at once.
+template <typename Vector>
+void transpose_through_buffer(std::byte* to, const std::byte* from, const Tile& tile) {
+  constexpr ptrdiff_t pitch = buffered_row_bytes + line_bytes;
+  constexpr ptrdiff_t rows_ahead = 8;
+  alignas(line_bytes) std::array<std::byte, buffered_rows * pitch> buffer;  // NOLINT(*-member-init)
+  const auto [cell_bytes, columns, rows] = tile;
+  transpose_tile<Vector>(buffer.data(), from, {cell_bytes, columns, {rows.count, pitch, rows.from_step}});
+  const ptrdiff_t row_bytes = columns.count * cell_bytes;
+  for (ptrdiff_t row = 0; row < rows.count; ++row) {
+    const std::byte* later = to + std::min(row + rows_ahead, rows.count - 1) * rows.to_step;
+    for (ptrdiff_t start = 0; start < row_bytes; start += line_bytes) __builtin_prefetch(later + start, 1);
+    copy_bytes(to + row * rows.to_step, buffer.data() + row * pitch, row_bytes);
+  }
+}
+
+// Where reading runs along the other axis than writing, a tile is small enough for both its sides to stay in the cache.
+Tiling scalar_tiling(TileCopy copy, const Tile& plane) {
+  constexpr ptrdiff_t side = 32;
+  const bool crosses = plane.rows.from_step == plane.cell_bytes && plane.columns.from_step != 0;
+  if (!crosses) return {copy, plane.columns.count, plane.rows.count};
+  return {copy, plane.cell_bytes >= line_bytes ? side / 4 : side, side};
+}
+
+template <typename Vector>
+Tiling vector_tiling(const Tile& plane) {
+  constexpr ptrdiff_t width = lane_bytes<Vector>;
+  const auto [cell_bytes, columns, rows] = plane;
+  if (columns.to_step == width && columns.from_step == 0) return {fill_rows<Vector>, columns.count, rows.count};
+  if (columns.to_step != width || rows.from_step != width) return scalar_tiling(copy_singly<width>, plane);
+  if (rows.to_step % 1024 == 0) return {transpose_through_buffer<Vector>, buffered_row_bytes / width, buffered_rows};
+  return {transpose_tile<Vector>, 2 * line_bytes / width, 512};
+}
+
+}  // namespace
+
+Tiling tiling_for(const Tile& plane) {
+  switch (plane.cell_bytes) {
+    case 1:
+      return vector_tiling<UInt8x16>(plane);
+    case 2:
+      return vector_tiling<UInt16x8>(plane);
+    case 4:
+      return vector_tiling<UInt32x4>(plane);
+    case 8:
+      return vector_tiling<UInt64x2>(plane);
+    default:
+      return scalar_tiling(copy_singly<0>, plane);
+  }
+}
+
+void copy_tile_in_order(std::byte* to, const std::byte* from, const Tile& tile) {
+  switch (tile.cell_bytes) {
+    case 1:
+      return copy_singly<1>(to, from, tile);
+    case 2:
+      return copy_singly<2>(to, from, tile);
+    case 4:
+      return copy_singly<4>(to, from, tile);
+    default:
+      return copy_singly<8>(to, from, tile);
+  }
+}
+
+void copy_cells(std::byte* destination, Places to, const std::byte* source, Places from, int64_t count,
+                ptrdiff_t cell_bytes) {
+  if (to.numbers == nullptr && from.numbers == nullptr) {
+    const Tile row = {
+        cell_bytes,
+        {static_cast<ptrdiff_t>(count), static_cast<ptrdiff_t>(to.step), static_cast<ptrdiff_t>(from.step)}};
+    return tiling_for(row).copy(destination + to.first, source + from.first, row);
+  }
+  switch (cell_bytes) {
+    case 4:
+      return copy_listed<4>(destination, to, source, from, count, cell_bytes);
+    case 8:
+      return copy_listed<8>(destination, to, source, from, count, cell_bytes);
+    default:
+      return copy_listed<0>(destination, to, source, from, count, cell_bytes);
+  }
+}
+
+}  // namespace stridescope
