@@ -117,7 +117,12 @@ std::string percent_decoded(std::string_view value) {
 }
 
 // The first value of each name.
-std::map<std::string, std::string> link_fields(std::string_view fragment) {
+std::map<std::string, std::string> link_fields(std::string_view address) {
+  const size_t mark = address.find('#');
+  std::string_view fragment = mark == std::string_view::npos ? "" : address.substr(mark + 1);
+  // Chat programs take the end of the sentence for part of the link.
+  fragment = fragment.substr(0, fragment.find_last_not_of(".,;:!?)]>\"' \r\n") + 1);
+
   std::map<std::string, std::string> fields;
   while (!fragment.empty()) {
     const std::string_view field = fragment.substr(0, fragment.find('&'));
@@ -163,14 +168,14 @@ std::string link_text(const Link& link) {
   return fields.replace(0, 1, "#");
 }
 
-Link read_link(std::string_view address) {
-  const size_t mark = address.find('#');
-  std::string_view fragment = mark == std::string_view::npos ? "" : address.substr(mark + 1);
-  // Chat programs take the end of the sentence for part of the link.
-  fragment = fragment.substr(0, fragment.find_last_not_of(".,;:!?)]>\"' \r\n") + 1);
+Link read_link_settings(std::string_view address) {
+  std::map<std::string, std::string> fields = link_fields(address);
+  return {.language = fields["lang"], .theme = fields["theme"], .is_embedded = fields["embed"] == "1"};
+}
 
-  std::map<std::string, std::string> fields = link_fields(fragment);
-  Link link;
+Link read_link(std::string_view address) {
+  std::map<std::string, std::string> fields = link_fields(address);
+  Link link = read_link_settings(address);
   if (const auto code = fields.find("code"); code != fields.end()) {
     if (fields["v"].empty()) refuse_damaged_link();
     if (fields["v"] != "1") throw LinkError(text::say("This link is for another version of Stridescope."));
@@ -184,9 +189,6 @@ Link read_link(std::string_view address) {
   }
   link.step = whole_number(fields["step"]);
   if (link.step) link.at = fraction_in(fields["at"]);
-  link.language = fields["lang"];
-  link.theme = fields["theme"];
-  link.is_embedded = fields["embed"] == "1";
   return link;
 }
 

@@ -32,6 +32,9 @@ std::string link_text(const Link& link);
 // Takes a whole address, or only its part from the # on. Fields that it does not know are ignored. Throws LinkError.
 Link read_link(std::string_view address);
 
+// Only the language, the theme and whether it is embedded, which hold even if the rest is damaged.
+Link read_link_settings(std::string_view address);
+
 // Without padding.
 std::string to_base64url(std::string_view bytes);
 

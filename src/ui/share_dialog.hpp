@@ -1,6 +1,6 @@
 #pragma once
 
-#include "player/player.hpp"
+#include "player/sharing.hpp"
 #include "ui/dialog.hpp"
 #include "ui/host.hpp"
 
@@ -9,11 +9,24 @@ namespace stridescope::ui {
 // Links to what is on the screen.
 class ShareDialog {
  public:
-  void open() { dialog_.open(); }
+  void open();
   void draw(Widgets& widgets, player::Player& player, Host& host);
 
  private:
+  void write_text(const player::Player& player, const Host& host);
+  float content_height(float width) const;
+  void draw_content(Widgets& widgets, Box rest, Host& host);
+  void draw_preview(Widgets& widgets, const Box& box) const;
+
   Dialog dialog_{"share dialog"};
+  player::ShareForm form_ = player::ShareForm::Address;
+  bool opens_paused_ = true;
+
+  // Written again only when a choice changes, since a long program takes time to compress.
+  bool is_written_ = false;
+  bool has_page_ = false;
+  bool was_copied_ = false;
+  std::string text_, warning_;
 };
 
 }  // namespace stridescope::ui

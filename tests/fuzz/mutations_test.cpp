@@ -15,7 +15,7 @@ struct Target {
 };
 
 constexpr std::array<Target, 5> targets = {
-    {{"paste", 200}, {"python", 150}, {"einops", 60}, {"link", 1000}, {"scene", 60}}};
+    {{"paste", 200}, {"python", 150}, {"einops", 30}, {"link", 1000}, {"scene", 60}}};
 
 std::string mutated(const std::vector<std::string>& seeds, std::mt19937& random) {
   const auto below = [&](size_t count) { return random() % count; };

@@ -7,6 +7,7 @@
 #include "bindings/run.hpp"
 #include "fuzz/exercises.hpp"
 #include "player/advised_run.hpp"
+#include "player/lines.hpp"
 #include "player/link.hpp"
 #include "scene/scene.hpp"
 
@@ -46,6 +47,24 @@ std::string string_literal(std::string_view bytes) {
   return literal + "'";
 }
 
+// Three bytes choose the call, the rank and the given lengths. The rest is the pattern.
+std::string einops_trial(std::string_view line) {
+  Choices choose(line);
+  const char* call =
+      choose.among({"sorted(rearrange(x, {}{}).flatten().tolist()) == x.flatten().tolist()",
+                    "reduce(x, {}, 'sum'{}).sum() == x.sum()", "repeat(x, {}{}).numel() % x.numel() == 0",
+                    "rearrange([x, x], {}{}).numel() == 2 * x.numel()",
+                    "set(parse_shape(x, {}).values()) <= set(x.shape)", "einsum(x, x, {}).min() >= 0"});
+  const char* tensor = choose.among({"torch.tensor(0)", "torch.arange(6)", "torch.arange(12).view(2, 6)",
+                                     "torch.arange(12).view(2, 6, 1)", "torch.arange(24).view(2, 3, 4, 1)"});
+  const char* lengths = choose.among({"", ", a=2", ", b=3", ", a=2, b=3, c=1", ", c=0", ", a=-1"});
+  // These are the kinds of error that einops itself lets out.
+  return fmt::format(
+      "x = {}\ntry: holds = {}\nexcept (RuntimeError, ValueError, ZeroDivisionError, TypeError): holds = True\n"
+      "assert holds, 'elements were lost or made up'\n",
+      tensor, fmt::format(fmt::runtime(call), string_literal(choose.rest()), lengths));
+}
+
 bool is_finite(scene::Point point) { return std::isfinite(point.x) && std::isfinite(point.y); }
 
 bool is_finite(const scene::Box& box) {
@@ -81,23 +100,15 @@ void check_frame(const scene::DisplayList& frame) {
 
 }  // namespace
 
-// Three bytes choose the call, the rank and the given lengths. The rest is the pattern.
+// Each line is one call, since starting a run takes longer than many patterns do.
 void exercise_einops(std::string_view input) {
-  Choices choose(input);
-  const char* call = choose.among({"y = rearrange(x, {}{})\nassert sorted(y.flatten().tolist()) == list(range(n))",
-                                   "y = reduce(x, {}, 'sum'{})\nassert y.sum() == x.sum()",
-                                   "y = repeat(x, {}{})\nassert y.numel() % n == 0", "rearrange([x, x], {}{})",
-                                   "parse_shape(x, {}){}", "einsum(x, x, {}{})"});
-  const char* shape = choose.among({"()", "(6,)", "(2, 6)", "(2, 6, 1)", "(2, 3, 4, 1)"});
-  const char* lengths = choose.among({"", ", a=2", ", b=3", ", a=2, b=3, c=1", ", c=0", ", a=-1"});
-  const std::string source =
-      fmt::format("import torch\nfrom einops import *\nn = torch.Size({0}).numel()\nx = torch.arange(n).view({0})\n{1}",
-                  shape, fmt::format(fmt::runtime(call), string_literal(choose.rest()), lengths));
-  const Trace trace = bindings::run_program(source, {.fuel = exercise_fuel});
+  std::string source = "import torch\nfrom einops import *\n";
+  for (const std::string_view line : player::lines_of(input)) source += einops_trial(line);
+  const Trace trace =
+      bindings::run_program(source, {.records_steps = input.size() % 4 == 0, .fuel = 5 * exercise_fuel});
   if (!trace.stop) return;
   require_no_internal_error(trace.stop->message);
-  require(trace.stop->type != "AssertionError" || !trace.stop->message.empty(), "no element is lost or made up");
-  require(trace.stop->type != "NameError" && trace.stop->type != "AttributeError", trace.stop->message);
+  require(trace.stop->kind != StopKind::Raised && trace.stop->kind != StopKind::Syntax, trace.stop->text());
 }
 
 void exercise_link(std::string_view input) {

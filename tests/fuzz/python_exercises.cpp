@@ -2,6 +2,8 @@
 #include <utility>
 
 #include "fuzz/exercises.hpp"
+#include "python/builtins/builtins.hpp"
+#include "python/model/state.hpp"
 #include "python/paste/cleaner.hpp"
 #include "python/run.hpp"
 #include "python/unicode.hpp"
@@ -28,9 +30,13 @@ python::Outcome checked_run(std::string_view source, int64_t fuel) {
 }  // namespace
 
 void exercise_paste(std::string_view input) {
-  // Setting up a run takes far longer than cleaning, so only some inputs go on to the parser.
+  // Setting up a whole run takes far longer than cleaning, so only some inputs get one.
   if (input.size() % 16 == 0) checked_run(input, 0);
   if (python::find_malformed_utf8(input) != std::string_view::npos) return;
+  const python::Host host;
+  python::Outcome outcome;
+  python::State state(host, outcome);
+  python::create_builtin_types(state);  // The cleaner tries the parser on lines, which makes constants.
   python::CleanupLog log;
   for (const python::CellText& cell : python::clean_paste(python::split_lines(input), log)) {
     const auto& origins = cell.code.origins;

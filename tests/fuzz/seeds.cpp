@@ -31,18 +31,11 @@ Seeds python_seeds() {
 
 Seeds einops_seeds() {
   const auto seed = [](char call, char rank, char lengths, const char* pattern) {
-    return std::string{call, rank, lengths} + pattern;
+    return std::string{call, rank, lengths} + pattern + '\n';
   };
-  return {seed(0, 2, 0, "a b -> b a"),
-          seed(0, 2, 2, "a (b c) -> (c a) b"),
-          seed(0, 4, 0, "a ... 1 -> () (...) a"),
-          seed(1, 4, 0, "a b (c 2) d -> a c"),
-          seed(1, 3, 0, "... b c -> ..."),
-          seed(2, 1, 1, "b -> a (b 3) 1"),
-          seed(3, 2, 0, "l a b -> a (l b)"),
-          seed(4, 4, 0, "a _ ... d"),
-          seed(5, 2, 0, "i j, k j -> i k"),
-          seed(0, 0, 0, " -> 1")};
+  return {seed(0, 2, 0, "a b -> b a") + seed(0, 2, 2, "a (b c) -> (c a) b") + seed(0, 4, 0, "a ... 1 -> () (...) a"),
+          seed(1, 4, 0, "a b (c 2) d -> a c") + seed(1, 3, 0, "... b c -> ...") + seed(2, 1, 1, "b -> a (b 3) 1"),
+          seed(3, 2, 0, "l a b -> a (l b)") + seed(4, 4, 0, "a _ ... d") + seed(5, 2, 0, "i j, k j -> i k")};
 }
 
 Seeds link_seeds() {

@@ -11,6 +11,12 @@ constexpr std::array<std::string_view, 23> builtin_type_names{
     "list",     "tuple",  "dict",     "set",    "frozenset",    "slice",       "range", "builtin_function_or_method",
     "function", "method", "property", "module", "staticmethod", "classmethod", "super"};
 
+Value make_singleton(std::string_view type_name, const char* shown) {
+  return make<Object>(make_type(type_name).def("__repr__", [shown](const Args&) -> Value { return shown; }));
+}
+
+}  // namespace
+
 // The types refer to each other, so all of them exist before any gets its members.
 void create_builtin_types(State& run) {
   static_assert(builtin_type_names.size() == std::tuple_size_v<decltype(run.types)>);
@@ -23,12 +29,6 @@ void create_builtin_types(State& run) {
   for (size_t index = 0; index < run.types.size(); ++index) create(index, {run.types[0]});
   for (Type* type : run.types) type->set_type(builtin_type(Builtin::Type));
 }
-
-Value make_singleton(std::string_view type_name, const char* shown) {
-  return make<Object>(make_type(type_name).def("__repr__", [shown](const Args&) -> Value { return shown; }));
-}
-
-}  // namespace
 
 void install_builtins(State& run) {
   create_builtin_types(run);

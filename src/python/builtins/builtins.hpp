@@ -6,6 +6,7 @@
 namespace stridescope::python {
 
 // Makes the built-in types and the `builtins` module of a run.
+void create_builtin_types(State& run);
 void install_builtins(State& run);
 
 void install_core_types();

@@ -1,0 +1,23 @@
+#include "app/links.hpp"
+
+#include "player/sharing.hpp"
+
+namespace stridescope {
+
+void adopt_link_settings(Application& application, std::string_view address) {
+  const player::Link link = player::read_link_settings(address);
+  ui::Screen& screen = application.screen();
+  if (link.is_embedded != (screen.mode() == ui::Mode::Embedded)) {
+    screen.set_mode(link.is_embedded ? ui::Mode::Embedded : ui::Mode::Normal);
+  }
+  application.settings().set_for_visit({.language = link.language, .theme = link.theme});
+  application.apply_settings();
+  application.wake();
+}
+
+void follow_link(Application& application, std::string_view address) {
+  adopt_link_settings(application, address);
+  player::open_link(application.player(), address);
+}
+
+}  // namespace stridescope

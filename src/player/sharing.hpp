@@ -1,0 +1,22 @@
+#pragma once
+
+#include "player/link.hpp"
+#include "player/player.hpp"
+
+namespace stridescope::player {
+
+// The player's program, paused where it is now, in the current language.
+Link link_to(const Player& player);
+
+// Opens the program of a link, if it has one, and goes to its step. A damaged link becomes the player's alert.
+void open_link(Player& player, std::string_view address);
+
+enum class ShareForm : uint8_t { Address, Html, Notebook };
+
+// What to paste into a message, a web page or a notebook's cell. `page` is the address before the #. Throws LinkError.
+std::string share_text(ShareForm form, std::string_view page, Link link);
+
+// Other people cannot open the page at this address.
+bool is_local_address(std::string_view page);
+
+}  // namespace stridescope::player

@@ -1,0 +1,62 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { inflateRawSync } from "node:zlib";
+
+import { TRANSPOSING, useSite } from "./site.mjs";
+
+const visit = useSite();
+const PROGRAM = `${TRANSPOSING}# </script><b>转置</b> & "more"\n`;
+
+async function copiedFromDialog(site) {
+  await site.click("copy link");
+  await site.rest();
+  return site.page.evaluate(() => navigator.clipboard.readText());
+}
+
+test("a link brings its reader to the same code, moment and language, and keeps the reader's draft", async (t) => {
+  const sender = await visit(t, { hash: "#lang=ru", viewport: { width: 1400, height: 760 } });
+  const sent = await sender.pausedOn(PROGRAM, 2, 0.25);
+  await sender.click("share");
+  const { hash } = new URL(await copiedFromDialog(sender));
+  const code = new URLSearchParams(hash.slice(1)).get("code");
+  assert.equal(inflateRawSync(Buffer.from(code, "base64url")).toString(), PROGRAM);
+
+  const reader = await visit(t);
+  await reader.pasteOverCode("mine = 1");
+  await reader.page.goto("about:blank");
+  await reader.page.goto(sender.page.url().split("#")[0] + hash);
+  const received = await reader.frame((frame) => !frame.wantsFrame && frame.place.op === "t");
+  assert.deepEqual([received.place, received.caption], [sent.place, sent.caption]);
+  assert.match(received.caption, /[а-я]/);
+  await reader.shows(".cm-line", "</script><b>转置</b>");
+  assert.match(await reader.page.evaluate(() => JSON.stringify(localStorage)), /mine = 1/);
+
+  await reader.page.evaluate((cut) => (location.hash = cut), hash.slice(0, 40));
+  await reader.shows("#caption", "This link is damaged or cut off.");
+  assert.equal(await reader.code(), PROGRAM);
+});
+
+test("the HTML for a blog shows the picture alone, and stores nothing", async (t) => {
+  const site = await visit(t, { hash: "#lesson=transpose&step=1" });
+  await site.click("share");
+  await site.click("share as 1");
+  const html = await copiedFromDialog(site);
+  assert.match(html, /^<iframe src="[^"]*#lesson=transpose&amp;step=1&amp;lang=en&amp;embed=1"/);
+
+  const blog = new URL("blog.html", site.page.url()).href;
+  await site.page.route(blog, (route) => route.fulfill({ contentType: "text/html", body: html }));
+  await site.page.goto(blog);
+  const [embedded] = site.page.mainFrame().childFrames();
+  const stored = () => site.page.evaluate(() => JSON.stringify(localStorage));
+  const before = await stored();
+  await embedded.evaluate(() => window.stridescope.ready);
+  const frame = await embedded.evaluate(() => window.lastFrame);
+  assert.deepEqual([frame.editor, frame.place.step, frame.targets.share], [null, 1, undefined]);
+  await embedded.evaluate((source) => window.stridescope.run(source), PROGRAM);
+  assert.equal(await stored(), before);
+
+  const [x, y, width, height] = await embedded.evaluate(() => window.lastFrame.targets["open in stridescope"]);
+  const opening = site.page.context().waitForEvent("page");
+  await embedded.click("body", { position: { x: x + width / 2, y: y + height / 2 }, force: true });
+  assert.match((await opening).url(), /#v=1&code=(?!.*embed)/);
+});
