@@ -9,6 +9,10 @@ if(cli_sources AND NOT EMSCRIPTEN)
   add_executable(stridescope)
   stridescope_sources(stridescope ${cli_sources})
   target_link_libraries(stridescope PRIVATE stridescope_export)
+  if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+    # Binding the shared C++ library would take a sixth of a short run.
+    target_link_options(stridescope PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
   target_compile_definitions(stridescope PRIVATE STRIDESCOPE_VERSION="${PROJECT_VERSION}")
 endif()
 

@@ -26,7 +26,7 @@ let linkedSource: string | null = null;
 async function followLink(): Promise<void> {
   linkedSource = null;
   await session.started;
-  await openLink(session);
+  openLink(session);
   await session.settle();
   if (location.hash !== "") linkedSource = session.editor.source;
 }

@@ -11,17 +11,10 @@ let rest: WebAssembly.Module | undefined;
 
 export const isSplit = hasSiteFile(REST);
 
-export class MissingPart extends Error {}
-
-/** What the first part calls in place of each function of the rest. */
-const placeholder = new Proxy(
-  {},
-  {
-    get: () => () => {
-      throw new MissingPart();
-    },
-  },
-);
+/** The first part traps when it calls a function of the rest. */
+export function isForLackOfRest(fault: unknown): boolean {
+  return isSplit && !rest && fault instanceof WebAssembly.RuntimeError;
+}
 
 /** Tries until it succeeds. */
 export async function fetchRest(onFailure: () => void): Promise<void> {
@@ -42,7 +35,7 @@ export async function addRest(instance: WebAssembly.Instance): Promise<void> {
 
 export async function instantiate(imports: WebAssembly.Imports): Promise<WebAssembly.Instance> {
   first ??= compileSiteFile(FIRST);
-  const instance = await WebAssembly.instantiate(await first, { ...imports, placeholder });
+  const instance = await WebAssembly.instantiate(await first, imports);
   await addRest(instance);
   return instance;
 }

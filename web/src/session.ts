@@ -3,8 +3,9 @@ import { Editor } from "./editor";
 import { elements } from "./elements";
 import type { Frame } from "./frame";
 import { loadLanguage, phrase, say } from "./languages";
+import { adoptLinkSettings } from "./links";
 import { showFrame, showNotice, showTheme } from "./overlay";
-import { addRest, fetchRest, instantiate, isSplit, MissingPart } from "./program";
+import { addRest, fetchRest, instantiate, isForLackOfRest, isSplit } from "./program";
 import { siteFile } from "./site-files";
 import { loadUnsent, saveUnsent } from "./unsent";
 
@@ -25,11 +26,12 @@ function fitCanvas(): void {
 
 async function startCore(): Promise<Core> {
   const core = await Core.load(instantiate).catch((cause: unknown) => {
-    throw cause instanceof MissingPart ? cause : new Error(NOT_LOADED, { cause });
+    throw isForLackOfRest(cause) ? cause : new Error(NOT_LOADED, { cause });
   });
   const theme = core.ask("start");
   if (!theme) throw new Error(NO_WEBGL);
   showTheme(theme);
+  adoptLinkSettings(core);
   return core;
 }
 
@@ -165,7 +167,7 @@ export class Session {
       prepare?.(core);
       this.core = core;
     } catch (error) {
-      if (error instanceof MissingPart) return this.fetchRest().then(() => this.start(prepare));
+      if (isForLackOfRest(error)) return this.fetchRest().then(() => this.start(prepare));
       showNotice(error instanceof Error && error.message === NO_WEBGL ? NO_WEBGL : NOT_LOADED);
       throw error;
     }

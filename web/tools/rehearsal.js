@@ -2,9 +2,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import { deflateRawSync } from "node:zlib";
 
 import { bundle } from "./bundle.js";
 
+const linkedCode = deflateRawSync("import torch\nx = torch.arange(6).view(2, 3)\n").toString("base64url");
 const VISITORS = [
   { size: [1440, 860], density: 1, language: "en-US", prefers: [] },
   { size: [1280, 720], density: 1, language: "en", prefers: ["reduced-motion"] },
@@ -12,6 +14,8 @@ const VISITORS = [
   { size: [390, 844], density: 3, language: "zh-CN", prefers: ["color-scheme"] },
   { size: [1920, 1080], density: 2, language: "ja", prefers: [] },
   { size: [1024, 768], density: 1, language: "ru", prefers: [] },
+  { size: [700, 450], density: 1, language: "en", prefers: [], link: "#lesson=packing&lang=en&embed=1" },
+  { size: [1366, 768], density: 1, language: "en", prefers: [], link: `#v=1&code=${linkedCode}&step=1` },
 ];
 const FRAME_SECONDS = 0.3;
 const MOST_FRAMES = 100;
@@ -54,9 +58,11 @@ function standInForBrowser({ language, prefers }, storage) {
 }
 
 /** Makes the calls that src/session.ts makes when nobody touches the page. */
-function visit(core, { size: [width, height], density }, paths) {
+function visit(core, { size: [width, height], density, link }, paths) {
   core.ask("start");
+  if (link) core.call("adopt_link_settings", link);
   core.call("resume");
+  if (link) core.call("follow_link", link);
   for (const name of core.ask("missing_language_files")) {
     core.call("install_language_file", name, readFileSync(paths.find((file) => path.basename(file) === name)));
   }

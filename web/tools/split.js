@@ -71,7 +71,7 @@ const profiles = instances.map((instance, index) => {
   return `${index}.profile`;
 });
 binaryen("wasm-split", "--merge-profiles", ...profiles, "-o", "all.profile");
-binaryen("wasm-split", "stridescope.wasm", "--profile=all.profile", "-o1", "first.wasm", "-o2", "rest.wasm");
+binaryen("wasm-split", "stridescope.wasm", "--profile=all.profile", "--no-placeholders", "-o1", "first.wasm", "-o2", "rest.wasm");
 
 const first = readFileSync(inProgram("first.wasm"));
 for (const { bytes } of unread) {
