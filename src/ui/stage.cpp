@@ -55,12 +55,13 @@ void Stage::follow(const player::Player& player) {
 }
 
 void Stage::start_afresh() {
-  navigator_ = {};
+  if (!grips_.is_dragging()) navigator_ = {};
   view_.focus.reset();
   frame_ = {};
 }
 
 void Stage::draw(Widgets& widgets, Box box, player::Player& player) {
+  grips_.take_pointer(widgets, box_, frame_, player);
   follow(player);
   player::Playhead& playhead = player.playhead();
   if (const auto& comparison = playhead.comparison()) {
@@ -91,6 +92,7 @@ void Stage::draw(Widgets& widgets, Box box, player::Player& player) {
   frame_ = scene_->draw(playhead.at(), view_);
   if (view_.focus) explanation_ = scene_->explain(*view_.focus);
   widgets.painter().draw(frame_, box);
+  grips_.draw(widgets, box, frame_, player, !explanation_.empty());
   if (!is_fitted) widgets.draw_button(fit_button, "Fit to window", fit, Emphasis::Plain);
 }
 

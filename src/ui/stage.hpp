@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "player/player.hpp"
+#include "ui/stage_grips.hpp"
 #include "ui/widgets.hpp"
 
 namespace stridescope::ui {
@@ -45,6 +46,7 @@ class Stage {
   scene::Navigator navigator_;
   std::vector<Zoom> zooms_;
   scene::DisplayList frame_;
+  StageGrips grips_;
   std::string explanation_;
   const Step* step_ = nullptr;
   int64_t run_count_ = 0;
