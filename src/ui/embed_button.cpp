@@ -1,7 +1,6 @@
 #include "ui/embed_button.hpp"
 
-#include "player/link.hpp"
-#include "text/language.hpp"
+#include "player/sharing.hpp"
 
 namespace stridescope::ui {
 namespace {
@@ -9,17 +8,8 @@ namespace {
 constexpr float embed_icon_width = 36;
 
 void open_whole_page(player::Player& player, Host& host) {
-  player::Link link = {.step = player.playhead().index(),
-                       .at = player.playhead().at(),
-                       .language = std::string(text::tag_of(text::current_language()))};
-  const player::Lesson* lesson = player.lesson();
-  if (lesson != nullptr && player::lesson_named(lesson->id) == lesson && lesson->source == player.source()) {
-    link.lesson = lesson->id;
-  } else {
-    link.code = player.shareable_source();
-  }
   try {
-    host.open_address(host.page_address() + player::link_text(link));
+    host.open_address(host.page_address() + player::link_text(player::link_to(player)));
   } catch (const player::LinkError& error) {
     player.set_alert(error.what());
   }

@@ -9,6 +9,7 @@ namespace {
 
 constexpr float narrowest_side = 300;
 constexpr float narrowest_stage = 440;
+constexpr float one_row_transport = 54;
 constexpr float lowest_side_without_tabs = 560;
 
 void lay_out_tabs(ScreenLayout& layout, const SideNeeds& needs) {
@@ -65,15 +66,59 @@ void lay_out_sections(ScreenLayout& layout, const SideNeeds& needs) {
   (must_share && needs.tab == Tab::Tensors ? layout.tensors : layout.output) = bottom;
 }
 
-float side_width(float screen_width, Mode mode, std::optional<float> dragged) {
-  float usual = screen_width < 1000 ? 340 : std::clamp(screen_width * 0.295F, 396.0F, 560.0F);
-  if (mode == Mode::Presenting) usual = screen_width * 0.36F;
-  return std::round(std::clamp(dragged.value_or(usual), narrowest_side, screen_width - narrowest_stage));
+float side_width(float screen_width, float wanted) {
+  return std::round(std::clamp(wanted, narrowest_side, screen_width - narrowest_stage));
 }
 
 float side_height(float screen_height, const SideNeeds& needs) {
   const float usual = screen_height * (needs.lesson_height > 0 ? 0.3F : 0.28F);
   return std::round(std::max(std::min(needs.height.value_or(usual), screen_height - 300), std::min(usual, 44.0F)));
+}
+
+ScreenLayout lay_out_side_by_side(scene::Size screen, const SideNeeds& needs) {
+  const bool is_low = screen.height < 560;
+  const float usual = screen.width < 1000 ? 340 : std::clamp(screen.width * 0.295F, 396.0F, 560.0F);
+  const float transport = is_low ? 92 : 116;
+  ScreenLayout layout;
+  layout.stage = {0, 0, screen.width, screen.height};
+  layout.top_bar = cut_top(layout.stage, is_low ? 44 : 52);
+  layout.side = cut_left(layout.stage, side_width(screen.width, needs.width.value_or(usual)));
+  layout.transport = cut_bottom(layout.stage, screen.height < 420 ? one_row_transport : transport);
+  layout.caption = cut_bottom(layout.stage, is_low ? 64 : 100);
+  layout.code_size = layout.side.width < 420 ? 13 : 14;
+  layout.side.height < lowest_side_without_tabs ? lay_out_tabs(layout, needs) : lay_out_sections(layout, needs);
+  return layout;
+}
+
+ScreenLayout lay_out_stacked(scene::Size screen, const SideNeeds& needs, bool hides_side) {
+  ScreenLayout layout = {.is_stacked = true, .code_size = screen.width < 420 ? 13.0F : 14.0F};
+  layout.stage = {0, 0, screen.width, screen.height};
+  layout.top_bar = cut_top(layout.stage, screen.width < 560 ? 52 : 44);
+  layout.side = cut_bottom(layout.stage, hides_side ? 0 : side_height(screen.height, needs));
+  layout.transport = cut_bottom(layout.stage, screen.height < 720 ? one_row_transport : 104);
+  layout.caption = cut_bottom(layout.stage, screen.height < 560 ? 64 : 92);
+  lay_out_tabs(layout, needs);
+  return layout;
+}
+
+// The caption has the whole width.
+ScreenLayout lay_out_presenting(scene::Size screen, const SideNeeds& needs) {
+  ScreenLayout layout;
+  layout.stage = {0, 0, screen.width, screen.height};
+  layout.top_bar = cut_top(layout.stage, 44);
+  layout.transport = cut_bottom(layout.stage, one_row_transport);
+  layout.caption = cut_bottom(layout.stage, 80);
+  if (needs.is_hidden) return layout;
+  if (needs.tab == Tab::Code && screen.width < 920 && needs.fixes_height + needs.offers_height == 0) {
+    // Beside the stage of a 4:3 projector most lines would wrap, so a few whole ones go above it.
+    layout.side = layout.editor = cut_top(layout.stage, 100);
+    layout.tabs = cut_left(layout.editor, 116);
+    layout.code_size = 15;
+  } else {
+    layout.side = cut_left(layout.stage, side_width(screen.width, needs.width.value_or(screen.width * 0.41F)));
+    lay_out_tabs(layout, needs);
+  }
+  return layout;
 }
 
 // Only the picture and what plays it. The controls go beside it or below it, if either leaves it room.
@@ -84,7 +129,7 @@ ScreenLayout lay_out_embedded(scene::Size screen, const SideNeeds& needs) {
   const float controls = std::round(needs.controls_height) + section_heading_height;
   const bool has_controls = needs.controls_height > 0;
   layout.is_stacked = screen.width < controls_width + 620;
-  layout.transport = cut_bottom(rest, screen.height >= 600 ? 90 : 52);
+  layout.transport = cut_bottom(rest, screen.height >= 600 ? 90 : one_row_transport);
   if (!layout.is_stacked) {
     layout.side = cut_right(rest, has_controls ? controls_width : 0);
   } else {
@@ -108,35 +153,10 @@ float magnification(scene::Size screen, Mode mode) {
 
 ScreenLayout lay_out(scene::Size screen, Mode mode, const SideNeeds& needs) {
   if (mode == Mode::Embedded) return lay_out_embedded(screen, needs);
-  ScreenLayout layout;
-  scene::Box rest = {0, 0, screen.width, screen.height};
-  const bool is_presenting = mode == Mode::Presenting;
-  const bool is_low = screen.height < 560;
-  const bool is_narrow = screen.width < 560;
-  layout.is_stacked = screen.width < narrowest_side + narrowest_stage || (screen.width < 900 && screen.height > 1000);
-  layout.top_bar = cut_top(rest, (is_low || is_presenting) && !is_narrow ? 44 : 52);
-  if (is_presenting && !layout.is_stacked) {
-    layout.transport = cut_bottom(rest, 52);
-    layout.caption = cut_bottom(rest, 84);
-  }
-  if (!is_presenting || !needs.is_hidden) {
-    layout.side = layout.is_stacked ? cut_bottom(rest, side_height(screen.height, needs))
-                                    : cut_left(rest, side_width(screen.width, mode, needs.width));
-  }
-  if (!is_presenting || layout.is_stacked) {
-    const bool is_short = screen.height < (layout.is_stacked ? 720.0F : 420.0F);
-    const float full = layout.is_stacked ? 104 : (is_low ? 92 : 116);
-    layout.transport = cut_bottom(rest, is_short ? 52 : full);
-    layout.caption = cut_bottom(rest, is_low ? 64 : (layout.is_stacked ? 88 : 100));
-  }
-  layout.stage = rest;
-  layout.code_size = layout.side.width < 420 && !is_presenting ? 13 : 14;
-  if (layout.is_stacked || is_presenting || layout.side.height < lowest_side_without_tabs) {
-    lay_out_tabs(layout, needs);
-  } else {
-    lay_out_sections(layout, needs);
-  }
-  return layout;
+  const bool is_stacked =
+      screen.width < narrowest_side + narrowest_stage || (screen.width < 900 && screen.height > 1000);
+  if (is_stacked) return lay_out_stacked(screen, needs, mode == Mode::Presenting && needs.is_hidden);
+  return mode == Mode::Presenting ? lay_out_presenting(screen, needs) : lay_out_side_by_side(screen, needs);
 }
 
 }  // namespace stridescope::ui

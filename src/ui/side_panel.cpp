@@ -81,7 +81,7 @@ void SidePanel::draw(const ScreenLayout& layout, Mode mode, Host& host) {
   };
 
   widgets_.painter().fill(layout.side, widgets_.theme().panel);
-  if (has_tabs) draw_tabs(layout, mode);
+  if (has_tabs) layout.tabs.width < layout.side.width ? draw_tab_column(layout.tabs, mode) : draw_tab_row(layout, mode);
   if (is_shown(layout.lesson)) {
     if (!has_tabs) widgets_.painter().fill(layout.lesson, widgets_.theme().paper);
     lesson_.draw(widgets_, layout.lesson, player_);
@@ -101,8 +101,9 @@ void SidePanel::draw(const ScreenLayout& layout, Mode mode, Host& host) {
     host.show_output(widgets_, clear_of_divider(body));
   }
   offers_.draw(widgets_, layout.offers, player_, host);
-  if (layout.is_stacked) {
-    widgets_.rule_above(layout.side);
+  const bool is_above_stage = layout.side.bottom() <= layout.stage.y;
+  if (layout.is_stacked || is_above_stage) {
+    widgets_.rule_above(layout.side.moved({0, is_above_stage ? layout.side.height : 0}));
   } else if (mode == Mode::Embedded) {
     widgets_.painter().fill({layout.side.x, layout.side.y, 1, layout.side.height}, widgets_.theme().rule);
   } else {
@@ -110,8 +111,34 @@ void SidePanel::draw(const ScreenLayout& layout, Mode mode, Host& host) {
   }
 }
 
+Press SidePanel::draw_tab(Tab tab, Box place, Font font, bool is_in_column) {
+  const scene::Theme& theme = widgets_.theme();
+  const std::string label = text::say(english_label(tab));
+  const bool is_current = tab == needs_.tab;
+  const Press state = widgets_.press(fmt::format("tab {}", english_label(tab)), place,
+                                     {.role = Role::Option, .label = label, .is_on = is_current});
+  if (state.was_clicked) needs_.tab = tab;
+  Color color = is_current || state.is_hovered ? theme.accent : theme.muted;
+  if (tab == Tab::Output && player_.latest().stop) color = theme.danger;
+  if (is_in_column) {
+    widgets_.label(inset(place, 10, 0).moved({4, 0}), label, font, color);
+  } else {
+    widgets_.painter().centered_text(place, label, font, color);
+  }
+  if (is_current)
+    widgets_.painter().fill(is_in_column ? cut_right(place, 2) : inset(cut_bottom(place, 2), 5, 0), color);
+  return state;
+}
+
+void SidePanel::draw_tab_column(Box box, Mode mode) {
+  widgets_.painter().fill({box.right() - 1, box.y, 1, box.height}, widgets_.theme().rule);
+  const std::vector<Tab> shown = tabs(mode);
+  const float height = box.height / static_cast<float>(shown.size());
+  for (const Tab tab : shown) draw_tab(tab, cut_top(box, height), {Face::Medium, 13}, true);
+}
+
 // Below the stage, the row is also a handle that makes the panel higher or lower.
-void SidePanel::draw_tabs(const ScreenLayout& layout, Mode mode) {
+void SidePanel::draw_tab_row(const ScreenLayout& layout, Mode mode) {
   const scene::Theme& theme = widgets_.theme();
   const Box& box = layout.tabs;
   widgets_.rule_above({box.x, box.bottom() - 1, box.width, 1});
@@ -124,21 +151,12 @@ void SidePanel::draw_tabs(const ScreenLayout& layout, Mode mode) {
   const Font font = {button_font.face, button_font.size * squeeze};
   Box rest = box;
   for (const Tab tab : shown) {
-    const std::string label = text::say(english_label(tab));
-    Box place = cut_left(rest, text::width_of(label, font) + (box.width - words * squeeze) / count);
-    const Press state = widgets_.press(fmt::format("tab {}", english_label(tab)), place,
-                                       {.role = Role::Option, .label = label, .is_on = tab == needs_.tab});
-    if (state.was_clicked) {
-      needs_.tab = tab;
-      if (layout.side.height < 120) needs_.height.reset();
-    }
+    const float width = text::width_of(text::say(english_label(tab)), font) + (box.width - words * squeeze) / count;
+    const Press state = draw_tab(tab, cut_left(rest, width), font, false);
+    if (state.was_clicked && layout.side.height < 120) needs_.height.reset();
     if (state.is_held && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 12) && ImGui::IsMousePosValid()) {
       needs_.height = screen_size().height - pointer().y + box.height / 2;
     }
-    Color color = tab == needs_.tab ? theme.accent : theme.muted;
-    if (tab == Tab::Output && player_.latest().stop) color = theme.danger;
-    widgets_.painter().centered_text(place, label, font, color);
-    if (tab == needs_.tab) widgets_.painter().fill(inset(cut_bottom(place, 2), 5, 0), color);
   }
 }
 

@@ -26,7 +26,9 @@ class SidePanel {
  private:
   std::vector<Tab> tabs(Mode mode) const;
   Box body_of(const ScreenLayout& layout, Box section, const std::string& heading);
-  void draw_tabs(const ScreenLayout& layout, Mode mode);
+  Press draw_tab(Tab tab, Box place, Font font, bool is_in_column);
+  void draw_tab_column(Box box, Mode mode);
+  void draw_tab_row(const ScreenLayout& layout, Mode mode);
   void draw_switcher(const Box& box);
   void draw_divider(const Box& side);
 

@@ -32,11 +32,13 @@ export function scratchFolder(test) {
 }
 
 export class Desktop {
-  /** `folder` is both its working folder and the home of its drafts. */
+  /** `folder` is both its working folder and the home of its drafts and settings. */
   static async start(test, folder, ...words) {
     const desktop = new Desktop();
     desktop.folder = folder;
-    desktop.child = spawn(program, words, { cwd: folder, env: { ...process.env, XDG_STATE_HOME: folder }, stdio: "inherit" });
+    const env = { ...process.env, XDG_STATE_HOME: folder, XDG_CONFIG_HOME: folder, LANGUAGE: "en" };
+    for (const name of ["XDG_CURRENT_DESKTOP", "GTK_THEME"]) delete env[name]; // They would choose the theme.
+    desktop.child = spawn(program, words, { cwd: folder, env, stdio: "inherit" });
     desktop.exited = once(desktop.child, "exit");
     test.after(() => desktop.stop());
     // The title gets its dash with the first frame.
@@ -52,6 +54,14 @@ export class Desktop {
 
   title() {
     return xdotool("getwindowname", this.id);
+  }
+
+  size() {
+    return xdotool("getwindowgeometry", this.id).match(/\d+x\d+/)[0];
+  }
+
+  screenSize() {
+    return xdotool("getdisplaygeometry").replace(" ", "x");
   }
 
   drafts() {

@@ -10,10 +10,11 @@ import { Desktop, program, scratchFolder, until } from "./desktop.mjs";
 const STAGE = [440, 60, 990, 570];
 const OUTPUT = [0, 740, 410, 120];
 const EDITOR = [200, 420];
-const MENU = [300, 26];
-const OPEN = [1384, 26];
+const MENU = [400, 26];
+const OPEN = [970, 26];
 const DANGER_WASH = "fbe0da";
 const ACCENT = "2156d6";
+const DARK_PAPER = "12151e";
 const TRANSPOSING = "import torch\nx = torch.arange(6).view(2, 3)\ny = x.t()\n";
 
 const differs = (desktop, box, before) => until(() => !desktop.pixels(box).equals(before));
@@ -72,8 +73,8 @@ test("the editor types, copies, pastes and undoes, and the draft survives a rest
   assert.match(again.title(), /^Your code/);
   again.click(...MENU);
   await again.rest();
-  again.click(300, 230);
-  await until(() => again.title().startsWith("Packing a padded batch"));
+  again.click(400, 220); // The first lesson.
+  await until(() => !again.title().startsWith("Your code"));
   assert.equal(again.drafts()[0], "if 1:\n    x = 1\n");
 });
 
@@ -97,6 +98,27 @@ test("Open lists folders and programs", async (t) => {
     await desktop.rest();
   }
   await until(() => desktop.drafts()[0] === TRANSPOSING);
+});
+
+test("the keyboard alone chooses a theme, which is kept, and presents", async (t) => {
+  const folder = scratchFolder(t);
+  const desktop = await Desktop.start(t, folder, "--step", "0");
+  // Settings is the seventh stop of the top bar, and Dark the third item of its menu.
+  for (const keys of [Array(7).fill("Tab"), ["Return"], ["Down", "Down", "Return"]]) {
+    desktop.press(...keys);
+    await desktop.rest();
+  }
+  await until(() => desktop.has(STAGE, DARK_PAPER));
+
+  const size = desktop.size();
+  desktop.press("p");
+  await until(() => desktop.size() === desktop.screenSize());
+  desktop.press("Escape");
+  await until(() => desktop.size() === size);
+  await desktop.stop();
+
+  const again = await Desktop.start(t, folder, "--step", "0");
+  await until(() => again.has(STAGE, DARK_PAPER));
 });
 
 test("without a display it says so", () => {

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { Desktop, scratchFolder, until } from "./desktop.mjs";
 
 // Places in a window of 1440 by 860.
-const OPEN = [1384, 26];
+const OPEN = [970, 26];
 const SAVE = [200, 835];
 
 test("Open adds a line that loads a tensor file to the user's code", async (t) => {

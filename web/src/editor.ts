@@ -5,7 +5,7 @@ import { Annotation, Compartment, type Range, StateEffect, StateField, type Text
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
-import type { Marks, Span } from "./frame";
+import type { Box, Marks, Span } from "./frame";
 
 const tinted = (color: string, percent: number) => `color-mix(in srgb, var(--${color}) ${percent}%, transparent)`;
 
@@ -138,8 +138,9 @@ export class Editor {
     redo(this.view);
   }
 
-  showMarks(marks: Marks): void {
-    const key = JSON.stringify(marks);
+  /** Also brings the marked line back into view when the editor's box has changed. */
+  showMarks(marks: Marks, box: Box | null): void {
+    const key = JSON.stringify([marks, box]);
     if (key === this.shownMarks) return;
     this.shownMarks = key;
 
@@ -153,7 +154,9 @@ export class Editor {
     const followed = marks.lit ?? marks.error;
     // The text never moves under someone who is typing.
     if (followed && !this.view.hasFocus) {
-      effects.push(EditorView.scrollIntoView(Math.min(followed.from, text.length), { yMargin: 56 }));
+      const place = Math.min(followed.from, text.length);
+      const isStrip = box !== null && box[3] < box[2] / 3;
+      effects.push(EditorView.scrollIntoView(place, isStrip ? { y: "start", yMargin: box[3] / 4 } : { yMargin: 56 }));
     }
     this.view.dispatch({ effects });
   }

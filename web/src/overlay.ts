@@ -61,7 +61,7 @@ export function showFrame(frame: Frame, editor: Editor): void {
   if (frame.colors) showTheme(frame.colors);
   if (frame.words) showWords(frame.words, editor);
   if (frame.source !== undefined) editor.replace(frame.source, frame.continuesEdit);
-  editor.showMarks(frame.marks);
+  editor.showMarks(frame.marks, frame.editor);
   if (frame.passages) showPassages(frame.passages);
   if (frame.tables) elements.tables.replaceChildren(...frame.tables.map(tableOf));
   if (frame.mirrors) showMirrors(frame.mirrors);

@@ -10,7 +10,7 @@ int main(int count, char** arguments) {
     stridescope::WindowOptions options;
     CLI::App program("Shows where every element of a PyTorch program goes.", "stridescope-desktop");
     program.set_version_flag("--version", "stridescope-desktop " STRIDESCOPE_VERSION);
-    CLI::Option* file = program.add_option("FILE", options.path, "A Python file or a notebook");
+    CLI::Option* file = program.add_option("FILE", options.path, "A Python file, a notebook or a share link");
     program.add_option("--lesson", options.lesson, "A lesson to open, such as transpose")->excludes(file);
     CLI::Option* step = program.add_option("--step", options.step, "Open paused at this step, counted from 0");
     program.add_option("--at", options.at, "How far into that step")->check(CLI::Range(0.0, 1.0))->needs(step);

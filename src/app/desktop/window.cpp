@@ -15,6 +15,7 @@
 #include "app/desktop/system_choices.hpp"
 #include "app/desktop/system_fonts.hpp"
 #include "app/desktop/user_file.hpp"
+#include "app/links.hpp"
 
 namespace stridescope {
 namespace {
@@ -139,6 +140,12 @@ void pass_key(GLFWwindow* handle, int key, int scancode, int action, int modifie
   }
 }
 
+bool is_link(const std::string& argument) {
+  std::error_code ignored;
+  const bool has_fields = argument.find("#v=") != std::string::npos || argument.find("#lesson=") != std::string::npos;
+  return has_fields && !std::filesystem::exists(argument, ignored);
+}
+
 class Desktop {
  public:
   Desktop() {
@@ -168,7 +175,11 @@ class Desktop {
     if (options.presents) application_.screen().set_mode(ui::Mode::Presenting);
     player.resume();
     if (!options.lesson.empty()) player.open_lesson(options.lesson);
-    if (!options.path.empty()) host_.open_path(options.path);
+    if (is_link(options.path)) {
+      follow_link(application_, options.path);
+    } else if (!options.path.empty()) {
+      host_.open_path(options.path);
+    }
     if (options.step) {
       player.run_pending();
       player.playhead().seek(*options.step, options.at);
