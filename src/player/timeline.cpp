@@ -1,8 +1,8 @@
 #include "player/timeline.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include "text/message.hpp"
 
 namespace stridescope::player {
 namespace {
@@ -26,7 +26,7 @@ Entry loop_entry(std::span<const Step> steps, size_t first, const LoopPlace& sta
     if (passes == 1) entry.first_repeat = entry.end();
     entry.fails = entry.fails || fails(step);
   }
-  entry.label = fmt::format("loop × {}", passes);
+  entry.label = text::say("loop × {}", passes);
   return entry;
 }
 

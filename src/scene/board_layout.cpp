@@ -32,6 +32,7 @@ class BoardLayout {
                        ? board_.panels[panel.id - 1].form
                        : CellForm::of(tensor.numel(), [&](int64_t i) { return brief_value(tensor.at_element(i)); });
       panel.form = with_room_for_words(panel.form, panel.operand);
+      panel.band_height = std::clamp(std::min(room_.width, room_.height) * 0.11F, 24.F, 60.F);
       headings_.push_back(panel.heading_width());
       most_cells_ = std::max(most_cells_, as_float(tensor.numel()));
       // A long thin tensor has cells as small as those of the square around it, however much room there is.

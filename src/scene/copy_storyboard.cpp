@@ -28,7 +28,9 @@ class CopyStoryboard : public BoardStoryboard {
     board.add(
         Panel::of_tensor(step.outputs[0], {text::say("copy · {}", bytes_text(byte_count(result()))), Tone::Caution}));
     if (keeps_order_) board.add(storage_panel(step, step.inputs[0].tensor, text::say("storage")));
-    board.add(storage_panel(step, result(), text::say("new storage")));
+    Panel strip = storage_panel(step, result(), text::say("new storage"));
+    if (keeps_order_ && bands_.is_ramp() && result().is_contiguous()) strip.wrap_unit = ramp_length();
+    board.add(std::move(strip));
   }
 
   std::vector<Beat> beats() const override {
@@ -109,6 +111,23 @@ class CopyStoryboard : public BoardStoryboard {
     if (provenance_.index_list)
       return input < provenance_.input_counts.size() && step.inputs[input].tensor.dtype() == result().dtype();
     return true;
+  }
+
+  // How many elements of the input, in reading order, run once through the colours of its storage.
+  int64_t ramp_length() const {
+    const Tensor& input = step.inputs[0].tensor;
+    int64_t length = 1;
+    int64_t elements = 1;
+    int64_t widest = 0;
+    for (int64_t dim = input.rank() - 1; dim >= 0; --dim) {
+      elements *= input.sizes()[dim];
+      const int64_t stride = std::abs(input.strides()[dim]);
+      if (input.sizes()[dim] == 1 || stride <= widest || stride >= bands_.period()) continue;
+      widest = stride;
+      length = elements;
+    }
+    // An input that is already in order keeps the lines of its old storage.
+    return length < input.numel() ? length : bands_.width();
   }
 
   // From the cells of a panel to the old storage, or something that changes as quickly.

@@ -5,7 +5,9 @@
 namespace stridescope::scene {
 namespace {
 
-constexpr float bracket_height = 36;
+// Low cells stand on many lines, which leave little room for brackets.
+float bracket_drop(Size cell) { return cell.height < 24 ? 6 : 13; }
+float bracket_height(Size cell) { return cell.height < 24 ? 23 : 36; }
 
 }  // namespace
 
@@ -26,7 +28,7 @@ PackedStrip::PackedStrip(const PackPlan& plan, Size cell, float width) {
     grid.move_to(pen);
     pen.x = grid.bounds().right() + std::min(21.F, cell.height * 0.45F);
     size_ = {std::max(size_.width, grid.bounds().right()),
-             std::max(size_.height, grid.bounds().bottom() + bracket_height)};
+             std::max(size_.height, grid.bounds().bottom() + bracket_height(cell))};
     runs_.push_back({plan.first_rows[time], std::move(grid)});
   }
 }
@@ -59,9 +61,10 @@ void PackedStrip::draw_brackets(Canvas& canvas, int64_t first_lit, int64_t end_l
     const Box box = runs_[time].grid.bounds();
     const Color color =
         faded(time >= first_lit && time < end_lit ? canvas.theme().accent : canvas.theme().muted, opacity);
-    const float y = box.bottom() + 13;
-    canvas.line({{box.x, y - 6}, {box.x, y}, {box.right(), y}, {box.right(), y - 6}}, color, 1.3F);
-    canvas.label_if_free({box.center().x, y + 13}, fmt::format("t={}", time), fonts::tick, color);
+    const float drop = bracket_drop(runs_[time].grid.cell());
+    const float y = box.bottom() + drop;
+    canvas.line({{box.x, y - drop / 2}, {box.x, y}, {box.right(), y}, {box.right(), y - drop / 2}}, color, 1.3F);
+    canvas.label_if_free({box.center().x, y + 6 + drop / 2}, fmt::format("t={}", time), fonts::tick, color);
   }
 }
 

@@ -98,11 +98,11 @@ void draw_arrows(Canvas& canvas, const Panel& panel, float reveal) {
 }
 
 // A large storage is a low band, whose lines hold whole rows so that a pattern in them lines up.
-Grid::Style band_style(int64_t count, int64_t row_length, float width) {
-  const float height = std::min(60.F, width * 0.075F);
+Grid::Style band_style(int64_t count, int64_t row_length, float width, float height) {
+  constexpr int64_t most_rows = 4;
   const double square = std::sqrt(as_double(count) * width / height);
   const int64_t unit = std::clamp<int64_t>(row_length, 1, count);
-  const int64_t columns = unit * whole_within(square / as_double(unit) + 0.5, 1, count / unit);
+  const int64_t columns = unit * whole_within(square / as_double(unit) + 0.5, 1, unit > 1 ? std::min(most_rows, count / unit) : count);
   const Size pitch = {width / as_float(columns), height / as_float((count - 1) / columns + 1)};
   return {.cell = {pitch.width * 0.89F, pitch.height * 0.89F},
           .gap = {pitch.width * 0.11F, pitch.height * 0.11F},
@@ -202,7 +202,7 @@ void Panel::arrange(float scale, float aspect, float room_width, float heading) 
     style.wrap_width = room_width;
     heading = std::min(heading, room_width);
     if (is_large()) {
-      style = band_style(tensor().numel(), wrap_unit, room_width);
+      style = band_style(tensor().numel(), wrap_unit, room_width, band_height);
     } else if (is_annotated(style.cell)) {
       below = address_lane + (has_hops ? hop_lane : 0);
       style.gap.height = address_lane + (has_hops ? hop_lane : 5);

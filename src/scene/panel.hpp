@@ -35,6 +35,7 @@ struct Panel {
   // Set when the panel is laid out.
   int id = 0;
   CellForm form;
+  float band_height = 0;  // For a large storage.
   Box box;
   Grid grid;
 

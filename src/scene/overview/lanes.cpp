@@ -9,7 +9,8 @@ namespace {
 
 // On screen, in patches: the thinnest bar, and the pitch over which the gaps between cells open.
 constexpr double thinnest_bar = 0.18;
-constexpr double gaps_open_by = 1.6;
+constexpr double gaps_open_from = 1.25;
+constexpr double gaps_open_by = 1.5;
 constexpr double gap_share = 0.11;
 
 // A block as the screen shows it.
@@ -56,15 +57,16 @@ class BlockView {
  private:
   double length(bool is_across) const { return is_across ? window_.across.length : window_.down.length; }
 
-  static Stretch narrowed(const IndexScale& scale, Interval items, double openness) {
+  static Stretch narrowed(const IndexScale& scale, Interval items, double patches) {
+    const double openness = (patches - gaps_open_from) / (gaps_open_by - gaps_open_from);
     const double margin = scale.pitch * gap_share / 2 * std::clamp(openness, 0.0, 1.0);
     return {scale.start_of(items.first) + margin, scale.start_of(items.end) - margin};
   }
   Stretch time_stretch(Interval times) const {
-    return narrowed(times_, times, (cell_patches() - 1) / (gaps_open_by - 1));
+    return narrowed(times_, times, cell_patches());
   }
   Stretch lane_stretch(Interval lanes) const {
-    return narrowed(lanes_, lanes, (lanes_.pitch / window_.patch_side - 1) / (gaps_open_by - 1));
+    return narrowed(lanes_, lanes, lanes_.pitch / window_.patch_side);
   }
 
   Window window_;

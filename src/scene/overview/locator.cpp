@@ -18,6 +18,21 @@ float widest_label(const IndexAxis& axis, text::Font font) {
   return std::max(text::width_of(axis.label(last), font), text::width_of(std::to_string(last), font)) + font.size;
 }
 
+// Or the nearest, when none is on screen.
+const Region* region_most_seen(const Canvas& canvas) {
+  const Box screen = canvas.screen();
+  const Region* most = region_near(canvas.regions(), screen.center());
+  float largest = 0;
+  for (const Region& region : canvas.regions()) {
+    const float width = std::min(region.shown.right(), screen.width) - std::max(region.shown.x, 0.F);
+    const float height = std::min(region.shown.bottom(), screen.height) - std::max(region.shown.y, 0.F);
+    if (width <= 0 || width * height <= largest) continue;
+    most = &region;
+    largest = width * height;
+  }
+  return most;
+}
+
 // Text on the locator keeps one size, whatever the zoom.
 class Locator {
  public:
@@ -132,7 +147,7 @@ void draw_locator(Canvas& canvas) {
   const Camera& camera = canvas.camera();
   const float opacity = between(static_cast<float>(std::max(camera.zoom, camera.zoom_down())), 1.6F, 2.4F);
   const Point middle = canvas.screen().center();
-  const Region* region = region_near(canvas.regions(), middle);
+  const Region* region = region_most_seen(canvas);
   if (opacity <= 0 || region == nullptr) return;
   Locator locator(canvas, opacity);
   const Spot spot = region->spot_at(middle);
