@@ -201,7 +201,7 @@ class PackingCall {
         finding(say(pattern, sequence, name_of(batch_), lengths_[sequence], real[sequence]),
                 std::is_permutation(real.begin(), real.end(), lengths_.begin())
                     ? say("These lengths belong to other rows: lengths and batch have to be sorted together.")
-                    : say("The padding says that the lengths are {}.", scene::list_text(real)),
+                    : say("The padding says that the lengths are {}.", scene::short_list(real)),
                 extents_of(real));
     propose_lengths(found, extents_of(real));
     return found;

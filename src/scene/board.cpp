@@ -12,7 +12,7 @@ namespace {
 
 std::string index_text(const Panel& panel, int64_t element) {
   const Index index = panel.tensor().layout().index_of(element);
-  return name_of(panel.operand) + (index.empty() ? "" : list_text(index));
+  return name_of(panel.operand) + (index.empty() ? "" : short_list(index));
 }
 
 std::string address_arithmetic(const Panel& panel, int64_t element) {

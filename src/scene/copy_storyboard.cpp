@@ -91,7 +91,7 @@ class CopyStoryboard : public BoardStoryboard {
     if (!origin) return BoardStoryboard::explain(key);
     const Operand& source = step.inputs[origin->input];
     return BoardStoryboard::explain(key) + "\n" +
-           text::say("copied from {}{}", name_of(source), list_text(source.tensor.layout().index_of(origin->element)));
+           text::say("copied from {}{}", name_of(source), short_list(source.tensor.layout().index_of(origin->element)));
   }
 
  private:

@@ -29,7 +29,7 @@ class JaggedStoryboard : public Storyboard {
         {say("time-major"), say("A PackedSequence keeps only the real cells, one time step after another."),
          say("That suits a recurrent layer, which needs a whole time step at once."), 3.4F},
         {say("values"),
-         say("A jagged tensor keeps them one sequence after another, with the offsets {}.", list_text(offsets_)),
+         say("A jagged tensor keeps them one sequence after another, with the offsets {}.", short_list(offsets_)),
          say("Sequence i is values[offsets[i]:offsets[i + 1]]. Attention kernels call the offsets cu_seqlens."), 3.8F},
         {say("attention"), say("Each sequence attends only to itself, so the attention mask is block-diagonal."),
          say("The offsets are the corners of the blocks, so the mask never has to be built."), 3}};

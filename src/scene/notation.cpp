@@ -66,7 +66,7 @@ std::string tuple_text(const Sizes& numbers) {
   return "(" + comma_separated(numbers) + (numbers.size() == 1 ? ",)" : ")");
 }
 
-std::string list_text(const Sizes& numbers) { return "[" + comma_separated(numbers) + "]"; }
+std::string short_list(const Sizes& numbers) { return "[" + comma_separated(numbers) + "]"; }
 
 std::string step_text(int64_t distance) {
   return distance < 0 ? "−" + fmt::to_string(distance).substr(1) : "+" + fmt::to_string(distance);

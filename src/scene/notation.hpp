@@ -22,7 +22,7 @@ std::string with_word(const std::string& value, const std::string& word);
 
 // "(3, 4)" and "[3, 4]". A long one keeps its two ends.
 std::string tuple_text(const Sizes& numbers);
-std::string list_text(const Sizes& numbers);
+std::string short_list(const Sizes& numbers);
 
 // "+3", "−8".
 std::string step_text(int64_t distance);

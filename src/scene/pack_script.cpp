@@ -58,13 +58,13 @@ Beat PackScript::lengths_beat() const {
   const std::string name = name_of(packing_.padded);
   if (packing_.reversed) {
     return {say("data"),
-            say("batch_sizes {} cuts the {} rows of {}.data into time steps.", list_text(plan.batch_sizes),
+            say("batch_sizes {} cuts the {} rows of {}.data into time steps.", short_list(plan.batch_sizes),
                 plan.row_count, name_of(packing_.data)),
             say("Within a time step, the rows run from the longest sequence to the shortest."), 2.2F};
   }
   if (is_overview_) return {say("lengths"), spread_of_lengths(name, plan.lengths, batch.time_steps()), bars_hint(), 3};
   if (packing_.ragged) {
-    return {say("lengths"), say("The sequences of {} have the lengths {}.", name, list_text(plan.lengths)),
+    return {say("lengths"), say("The sequences of {} have the lengths {}.", name, short_list(plan.lengths)),
             say("Packing will interleave them, one time step after another."), 2.2F};
   }
   std::string detail = say("Only the lengths decide: the values in those cells are never looked at.");
@@ -78,7 +78,7 @@ Beat PackScript::lengths_beat() const {
     detail = say("Every sequence fills the whole time axis.");
   }
   return {say("lengths"),
-          say("The lengths {} mark {} of the {} cells of {} as padding.", list_text(plan.lengths),
+          say("The lengths {} mark {} of the {} cells of {} as padding.", short_list(plan.lengths),
               padding_count(packing_), batch.slot_count(), name),
           detail, 2.4F};
 }
@@ -86,11 +86,11 @@ Beat PackScript::lengths_beat() const {
 Beat PackScript::sorting_beat() const {
   if (packing_.reversed) {
     return {say("unsort"),
-            say("unsorted_indices {} puts the sequences back in their first order.", list_text(packing_.plan.places)),
+            say("unsorted_indices {} puts the sequences back in their first order.", short_list(packing_.plan.places)),
             say("Sequence i is fetched from place unsorted_indices[i]."), 3};
   }
   return {say("sort"),
-          say("The sequences are sorted longest first, so sorted_indices is {}.", list_text(packing_.plan.order)),
+          say("The sequences are sorted longest first, so sorted_indices is {}.", short_list(packing_.plan.order)),
           say("That way, the sequences that are still running always come first."), 3};
 }
 
@@ -146,11 +146,11 @@ Beat PackScript::closing_beat() const {
   }
   const std::string name = name_of(packing_.padded);
   if (packing_.ragged)
-    return {say("result"), say("{} is a list of sequences again, with the lengths {}.", name, list_text(plan.lengths)),
+    return {say("result"), say("{} is a list of sequences again, with the lengths {}.", name, short_list(plan.lengths)),
             "", 2.2F};
   return {say("result"),
           say("{} has shape {}, and the lengths are {}.", name, tuple_text(packing_.padded.tensor.sizes()),
-              list_text(plan.lengths)),
+              short_list(plan.lengths)),
           plan.batch_first
               ? say("With batch_first=True, each row is one sequence.")
               : say("Without batch_first=True, {} puts time first: each column is one sequence.", step_.op),

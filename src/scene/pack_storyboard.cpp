@@ -139,10 +139,10 @@ class PackFrame {
 
   // `sorted_indices` fills as the sequences arrive; `unsorted_indices` is there from the start.
   std::string index_words() const {
-    if (packing_.reversed) return "unsorted_indices = " + list_text(plan_.places);
+    if (packing_.reversed) return "unsorted_indices = " + short_list(plan_.places);
     const auto arrived = std::partition_point(plan_.order.begin(), plan_.order.end(),
                                               [&](int64_t sequence) { return sorting(plan_.places[sequence]) > 0.8F; });
-    std::string words = "sorted_indices = " + list_text({plan_.order.begin(), arrived});
+    std::string words = "sorted_indices = " + short_list({plan_.order.begin(), arrived});
     if (arrived != plan_.order.end()) words.insert(words.size() - 1, arrived == plan_.order.begin() ? "…" : ", …");
     return words;
   }
@@ -278,7 +278,7 @@ class PackStoryboard : public Storyboard {
     const Slot slot = *slot_of(key);
     const Batch batch = {packing_.padded, plan.batch_first};
     const std::string index =
-        packing_.ragged ? fmt::format("[{}][{}]", slot.sequence, slot.time) : list_text(batch.index_of(slot));
+        packing_.ragged ? fmt::format("[{}][{}]", slot.sequence, slot.time) : short_list(batch.index_of(slot));
     const std::string held = fmt::format("{}{} = {}\n", name_of(packing_.padded), index, batch.at(slot).full());
     if (!plan.row_of(slot)) return held + text::say("padding, which has no row in data");
     return held + text::say("data[{0}]: t={1} starts at row {2}, + place {3} = {0}", *plan.row_of(slot), slot.time,

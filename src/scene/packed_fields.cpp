@@ -35,9 +35,9 @@ void draw_packed_fields(Canvas& canvas, const Box& box, const Packing& packing, 
   const PackPlan& plan = packing.plan;
   const std::array<std::pair<std::string, std::string>, 4> fields = {
       {{"data", text::say("shape {}", tuple_text(packing.data.tensor.sizes()))},
-       {"batch_sizes", list_text(plan.batch_sizes)},
-       {"sorted_indices", plan.sorts ? list_text(plan.order) : "None"},
-       {"unsorted_indices", plan.sorts ? list_text(plan.places) : "None"}}};
+       {"batch_sizes", short_list(plan.batch_sizes)},
+       {"sorted_indices", plan.sorts ? short_list(plan.order) : "None"},
+       {"unsorted_indices", plan.sorts ? short_list(plan.places) : "None"}}};
   const int columns = field_columns(box.width);
   const float column_width = (box.width - field_padding) / as_float(columns);
   const float text_width = column_width - field_padding;

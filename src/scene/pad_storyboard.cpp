@@ -36,7 +36,7 @@ class PadStoryboard : public Storyboard {
     using text::say;
     const std::string list = short_name(padding_.list_name);
     const std::string name = name_of(padding_.padded);
-    const std::string lengths = list_text(plan_.lengths);
+    const std::string lengths = short_list(plan_.lengths);
     int64_t spare = batch_.slot_count();
     for (int64_t sequence = 0; sequence < sequence_count(); ++sequence) spare -= length_of(sequence);
     if (padding_.reversed) {
@@ -115,7 +115,7 @@ class PadStoryboard : public Storyboard {
   std::string explain(Key key) const override {
     const Slot slot = *slot_of(key);
     const std::string held =
-        fmt::format("{}{} = {}\n", name_of(padding_.padded), list_text(batch_.index_of(slot)), batch_.at(slot).full());
+        fmt::format("{}{} = {}\n", name_of(padding_.padded), short_list(batch_.index_of(slot)), batch_.at(slot).full());
     if (!is_real(slot)) return held + text::say("padding");
     return held + fmt::format("{}[{}][{}]", short_name(padding_.list_name), slot.sequence,
                               slot.time - plan_.first_time_of(slot.sequence));

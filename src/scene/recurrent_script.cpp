@@ -51,7 +51,7 @@ Beat RecurrentScript::opening() const {
       name_of(step_.inputs[0]));
   std::string detail =
       recurring_.is_packed
-          ? say("batch_sizes {} says how many rows belong to each time step.", list_text(rows_.plan().batch_sizes))
+          ? say("batch_sizes {} says how many rows belong to each time step.", short_list(rows_.plan().batch_sizes))
           : say("The input is not packed, so every sequence runs to the last time step, padding or not.");
   if (recurring_.layers > 1)
     detail = say("Its {} layers make this walk one after another. The cell shows the last one.", recurring_.layers);

@@ -240,7 +240,7 @@ class RecurrentStoryboard : public Storyboard {
     const Slot slot = rows_.plan().source_of(key.cell);
     const std::string where = text::say("sequence {}, time step {}", slot.sequence, slot.time);
     if (is_input(key))
-      return fmt::format("{}{} = {}\n{}", name_of(step_.inputs[0]), list_text(rows_.index_of(slot)),
+      return fmt::format("{}{} = {}\n{}", name_of(step_.inputs[0]), short_list(rows_.index_of(slot)),
                          rows_.input(slot).full(), where);
     const int64_t direction = key.panel - recurrent_panel::output;
     return fmt::format("{} = {}\n{}", output_words(slot, direction), rows_.output(slot, direction).full(), where);
@@ -252,7 +252,7 @@ class RecurrentStoryboard : public Storyboard {
   }
 
   std::string output_words(Slot slot, int64_t direction) const {
-    std::string index = list_text(rows_.index_of(slot));
+    std::string index = short_list(rows_.index_of(slot));
     if (rows_.directions() == 2)
       index.insert(index.size() - 1, direction == 0 ? fmt::format(", :{}", rows_.state_width())
                                                     : fmt::format(", {}:", rows_.state_width()));
@@ -264,7 +264,7 @@ class RecurrentStoryboard : public Storyboard {
     const std::string equal =
         rows_.is_last_layer(row) ? text::say("equals {}", output_words(rows_.last_slot(sequence, direction), direction))
                                  : text::say("the output holds only the last layer");
-    return fmt::format("{}{} = {}\n", name_of(step_.outputs[1]), list_text(rows_.state_index(row, sequence)),
+    return fmt::format("{}{} = {}\n", name_of(step_.outputs[1]), short_list(rows_.state_index(row, sequence)),
                        rows_.state(row, sequence).full()) +
            text::say("{}, sequence {}", rows_.row_words(row), sequence) + "\n" + equal;
   }

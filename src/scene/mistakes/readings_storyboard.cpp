@@ -140,7 +140,7 @@ class ReadingsStoryboard : public Storyboard {
     const ReadingFigure& figure = figures_[key.panel - first_evidence_panel];
     const Batch& batch = figure.batch();
     const Slot slot = *figure.slot_of(key);
-    return fmt::format("{}{} = {}", name_of(batch.operand), list_text(batch.index_of(slot)), batch.at(slot).full());
+    return fmt::format("{}{} = {}", name_of(batch.operand), short_list(batch.index_of(slot)), batch.at(slot).full());
   }
 
  private:

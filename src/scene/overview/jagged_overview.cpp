@@ -149,7 +149,7 @@ class JaggedOverview {
     } else {
       canvas_.plate({.box = block.box, .radius = 4, .fill = theme.panel});
       canvas_.label(block.box.center(), Align::Center,
-                    text::elided(list_text(offsets_), fonts::tick, block.box.width - 12), fonts::tick,
+                    text::elided(short_list(offsets_), fonts::tick, block.box.width - 12), fonts::tick,
                     faded(theme.ink, arrival));
     }
     add_block_region(canvas_, block, lanes, {"offsets", number_label, [](int64_t) { return std::string(); }});

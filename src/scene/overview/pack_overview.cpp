@@ -88,8 +88,8 @@ class PackOverview {
   }
 
   std::string index_words() const {
-    return packing_.reversed ? "unsorted_indices = " + list_text(plan_.places)
-                             : "sorted_indices = " + list_text(plan_.order);
+    return packing_.reversed ? "unsorted_indices = " + short_list(plan_.places)
+                             : "sorted_indices = " + short_list(plan_.order);
   }
 
   std::optional<Slot> lit_slot(bool is_sorted) const {
