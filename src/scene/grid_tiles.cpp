@@ -6,7 +6,8 @@ namespace stridescope::scene {
 namespace {
 
 constexpr double smallest_block = 14;
-// In patches. Items with a smaller pitch are never split, and the gaps between them close before they are under a pixel.
+// In patches. Items with a smaller pitch are never split, and the gaps between them close before they are under a
+// pixel.
 constexpr double smallest_split = 1.5;
 constexpr double gaps_closed_at = 1.25;
 
@@ -39,7 +40,10 @@ struct Cuts {
     const Interval held = {first_of(number), first_of(number + 1)};
     Piece piece = {held.first + (held.size() - 1) / 2, held.size() > 1, fixed};
     if (fixed || items.count == 1 || items.pitch >= smallest_split * patch_side_) return piece;
-    const double open = piece.is_merged ? 0 : std::max(0.0, (items.pitch / patch_side_ - gaps_closed_at) / (smallest_split - gaps_closed_at));
+    const double open =
+        piece.is_merged
+            ? 0
+            : std::max(0.0, (items.pitch / patch_side_ - gaps_closed_at) / (smallest_split - gaps_closed_at));
     const double start = items.start_of(held.first);
     piece.cover = {start + inside.start * open, std::lerp(items.start_of(held.end), start + inside.end, open)};
     return piece;

@@ -102,7 +102,8 @@ Grid::Style band_style(int64_t count, int64_t row_length, float width, float hei
   constexpr int64_t most_rows = 4;
   const double square = std::sqrt(as_double(count) * width / height);
   const int64_t unit = std::clamp<int64_t>(row_length, 1, count);
-  const int64_t columns = unit * whole_within(square / as_double(unit) + 0.5, 1, unit > 1 ? std::min(most_rows, count / unit) : count);
+  const int64_t columns =
+      unit * whole_within(square / as_double(unit) + 0.5, 1, unit > 1 ? std::min(most_rows, count / unit) : count);
   const Size pitch = {width / as_float(columns), height / as_float((count - 1) / columns + 1)};
   return {.cell = {pitch.width * 0.89F, pitch.height * 0.89F},
           .gap = {pitch.width * 0.11F, pitch.height * 0.11F},

@@ -36,8 +36,10 @@ inline std::string blemish_of(const DisplayList& list, Size viewport) {
     }
     for (const Cell& cell : list.cells) {
       const bool is_number = label->text.find_first_not_of("-+.e0123456789TrueFalsinf…") == std::string::npos;
+      const bool is_its_word =
+          !cell.word.empty() && cell.word.starts_with(label->text.substr(0, label->text.find("…")));
       const bool is_its_value =
-          encloses(cell.box, box) && (is_number || cell.text.find(label->text) != std::string::npos);
+          encloses(cell.box, box) && (is_number || is_its_word || cell.text.find(label->text) != std::string::npos);
       if (box.overlaps(cell.box) && !is_its_value) return "label '" + label->text + "' lies on cell " + cell.text;
     }
   }

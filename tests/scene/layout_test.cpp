@@ -85,7 +85,10 @@ TEST_CASE("a large tensor is an overview that zooms down to its values") {
   const DisplayList overview = frame_of(step, 1);
   CHECK(overview.cells.size() < 12000);
 
-  const Point corner = find_cell(overview, {1, 0})->box.origin();
+  const auto first =
+      std::find_if(overview.cells.begin(), overview.cells.end(), [](const Cell& cell) { return cell.key.panel == 1; });
+  REQUIRE(first != overview.cells.end());
+  const Point corner = first->box.origin();
   const float zoom = 250;
   const DisplayList close = draw_step(step, 1, {.viewport = laptop_stage, .camera = {zoom, corner * -zoom}});
   CHECK(close.cells.size() < 400);

@@ -33,7 +33,9 @@ void draw_comparison_overview(Canvas& canvas, const RecurrentRows& rows, const s
     Lanes states = state_lanes(canvas, rows, 2 + place, side.states.tensor);
     states.tint = [&, own = states.tint](int64_t sequence) {
       const bool is_changed = std::binary_search(side.changed.begin(), side.changed.end(), sequence);
-      return is_changed ? Tint{canvas.theme().danger_wash, canvas.theme().danger} : side.changed.empty() ? own(sequence) : canvas.theme().plain;
+      return is_changed             ? Tint{canvas.theme().danger_wash, canvas.theme().danger}
+             : side.changed.empty() ? own(sequence)
+                                    : canvas.theme().plain;
     };
     draw_lanes(canvas, table.block, table.block.times, states);
     table.draw_title(canvas, name_of(side.states), side.states_note);

@@ -62,12 +62,8 @@ class BlockView {
     const double margin = scale.pitch * gap_share / 2 * std::clamp(openness, 0.0, 1.0);
     return {scale.start_of(items.first) + margin, scale.start_of(items.end) - margin};
   }
-  Stretch time_stretch(Interval times) const {
-    return narrowed(times_, times, cell_patches());
-  }
-  Stretch lane_stretch(Interval lanes) const {
-    return narrowed(lanes_, lanes, lanes_.pitch / window_.patch_side);
-  }
+  Stretch time_stretch(Interval times) const { return narrowed(times_, times, cell_patches()); }
+  Stretch lane_stretch(Interval lanes) const { return narrowed(lanes_, lanes, lanes_.pitch / window_.patch_side); }
 
   Window window_;
   const Block& block_;
