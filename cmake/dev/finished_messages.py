@@ -12,17 +12,18 @@ LAYERS = ["tensor", "sequence", "python", "bindings"]
 WHOLE = "finished message"
 PART = "part of a finished message"
 
-# What starts such a message; its literals follow, up to the end of the call.
+# What starts such a message; its literals follow, up to the end of the call or the statement.
 OPENINGS = {
     PART: re.compile(r"(?:\b|__)unsupported(?:__|_node)?\(|\bfail\(ErrorKind::Unsupported,"),
     WHOLE: re.compile(
         r"(?:\b|add_|__)note(?:__)?\(|\b(?:LimitExceeded(?: stop)?|Unsupported)\(|(?:Error|\{Failure)Kind::Limit,"
+        r"|\bstop\.message =\s"
     ),
 }
 # Tables whose rows are parts: what was done to a paste, and the names of file formats.
 TABLES = {"src/python/paste/lines.cpp": "actions{", "src/archive/writing.cpp": "names[] = {"}
 LITERAL = r'f?"(?:\\.|[^"\\\n])*"'
-TOKEN = re.compile(rf"(?P<before>\+\s*)?(?P<text>(?:{LITERAL}\s*)+)(?P<after>\+)?|(?P<open>[({{])|(?P<close>[)}}])")
+TOKEN = re.compile(rf"(?P<before>\+\s*)?(?P<text>(?:{LITERAL}\s*)+)(?P<after>\+)?|(?P<open>[({{])|(?P<close>[)}};])")
 
 # Messages that the code puts together from pieces: the first literal of the call, and what the pieces add up to.
 ASSEMBLED = {
