@@ -11,7 +11,6 @@ before(async () => (browser = await launchChromium()));
 after(() => browser?.close());
 
 const code = (page) => page.locator(".cm-content").innerText();
-const cacheNames = (page) => page.evaluate(() => caches.keys());
 const hasJapaneseCaption = () => /[ぁ-ん]/.test(window.lastFrame?.caption);
 
 /** The same site with another script, and so with another version. */
@@ -52,7 +51,9 @@ test("after one visit the site works offline, then takes up a new version and ke
   await reopen("");
   assert.ok(await page.evaluate(() => window.isNextVersion));
   const expected = [neighbour, `stridescope ${host.address} 1111111111`];
-  while ((await cacheNames(page)).join() !== expected.join()) await page.waitForTimeout(100);
+  const noteCaches = async () => (window.cacheNames = (await caches.keys()).join());
+  await page.evaluate(`setInterval(${noteCaches}, 100)`);
+  await until(page, (names) => window.cacheNames === names, expected.join());
 
   host.admit = () => false;
   await reopen("");

@@ -193,6 +193,7 @@ export class Session {
     this.hasPicture = true;
     if (!elements.notice.hidden && !this.isStalled) showNotice("");
     showFrame(frame, this.editor);
+    if (this.waiting.length > 0) elements.canvas.style.cursor = "progress";
     if (frame.wantsFrame) this.wake();
     elements.canvas.dispatchEvent(new CustomEvent("stridescope:frame", { detail: frame, bubbles: true }));
   }

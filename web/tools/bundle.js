@@ -10,10 +10,10 @@ export const webFolder = fileURLToPath(new URL("..", import.meta.url));
  * `programFolder` holds what Emscripten wrote.
  */
 export async function bundle(entry, { constants = {}, programFolder, format = "esm" } = {}) {
+  const findProgram = ({ path: name }) => ({ path: path.join(programFolder, name) });
   const emscripten = {
     name: "emscripten",
-    setup: (bundler) =>
-      bundler.onResolve({ filter: /^\.\/stridescope\.js$/ }, () => ({ path: path.join(programFolder, "stridescope.js") })),
+    setup: (bundler) => bundler.onResolve({ filter: /^\.\/stridescope\.js$/ }, findProgram),
   };
   const { outputFiles } = await build({
     entryPoints: [path.join(webFolder, entry)],

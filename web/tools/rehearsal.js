@@ -17,7 +17,7 @@ const VISITORS = [
   { size: [700, 450], density: 1, language: "en", prefers: [], link: "#lesson=packing&lang=en&embed=1" },
   { size: [1366, 768], density: 1, language: "en", prefers: [], link: `#v=1&code=${linkedCode}&step=1` },
 ];
-const FRAME_SECONDS = 0.3;
+const FRAME_SECONDS = 0.31; // No beat lasts a multiple of this, so that frames fall in all parts of one.
 const MOST_FRAMES = 100;
 
 /** Takes every call and does nothing, but for `answers`. */

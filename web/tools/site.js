@@ -8,7 +8,7 @@ import { bundle, webFolder } from "./bundle.js";
 
 const FONT = "JetBrainsMono-Regular.ttf";
 
-const template = readFileSync(path.join(webFolder, "index.html"), "utf8").replace(/.*modulepreload.*\n/, "");
+const template = readFileSync(path.join(webFolder, "index.html"), "utf8");
 
 function hashOf(contents) {
   return createHash("sha256").update(contents).digest("hex").slice(0, 10);
@@ -57,8 +57,9 @@ export async function siteOf(files, programFolder) {
     return address;
   };
   const addresses = Object.fromEntries([...files].map(([name, contents]) => [name, add(name, contents)]));
-  const script = add("page.js", await bundle("src/main.ts", { constants: { FILE_ADDRESSES: addresses }, programFolder }));
-  const boot = await bundle("src/boot.ts", { constants: { PROGRAM_ADDRESS: addresses["stridescope.wasm"] }, format: "iife" });
+  const constants = { FILE_ADDRESSES: addresses, PROGRAM_ADDRESS: addresses["stridescope.wasm"] };
+  const script = add("page.js", await bundle("src/main.ts", { constants, programFolder }));
+  const boot = await bundle("src/boot.ts", { constants, format: "iife" });
   const page = await fillTemplate({
     sources: "'self' blob: data:",
     head: [`<link rel="manifest" href="${add("manifest.json", manifest())}" />`, `<script>${boot}</script>`],
@@ -67,9 +68,10 @@ export async function siteOf(files, programFolder) {
   });
 
   const version = hashOf(page); // The page names the script, which names every other file.
-  const constants = { VERSION: version, ADDRESSES: [...site.keys()] };
-  site.set("service-worker.js", await bundle("worker/service-worker.ts", { constants, format: "iife" }));
-  site.set("index.html", replaceEach(page, { "<title>": `<meta name="stridescope-version" content="${version}" />\n    <title>` }));
+  const kept = { VERSION: version, ADDRESSES: [...site.keys()] };
+  site.set("service-worker.js", await bundle("worker/service-worker.ts", { constants: kept, format: "iife" }));
+  const mark = `<meta name="stridescope-version" content="${version}" />`;
+  site.set("index.html", replaceEach(page, { "<title>": `${mark}\n    <title>` }));
   return site;
 }
 

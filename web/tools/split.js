@@ -1,6 +1,6 @@
 // Cuts the program in two: node split.js BINARYEN_FOLDER PROGRAM_FOLDER SITE_FILES...
-// first.wasm keeps the functions and the embedded Python that a rehearsal of the opening lesson used, and rest.wasm gets
-// the others. src/program.ts joins them again.
+// first.wasm keeps the functions and the embedded Python that a rehearsal of the opening lesson used, and rest.wasm
+// gets the others. src/program.ts joins them again.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
@@ -52,8 +52,8 @@ function number(value) {
 /** A section that writes each piece's bytes to its address when the module is instantiated. */
 function dataSection(pieces) {
   const [ACTIVE, I32_CONST, END, DATA] = [0x00, 0x41, 0x0b, 11].map((code) => Buffer.of(code));
-  const segments = pieces.flatMap(({ address, bytes }) => [ACTIVE, I32_CONST, number(address), END, number(bytes.length), bytes]);
-  const body = Buffer.concat([number(pieces.length), ...segments]);
+  const segment = ({ address, bytes }) => [ACTIVE, I32_CONST, number(address), END, number(bytes.length), bytes];
+  const body = Buffer.concat([number(pieces.length), ...pieces.flatMap(segment)]);
   return Buffer.concat([DATA, number(body.length), body]);
 }
 
@@ -71,7 +71,8 @@ const profiles = instances.map((instance, index) => {
   return `${index}.profile`;
 });
 binaryen("wasm-split", "--merge-profiles", ...profiles, "-o", "all.profile");
-binaryen("wasm-split", "stridescope.wasm", "--profile=all.profile", "--no-placeholders", "-o1", "first.wasm", "-o2", "rest.wasm");
+const outputs = ["-o1", "first.wasm", "-o2", "rest.wasm"];
+binaryen("wasm-split", "stridescope.wasm", "--profile=all.profile", "--no-placeholders", ...outputs);
 
 const first = readFileSync(inProgram("first.wasm"));
 for (const { bytes } of unread) {
