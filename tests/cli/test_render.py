@@ -110,7 +110,7 @@ class Render(unittest.TestCase):
             ([old, "--scale", "0"], TRANSPOSING, 2, "--scale"),
             ([old, "--size", "99999999999x900"], TRANSPOSING, 3, "limit"),
             ([old], b"print(1)", 1, "no steps"),
-            ([old], TRANSPOSING + b"import socket", 3, "socket"),
+            ([old], TRANSPOSING + b"torch.fft.fft(x)", 3, "fft"),
             ([self.folder / "a.jpg"], TRANSPOSING, 2, ".svg, .png or .gif"),
             ([self.folder / "none/a.png"], TRANSPOSING, 1, "No such file"),
             ([self.folder / "folder.png", *TINY], TRANSPOSING, 1, "is a folder"),
