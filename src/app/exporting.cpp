@@ -1,5 +1,6 @@
 #include "app/exporting.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 
@@ -57,14 +58,21 @@ class JobExporter : public ui::Exporter {
             .pixel_height = framing.pixel_height()};
   }
 
-  void start(const Trace& trace, const ui::ExportOrder& order) override { job_.emplace(trace, request_from(order)); }
+  void start(const Trace& trace, const ui::ExportOrder& order) override {
+    job_.emplace(trace, request_from(order));
+    paused_at_ = Clock::now();
+  }
 
+  // The slices are short, for Cancel to feel immediate. Where the interface is slow to draw they grow, or the time
+  // would all go to that.
   std::optional<ui::ExportedFile> advance() override {
-    // Short enough for Cancel to feel immediate, and long enough that drawing the interface is the smaller part.
-    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(60);
+    constexpr Clock::duration shortest = std::chrono::milliseconds(40), longest = std::chrono::milliseconds(400);
+    const Clock::time_point begin = Clock::now();
+    const Clock::time_point end = begin + std::clamp(3 * (begin - paused_at_), shortest, longest);
     do {
       job_->advance();
-    } while (!job_->is_done() && std::chrono::steady_clock::now() < end);
+      paused_at_ = Clock::now();
+    } while (!job_->is_done() && paused_at_ < end);
     if (!job_->is_done()) return std::nullopt;
     ui::ExportedFile file = {job_->file(), job_->note()};
     job_.reset();
@@ -76,7 +84,10 @@ class JobExporter : public ui::Exporter {
   std::optional<float> progress() const override { return job_ ? std::optional(job_->progress()) : std::nullopt; }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   std::optional<exporting::Job> job_;
+  Clock::time_point paused_at_;
 };
 
 }  // namespace

@@ -22,16 +22,18 @@ Footage::Footage(const Trace& trace, size_t first_step, size_t step_count, const
 }
 
 void Footage::seek(size_t step, float at) {
+  if (step != playhead_.index()) scene_.reset();
   playhead_.seek(step, at);
   if (framing_.view.compares) playhead_.toggle_comparison();
 }
 
 player::Caption Footage::caption() const { return player::caption_of(playhead_, stop_); }
 
-Picture Footage::picture() const {
+Picture Footage::picture() {
   const scene::View view = stage_view(framing_);
-  return compose(steps_.empty() ? stage_without_steps(view) : scene::draw_step(playhead_.step(), playhead_.at(), view),
-                 caption(), framing_);
+  if (steps_.empty()) return compose(stage_without_steps(view), caption(), framing_);
+  if (!scene_) scene_.emplace(playhead_.step());
+  return compose(scene_->draw(playhead_.at(), view), caption(), framing_);
 }
 
 }  // namespace stridescope::exporting

@@ -21,13 +21,14 @@ class Footage {
   // `step` counts from the first one that was copied.
   void seek(size_t step, float at);
   player::Caption caption() const;
-  Picture picture() const;
+  Picture picture();
 
  private:
   std::vector<Step> steps_;
   std::optional<Stop> stop_;  // If it comes straight after them.
   Framing framing_;
   player::Playhead playhead_;
+  std::optional<scene::Scene> scene_;  // Of the playhead's step.
 };
 
 }  // namespace stridescope::exporting

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { TRANSPOSING, useSite } from "./site.mjs";
+import { useSite } from "./site.mjs";
 
 const visit = useSite();
 
@@ -36,26 +36,26 @@ function decode(site, { bytes }, type) {
 }
 
 test("a frame downloads as PNG and SVG, a step as a GIF, and a whole run can be cancelled", async (t) => {
-  const site = await visit(t);
-  const source = `${TRANSPOSING.replaceAll("y", "한")}${"x = x.t()\n".repeat(20)}`;
+  const site = await visit(t, { viewport: { width: 1100, height: 540 } });
+  const source = `import torch\n한 = torch.arange(6)\n${"한 = 한.t()\n".repeat(20)}`;
   const { steps } = await site.run(source);
-  await site.seek(2, 1);
+  await site.seek(0, 1);
   await site.click("export");
 
   const png = await save(site, "export size 1");
-  assert.equal(png.name, "stridescope-t.png");
+  assert.equal(png.name, "stridescope-arange.png");
   assert.deepEqual(await decode(site, png, "image/png"), { size: [900, 600], frames: 1 });
 
   const svg = await save(site, "export format 1");
-  assert.equal(svg.name, "stridescope-t.svg");
+  assert.equal(svg.name, "stridescope-arange.svg");
   const titleOf = (text) => new DOMParser().parseFromString(text, "image/svg+xml").querySelector("title").textContent;
-  assert.equal(await site.page.evaluate(titleOf, svg.bytes.toString()), steps[2].beats.at(-1));
+  assert.equal(await site.page.evaluate(titleOf, svg.bytes.toString()), steps[0].beats.at(-1));
 
   const gif = await save(site, "export extent 1");
-  assert.equal(gif.name, "stridescope-t.gif");
+  assert.equal(gif.name, "stridescope-arange.gif");
   const { size, frames } = await decode(site, gif, "image/gif");
   assert.deepEqual(size, [900, 600]);
-  assert.ok(frames > 5);
+  assert.ok(frames > 2);
 
   const late = [];
   site.page.on("download", (download) => late.push(download.suggestedFilename()));
