@@ -31,12 +31,11 @@ GifWriter::GifWriter(int width, int height, Palette palette)
     const scene::Color color = scene::rgb(pixel);
     table.insert(table.end(), {color.red, color.green, color.blue});
   }
-  table.resize(3 * Palette::most_colors);
   CGIF_Config config{.pGlobalPalette = table.data(),
                      .attrFlags = CGIF_ATTR_IS_ANIMATED,
                      .width = static_cast<uint16_t>(width),
                      .height = static_cast<uint16_t>(height),
-                     .numGlobalPaletteEntries = Palette::most_colors,
+                     .numGlobalPaletteEntries = static_cast<uint16_t>(palette_.colors().size()),
                      .numLoops = CGIF_INFINITE_LOOP,
                      .pWriteFn = append_gif_bytes,
                      .pContext = &bytes_};

@@ -7,6 +7,9 @@ namespace stridescope::exporting {
 namespace {
 
 constexpr uint32_t palette_hash_bits = 16;
+// Beyond this many colours, one that would be missed this little is not worth the larger file.
+constexpr size_t usual_palette_size = 127;
+constexpr float negligible_loss_per_pixel = 0.02F;
 
 std::vector<Pixel> own_colors(const scene::Theme& theme) {
   std::vector<scene::Color> named = {
@@ -56,7 +59,11 @@ Palette::Palette(const scene::Theme& theme, ColorCounts samples)
   };
   count_fades(colors_, pixel_of(theme.paper), samples);
   std::vector<Candidate> candidates;
-  for (const auto& [color, count] : samples) candidates.push_back({color, static_cast<float>(count)});
+  float negligible_loss = 0;
+  for (const auto& [color, count] : samples) {
+    candidates.push_back({color, static_cast<float>(count)});
+    negligible_loss += static_cast<float>(count) * negligible_loss_per_pixel;
+  }
 
   // Choosing colours that occur, and not averages, keeps flat fills exact and free of speckles.
   for (size_t chosen = 0; chosen < colors_.size() && colors_.size() < most_colors; ++chosen) {
@@ -70,7 +77,8 @@ Palette::Palette(const scene::Theme& theme, ColorCounts samples)
       greatest_loss = loss;
       most_missed = candidate.color;
     }
-    if (chosen + 1 == colors_.size() && greatest_loss > 0) colors_.push_back(most_missed);
+    const float bearable_loss = colors_.size() < usual_palette_size ? 0 : negligible_loss;
+    if (chosen + 1 == colors_.size() && greatest_loss > bearable_loss) colors_.push_back(most_missed);
   }
 }
 
