@@ -30,14 +30,15 @@ async function serve(request, response) {
   response.writeHead(body ? 200 : 404, { "content-type": MEDIA_TYPES[path.extname(name)] ?? "font/ttf" }).end(body);
 }
 
-function chromiumPath() {
-  const candidates = process.env.PATH.split(path.delimiter).flatMap((directory) =>
-    ["chromium", "chromium-browser", "google-chrome"].map((name) => path.join(directory, name)),
-  );
-  return candidates.find(existsSync) ?? assert.fail("These tests need chromium on PATH.");
+/** The first of the programs that is on PATH. */
+export function onPath(...names) {
+  const folders = process.env.PATH.split(path.delimiter);
+  const candidates = folders.flatMap((directory) => names.map((name) => path.join(directory, name)));
+  return candidates.find(existsSync) ?? assert.fail(`These tests need ${names[0]} on PATH.`);
 }
 
-export const launchChromium = () => chromium.launch({ executablePath: chromiumPath(), args: FLAGS });
+export const launchChromium = () =>
+  chromium.launch({ executablePath: onPath("chromium", "chromium-browser", "google-chrome"), args: FLAGS });
 
 /** One open page, and the ways in which a user acts on it. */
 class Visit {

@@ -61,7 +61,8 @@ export function listenToFocus(session: Session): void {
   // From Enter, Space or a screen reader. The pointer's own click has already reached the canvas.
   main.addEventListener("click", (event) => {
     if (!(event.target instanceof HTMLButtonElement)) return;
-    if (event.isTrusted && event.timeStamp - liftedAt < LONGEST_CLICK_DELAY_MS) return;
+    const followsPress = event.isTrusted && event.timeStamp - liftedAt < LONGEST_CLICK_DELAY_MS;
+    if (followsPress && !event.target.matches(".passive")) return;
     session.send("activate", targetOf(event.target));
     session.draw(); // Within the gesture, which full screen and the file picker need.
   });

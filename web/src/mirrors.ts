@@ -4,7 +4,11 @@ import type { Layer, Mirror } from "./frame";
 
 type Attributes = Record<string, string | number | boolean | null>;
 
-const containers: Record<Layer, HTMLElement> = { screen: elements.overlay, dialog: elements.dialog, menu: elements.menu };
+const containers: Record<Layer, HTMLElement> = {
+  screen: elements.overlay,
+  dialog: elements.dialog,
+  menu: elements.menu,
+};
 /** These are real elements already. They only take their place in the order. */
 const fields = new Map<string, HTMLElement>([
   ["editor", elements.editor],
@@ -46,12 +50,14 @@ const keyOf = ({ layer, role, name }: Mirror) => `${layer} ${role} ${name}`;
 
 function elementFor(mirror: Mirror): HTMLElement {
   const field = mirror.role === "field" ? fields.get(mirror.name) : undefined;
-  const element = field ?? made.get(keyOf(mirror)) ?? document.createElement(BUTTONS.includes(mirror.role) ? "button" : "div");
+  const tag = BUTTONS.includes(mirror.role) ? "button" : "div";
+  const element = field ?? made.get(keyOf(mirror)) ?? document.createElement(tag);
   setAttributes(element, { "data-target": mirror.name });
   if (field) return field;
   made.set(keyOf(mirror), element);
   const attributes = attributesOf(mirror);
-  setAttributes(element, { ...attributes, class: PASSIVE.includes(mirror.role) || !mirror.box ? "mirror passive" : "mirror" });
+  const isPassive = PASSIVE.includes(mirror.role) || !mirror.box;
+  setAttributes(element, { ...attributes, class: isPassive ? "mirror passive" : "mirror" });
   if (!("aria-label" in attributes)) setText(element, mirror.label);
   place(element, mirror.box ?? [0, 0, 1, 1]);
   return element;

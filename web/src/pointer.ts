@@ -13,9 +13,9 @@ function spread(fingers: Map<number, PointerEvent>) {
   return { x: (a.clientX + b.clientX) / 2, y: (a.clientY + b.clientY) / 2, distance: Math.max(distance, 1) };
 }
 
-/** A mirror lies over its part of the canvas, so that a screen reader finds it by touch. The pointer acts as on the canvas. */
+/** Mirrors lie over the canvas, so that a screen reader finds them by touch. The pointer acts as if they did not. */
 function isPicture(target: EventTarget | null): boolean {
-  return target instanceof Element && target.matches("canvas, .mirror");
+  return target instanceof Element && target.matches("canvas, .mirror:not(.passive)");
 }
 
 function listenToWheel(session: Session): void {

@@ -26,7 +26,6 @@ async function copy(text: string): Promise<void> {
       event.stopPropagation();
     };
     addEventListener("copy", fill, true);
-    // eslint-disable-next-line @typescript-eslint/no-deprecated
     document.execCommand("copy");
     removeEventListener("copy", fill, true);
   }
