@@ -19,7 +19,7 @@ text = """we like tea a lot
           my cat sat on me
           stop and look at this
           dogs love to run fast"""
-words = ["<pad>"] + text.split()  #@words ids
+words = ["pad"] + text.split()  #@words ids
 ids = torch.arange(1, 21).view(4, 5)
 rows = [r[:n] for r, n in zip(ids, lengths)]
 batch = rnn.pad_sequence(

@@ -19,7 +19,7 @@ text = """stop and look at this
           my cat sat on me
           dogs love to run fast
           we like tea a lot"""
-words = ["<pad>"] + text.split()  #@words a
+words = ["pad"] + text.split()  #@words a
 a = torch.arange(1, 21).view(4, 5)
 for row, length in enumerate(lengths):
     a[row, length:] = 0  # padding

@@ -18,7 +18,7 @@ batch_first = True  #@param
 text = """dogs love to run fast
           we like tea a lot
           stop and look at this"""
-words = ["<pad>"] + text.split()  #@words ids
+words = ["pad"] + text.split()  #@words ids
 ids = torch.arange(1, 16).view(3, 5)
 pack = rnn.pack_padded_sequence(
     ids, lengths, batch_first=True,

@@ -13,10 +13,10 @@ import torch
 
 lengths = [2, 4, 3]  #@param {max:5}
 
-text = """dogs run and jump around
+text = """dogs run and jump too
           my cat sat on me
           we like tea a lot"""
-words = ["<pad>"] + text.split()  #@words ids
+words = ["pad"] + text.split()  #@words ids
 ids = torch.arange(1, 16).view(3, 5)
 rows = [r[:n] for r, n in zip(ids, lengths)]
 batch = torch.nested.nested_tensor(

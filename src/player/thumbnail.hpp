@@ -8,7 +8,12 @@ namespace stridescope::player {
 // Runs the lesson, and draws the end of the call that it is about.
 scene::DisplayList cover_of(const Lesson& lesson, const scene::Theme& theme);
 
-// The figures of a frame, scaled to fill `size`. Of its text, only cell values that can still be read are kept.
-scene::DisplayList thumbnail_of(const scene::DisplayList& frame, scene::Size size);
+struct Thumbnail {
+  scene::DisplayList list;
+  scene::Box figure;  // The part that holds all the shapes.
+};
+
+// The cells of a frame and what joins them, scaled to fit `size`. Of its text, only values that can be read are kept.
+Thumbnail thumbnail_of(const scene::DisplayList& frame, scene::Size size);
 
 }  // namespace stridescope::player

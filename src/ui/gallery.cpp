@@ -3,8 +3,6 @@
 #include <cmath>
 #include <utility>
 
-#include "player/thumbnail.hpp"
-
 namespace stridescope::ui {
 namespace {
 
@@ -122,8 +120,8 @@ void Gallery::draw_card(Widgets& widgets, const Box& box, const player::Lesson& 
   cut_top(words, 2);
   widgets.paragraph(words, summary, small_font, theme.muted);
   widgets.painter().draw(outline);
-  if (is_current) {
-    const Box badge = {picture.x + 6, picture.y + 6, 22, 22};
+  if (is_current && !is_phone()) {
+    const Box badge = {box.right() - 28, box.y + 6, 22, 22};
     widgets.painter().fill(badge, theme.accent, badge.width / 2);
     widgets.icon(Icon::Check, badge.center(), theme.paper, 0.8F);
   }
@@ -142,10 +140,12 @@ void Gallery::draw_thumbnail(Widgets& widgets, const Box& box, const player::Les
     }
     thumbnails_[lesson.id].cover = player::cover_of(lesson, widgets.theme());
   }
-  Thumbnail& thumbnail = thumbnails_[lesson.id];
+  Picture& thumbnail = thumbnails_[lesson.id];
   const scene::Size size = {box.width, box.height};
   if (std::exchange(thumbnail.size, size) != size) thumbnail.shrunk = player::thumbnail_of(thumbnail.cover, size);
-  widgets.painter().draw(thumbnail.shrunk, box);
+  const Box& figure = thumbnail.shrunk.figure;
+  const Point origin = box.center() - figure.center();
+  widgets.painter().draw(thumbnail.shrunk.list, {origin.x, origin.y, figure.right(), figure.bottom()});
 }
 
 }  // namespace stridescope::ui

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "player/player.hpp"
+#include "player/thumbnail.hpp"
 #include "ui/dialog.hpp"
 #include "ui/host.hpp"
 
@@ -17,8 +18,9 @@ class Gallery {
   void draw(Widgets& widgets, player::Player& player, Host& host);
 
  private:
-  struct Thumbnail {
-    scene::DisplayList cover, shrunk;
+  struct Picture {
+    scene::DisplayList cover;
+    player::Thumbnail shrunk;
     scene::Size size;
   };
 
@@ -26,9 +28,9 @@ class Gallery {
   void draw_thumbnail(Widgets& widgets, const Box& box, const player::Lesson& lesson);
 
   Dialog dialog_{"gallery"};
-  std::map<std::string, Thumbnail> thumbnails_;  // By id. Each is made when its card first comes into sight.
-  Color thumbnail_ink_;                          // Tells the theme that they were drawn in.
-  int covers_left_ = 0;                          // On this frame.
+  std::map<std::string, Picture> thumbnails_;  // By id. Each is made when its card first comes into sight.
+  Color thumbnail_ink_;                        // Tells the theme that they were drawn in.
+  int covers_left_ = 0;                        // On this frame.
   bool is_waiting_ = false;
   bool has_just_opened_ = false;
 };

@@ -53,7 +53,7 @@ void LessonPage::add_question(const player::Player& player, const player::Questi
   if (player.quiz().is_revealed) return add_answer(player, question);
   std::vector<Chip> chips;
   for (const std::string& choice : solution.choices) chips.push_back({.label = choice, .choice = chips.size()});
-  chips.push_back({.action = Action::Reveal, .label = text::say("Show the answer")});
+  chips.push_back({.is_choice = false, .label = text::say("Show the answer")});
   add_chips(std::move(chips));
 }
 
@@ -66,11 +66,6 @@ void LessonPage::add_answer(const player::Player& player, const player::Question
   std::vector<Chip> chips;
   if (is_wrong) chips.push_back({.label = solution.choices.at(*quiz.guess), .verdict = Verdict::Wrong});
   chips.push_back({.label = solution.answer, .verdict = Verdict::Right});
-  if (&question != &lesson.questions.back()) {
-    chips.push_back({.action = Action::NextQuestion, .label = text::say("Next question")});
-  } else if (player::lesson_after(lesson, 1) != nullptr) {
-    chips.push_back({.action = Action::NextLesson, .label = text::say("Next lesson")});
-  }
   add_chips(std::move(chips));
 
   announcement_ = text::say("The answer is {}.", solution.answer);
@@ -93,7 +88,7 @@ void LessonPage::add_chips(std::vector<Chip> chips) {
   const float least_height = is_phone() ? 40 : 32;
   Point pen = {0, bottom_ + 2};
   for (Chip& chip : chips) {
-    const bool is_choice = chip.action == Action::Guess;
+    const bool is_choice = chip.is_choice;
     const float mark = chip.verdict == Verdict::Open ? 0 : verdict_mark_width;
     const float words = is_choice ? std::ceil(text::width_of(chip.label, choice_font)) + 20 : button_width(chip.label);
     const float width = std::min(std::max(words + mark, least_height + 8), width_);
@@ -115,25 +110,15 @@ void LessonPage::draw(Widgets& widgets, Point origin, player::Player& player) co
     }
   };
   draw_paragraphs(true);
-  for (const Chip& chip : chips_) draw_chip(widgets, chip, chip.box.moved(origin), player);
+  for (const Chip& chip : chips_) {
+    if (chip.is_choice) {
+      draw_choice(widgets, chip, chip.box.moved(origin), player);
+    } else if (widgets.button("reveal", chip.box.moved(origin), chip.label)) {
+      player.reveal();
+    }
+  }
   draw_paragraphs(false);
   if (!announcement_.empty()) widgets.announce(announcement_);
-}
-
-void LessonPage::draw_chip(Widgets& widgets, const Chip& chip, const Box& box, player::Player& player) {
-  switch (chip.action) {
-    case Action::Guess:
-      return draw_choice(widgets, chip, box, player);
-    case Action::Reveal:
-      if (widgets.button("reveal", box, chip.label)) player.reveal();
-      return;
-    case Action::NextQuestion:
-      if (widgets.button("go on", box, chip.label)) player.ask(player.quiz().index.value_or(0) + 1);
-      return;
-    case Action::NextLesson:
-      if (widgets.button("go on", box, chip.label)) player.open_lesson(player::lesson_after(*player.lesson(), 1)->id);
-      return;
-  }
 }
 
 void LessonPage::draw_choice(Widgets& widgets, const Chip& chip, const Box& box, player::Player& player) {

@@ -16,7 +16,6 @@ class LessonPage {
   void draw(Widgets& widgets, Point origin, player::Player& player) const;
 
  private:
-  enum class Action : uint8_t { Guess, Reveal, NextQuestion, NextLesson };
   enum class Verdict : uint8_t { Open, Right, Wrong };
 
   struct Paragraph {
@@ -25,7 +24,7 @@ class LessonPage {
     Color scene::Theme::*color = nullptr;
   };
   struct Chip {
-    Action action = Action::Guess;
+    bool is_choice = true;  // Otherwise the button that shows the answer.
     std::string label;
     size_t choice = 0;
     Verdict verdict = Verdict::Open;
@@ -38,7 +37,6 @@ class LessonPage {
   void add_paragraph(const player::Prose& prose, Font font, Color scene::Theme::*color = &scene::Theme::ink);
   void add_chips(std::vector<Chip> chips);
   static void draw_choice(Widgets& widgets, const Chip& chip, const Box& box, player::Player& player);
-  static void draw_chip(Widgets& widgets, const Chip& chip, const Box& box, player::Player& player);
 
   float width_;
   float bottom_ = 0, answer_top_ = 0;

@@ -81,8 +81,11 @@ void LessonPanel::draw(Widgets& widgets, const Box& box, player::Player& player)
   const LessonPage page(player, page_width(box.width));
   const Showing now = {player.lesson(), player.quiz().index, player.quiz().is_revealed};
   const bool is_new = std::exchange(showing_, now) != now;
-  widgets.scroll_area("lesson", rest, page.height(), [&](const Box& content) {
-    if (is_new) ImGui::SetScrollY(now.is_revealed ? page.answer_top() : 0);
+  // An explanation that does not fit pushes the whole question out of sight, so that no line is cut in half.
+  const float top = now.is_revealed && page.height() > rest.height ? page.answer_top() : 0;
+  const float content_height = top > 0 ? std::max(page.height(), top + rest.height) : page.height();
+  widgets.scroll_area("lesson", rest, content_height, [&](const Box& content) {
+    if (is_new) ImGui::SetScrollY(top);
     page.draw(widgets, {content.x + page_margin(), content.y}, player);
   });
 }
