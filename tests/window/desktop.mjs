@@ -36,8 +36,8 @@ export class Desktop {
   static async start(test, folder, ...words) {
     const desktop = new Desktop();
     desktop.folder = folder;
-    const env = { ...process.env, XDG_STATE_HOME: folder, XDG_CONFIG_HOME: folder, LANGUAGE: "en" };
-    for (const name of ["XDG_CURRENT_DESKTOP", "GTK_THEME"]) delete env[name]; // They would choose the theme.
+    const plainLook = { LANGUAGE: "en", XDG_CURRENT_DESKTOP: undefined, GTK_THEME: undefined };
+    const env = { ...process.env, ...plainLook, XDG_STATE_HOME: folder, XDG_CONFIG_HOME: folder };
     desktop.child = spawn(program, words, { cwd: folder, env, stdio: "inherit" });
     desktop.exited = once(desktop.child, "exit");
     test.after(() => desktop.stop());
