@@ -1,6 +1,7 @@
 #include "scene/board.hpp"
 #include "scene/notation.hpp"
 #include "scene/overview/patches.hpp"
+#include "scene/overview/ramp.hpp"
 #include "text/message.hpp"
 #include "trace/element_finder.hpp"
 
@@ -140,7 +141,10 @@ class CopyStoryboard : public BoardStoryboard {
   Tint tint_of(const Theme& theme, size_t input, const Tint& by_address) const {
     if (!gives_cells(input)) return theme.plain;
     const bool has_one_source = keeps_order_ || step.inputs.size() == 1 || !gives_cells(1);
-    return has_one_source && input == 0 ? by_address : theme.tint(static_cast<int64_t>(input));
+    if (has_one_source && input == 0) return by_address;
+    const bool has_many_sources = step.inputs.size() > 3 * theme.tints.size();
+    return has_many_sources ? ramp_tint(theme, static_cast<double>(input) / static_cast<double>(step.inputs.size()))
+                            : theme.tint(static_cast<int64_t>(input));
   }
 
   float progress_of(int64_t element, float progress) const {

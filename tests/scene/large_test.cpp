@@ -187,6 +187,17 @@ TEST_CASE("a frame of ten million elements has under twice the shapes of one of 
   }
 }
 
+TEST_CASE("each element of a join of many tensors is traced to its own input") {
+  for (const char* join : {"stack(parts)", "stack(parts, 1)", "stack(parts, 2)", "cat(parts)", "cat(parts, 1)"}) {
+    const Step step = last_step(std::string("parts = list(torch.arange(120).view(20, 2, 3))\ny = torch.") + join);
+    const Provenance& provenance = std::get<Copying>(step.action).provenance;
+    for (int64_t element = 0; element < 120; ++element) {
+      const auto value = std::get<int64_t>(step.outputs[0].tensor.at_element(element));
+      CHECK(provenance.origin_of(element) == Origin{static_cast<size_t>(value / 6), value % 6});
+    }
+  }
+}
+
 TEST_CASE("a kept scene gives the frames of a fresh one, whatever changes") {
   for (const std::string& code : {gallery()[20], batch_programs(4, 5)[0], batch_programs(40, 9)[5]}) {
     const Step step = last_step(code);
