@@ -54,7 +54,10 @@ Size PackLayout::place(const Canvas& canvas, const Packing& packing, int64_t tim
   // The titles and the fields want some width even when the grids are small.
   const float right = std::max(ordered().box().right() + counts_width, left + data.size().width);
   width = std::max(right, std::min(room, sorts ? std::max(800.F, last.x + 350) : 800));
-  fields = {0, std::max(top, data.origin().y + data.size().height) + 8, width, packed_fields_height(width)};
+  // A low stage, as under the code on a projector, needs all its height for the cells.
+  const bool has_fields = canvas.is_narrow() || canvas.screen().height >= 340;
+  fields = {0, std::max(top, data.origin().y + data.size().height) + 8, width,
+            has_fields ? packed_fields_height(width) : 0};
   return {width, fields.bottom()};
 }
 

@@ -30,7 +30,7 @@ void draw_index_line(Canvas& canvas, const Box& box, const std::string& words, f
 }
 
 void draw_packed_fields(Canvas& canvas, const Box& box, const Packing& packing, float opacity) {
-  if (opacity <= 0) return;
+  if (opacity <= 0 || box.height <= 0) return;
   const Theme& theme = canvas.theme();
   const PackPlan& plan = packing.plan;
   const std::array<std::pair<std::string, std::string>, 4> fields = {

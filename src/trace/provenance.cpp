@@ -22,7 +22,8 @@ std::optional<Origin> origin_by_bisection(const std::vector<Piece>& pieces, int6
     return origin_in(pieces[low], element);
   };
   for (const int64_t stride : pieces[0].to.strides) {
-    if (const auto origin = stride > pieces.back().to.offset ? origin_at(element % stride) : std::nullopt) return origin;
+    if (const auto origin = stride > pieces.back().to.offset ? origin_at(element % stride) : std::nullopt)
+      return origin;
   }
   return origin_at(element);
 }
@@ -52,7 +53,8 @@ std::optional<Origin> Provenance::origin_of(int64_t element) const {
     return element < pieces[0].to.numel() ? std::optional(Origin{0, element}) : std::nullopt;
   }
   constexpr size_t most_scanned = 4;
-  if (const auto origin = pieces.size() > most_scanned ? origin_by_bisection(pieces, element) : std::nullopt) return origin;
+  if (const auto origin = pieces.size() > most_scanned ? origin_by_bisection(pieces, element) : std::nullopt)
+    return origin;
   for (const Piece& piece : pieces) {
     if (const auto origin = origin_in(piece, element)) return origin;
   }
