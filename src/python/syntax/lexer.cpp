@@ -16,6 +16,7 @@ class Lexer {
   explicit Lexer(const SourceText& source) : source_(source), text_(source.bytes) {}
 
   std::vector<Token> read_all() {
+    tokens_.reserve(text_.size() / 4);  // About right for ordinary code.
     while (read_indentation()) {
       while (at_ < text_.size() && (peek() != '\n' || !brackets_.empty())) read_token();
       if (!brackets_.empty()) fail(fmt::format("'{}' was never closed", text_[brackets_.back()]), brackets_.back());
@@ -127,7 +128,8 @@ class Lexer {
 
   void read_name() {
     const size_t start = at_;
-    std::string name;
+    while (is_ascii_letter(peek()) || is_digit(peek()) || peek() == '_') ++at_;
+    std::string name(text_.substr(start, at_ - start));
     for (size_t after = at_; at_ < text_.size(); at_ = after) {
       char32_t code = decode_utf8(text_, after);
       if (code >= 0xFF10 && code <= 0xFF5A && is_name_character(code - 0xFEE0)) code -= 0xFEE0;  // Full-width forms.
@@ -199,6 +201,8 @@ class Lexer {
     const char next = peek();
     if (next == '(' || next == '[' || next == '{') return open_bracket();
     if (next == ')' || next == ']' || next == '}') return close_bracket();
+    const bool may_go_on = peek(1) == next || peek(1) == '=' || peek(1) == '>';
+    if (!may_go_on) return emit_operator(1);
     if (is_one_of(text_.substr(at_, 3), "**= //= >>= <<= ...")) return emit_operator(3);
     const std::string_view pair = text_.substr(at_, 2);
     const bool is_pair =

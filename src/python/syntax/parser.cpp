@@ -38,7 +38,9 @@ void Parser::Nesting::deepen() {
 
 bool Parser::sees(std::string_view text, size_t ahead) const {
   const Token& token = peek(ahead);
-  return (token.kind == TokenKind::Operator || token.kind == TokenKind::Keyword) && token.text == text;
+  if (token.kind != TokenKind::Operator && token.kind != TokenKind::Keyword) return false;
+  // Each level of the grammar asks, and the first letter settles nearly all of them without a call.
+  return text.starts_with(token.text.front()) && token.text == text;
 }
 
 bool Parser::accept(std::string_view text) {
