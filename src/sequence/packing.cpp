@@ -35,19 +35,16 @@ Sizes inverse_of(const Sizes& order) {
   return places;
 }
 
-Sizes in_order(const Sizes& values, const Sizes& order) {
-  Sizes ordered;
-  ordered.reserve(order.size());
-  for (const int64_t position : order) ordered.push_back(values[position]);
-  return ordered;
+Sizes in_order(const Sizes& values, Sizes order) {
+  for (int64_t& entry : order) entry = values[entry];
+  return order;
 }
 
 Sizes longest_first(const Tensor& lengths) {
   std::vector<SortItem> items = sort_items(lengths, true);
   introsort(items);
-  Sizes order;
-  order.reserve(items.size());
-  for (const SortItem& item : items) order.push_back(item.position);
+  Sizes order(items.size());
+  for (size_t place = 0; place < items.size(); ++place) order[place] = items[place].position;
   return order;
 }
 
@@ -122,28 +119,37 @@ struct Stretch {
   int64_t padding_length = 0;
 };
 
-// Visits all of `batch`, which has time first, a few time steps at a time. Whichever of the two sides is scattered, its
-// pieces are then long, and few are being worked on at once.
-template <typename Visit>
-void for_each_stretch(const PackPlan& plan, const Tensor& batch, const Tensor& data, int64_t times,
-                      const Visit& visit) {
+// So many time steps of a sequence make a long piece of the batch, and of few places in the data at once.
+int64_t times_per_stretch(const Tensor& data) {
   constexpr int64_t stretch_bytes = 16384;
-  const int64_t cell_bytes = std::max<int64_t>(count_elements(part(data.sizes(), 1)), 1) * item_size(data.dtype());
-  const int64_t most_times = divide_up(stretch_bytes, cell_bytes);
+  return divide_up(stretch_bytes, data.numel() / data.size(0) * item_size(data.dtype()));
+}
+
+// The order of work: `times` time steps in all, `most_times` at a go, and within those the sequences in this order.
+struct Sweep {
+  int64_t times, most_times;
+  Sizes sequences;
+};
+
+// `batch` has time first.
+template <typename Visit>
+void for_each_stretch(const PackPlan& plan, const Tensor& batch, const Tensor& data, const Sweep& sweep,
+                      const Visit& visit) {
+  const auto& [times, most_times, sequences] = sweep;
   const int64_t time_step = batch.strides()[0];
+  const int64_t sequence_step = batch.strides()[1];
   const int64_t row_step = data.strides()[0];
   for (int64_t start = 0; start < times; start += most_times) {
     const int64_t span = std::min(most_times, times - start);
-    for (int64_t place = 0; place < std::ssize(plan.order); ++place) {
-      const int64_t sequence = plan.order[place];
+    const int64_t* first_rows = start < std::ssize(plan.first_rows) ? &plan.first_rows[start] : nullptr;
+    for (const int64_t sequence : sequences) {
       const int64_t length = std::clamp<int64_t>(plan.lengths[sequence] - start, 0, span);
-      const int64_t first_slot = batch.offset() + start * time_step + sequence * batch.strides()[1];
-      visit(
-          Stretch{.slots = {first_slot, time_step},
-                  .rows = {data.offset() + place * row_step, row_step, length > 0 ? &plan.first_rows[start] : nullptr},
-                  .length = length,
-                  .padding = {length < span ? first_slot + length * time_step : 0, time_step},
-                  .padding_length = span - length});
+      const int64_t first_slot = batch.offset() + start * time_step + sequence * sequence_step;
+      visit(Stretch{.slots = {first_slot, time_step},
+                    .rows = {data.offset() + plan.places[sequence] * row_step, row_step, first_rows},
+                    .length = length,
+                    .padding = {length < span ? first_slot + length * time_step : 0, time_step},
+                    .padding_length = span - length});
     }
   }
 }
@@ -153,7 +159,9 @@ Tensor packed_data(const Tensor& batch, const PackPlan& plan) {
   Tensor data = unfilled(with_entry(part(batch.sizes(), 1), 0, plan.row_count), batch.dtype());
   const StridedCopy copy(first_cell(data, 1), first_cell(batch, 2));
   copy.charge(plan.row_count);
-  for_each_stretch(plan, batch, data, std::min<int64_t>(plan.time_steps, std::ssize(plan.batch_sizes)),
+  const Sweep sweep{std::min<int64_t>(plan.time_steps, std::ssize(plan.batch_sizes)), times_per_stretch(data),
+                    plan.order};
+  for_each_stretch(plan, batch, data, sweep,
                    [&](const Stretch& stretch) { copy.run_each(stretch.rows, stretch.slots, stretch.length); });
   return data;
 }
@@ -171,7 +179,9 @@ Tensor padded_data(const Tensor& data, const PackPlan& plan, const Scalar& paddi
   const StridedCopy copy(slot, first_cell(data, 1));
   const StridedCopy pad(slot, padding);
   copy.charge(plan.time_steps * count);
-  for_each_stretch(plan, batch, data, plan.time_steps, [&](const Stretch& stretch) {
+  // Writing in the order of memory finds each new page still in the cache.
+  const Sweep sweep{plan.time_steps, batch_leads ? plan.time_steps : times_per_stretch(data), counting(count)};
+  for_each_stretch(plan, batch, data, sweep, [&](const Stretch& stretch) {
     copy.run_each(stretch.slots, stretch.rows, stretch.length);
     pad.run_each(stretch.padding, {.step = 0}, stretch.padding_length);
   });

@@ -52,9 +52,10 @@ double real_remainder(Reals v) {
 int64_t whole_power(Wholes v) {
   if (v.y < 0 && v.x != 1 && v.x != -1) return 0;
   int64_t power = 1;
+  int64_t square = v.x;
   for (auto bits = static_cast<uint64_t>(v.y); bits != 0; bits >>= 1U) {
-    if ((bits & 1U) != 0) power = wrapping_multiply(power, v.x);
-    v.x = wrapping_multiply(v.x, v.x);
+    if ((bits & 1U) != 0) power = wrapping_multiply(power, square);
+    square = wrapping_multiply(square, square);
   }
   return power;
 }
@@ -106,8 +107,10 @@ BinaryRule binary_rule(BinaryOp op) {
     case Fmod: return {"fmod_cpu", {[](Reals v) { return std::fmod(v.x, v.y); }, whole_fmod, dear}};
     case Pow: return {"pow", {[](Reals v) { return std::pow(v.x, v.y); }, whole_power, dear}};
     // A NaN on either side wins.
-    case Maximum: return {"", generic_formula([](auto v) { return v.y > v.x || std::isnan(v.y) ? v.y : v.x; })};
-    case Minimum: return {"", generic_formula([](auto v) { return v.y < v.x || std::isnan(v.y) ? v.y : v.x; })};
+    case Maximum:
+      return {"", generic_formula([](const auto& v) { return v.y > v.x || std::isnan(v.y) ? v.y : v.x; })};
+    case Minimum:
+      return {"", generic_formula([](const auto& v) { return v.y < v.x || std::isnan(v.y) ? v.y : v.x; })};
     case Atan2: return {"", {[](Reals v) { return std::atan2(v.x, v.y); }, nullptr, dear}};
     case Hypot: return {"hypot_cpu", {[](Reals v) { return std::hypot(v.x, v.y); }, nullptr, dear}};
     case LogAddExp: return {"logaddexp_cpu", {log_add_exp, nullptr, dear}};
@@ -116,15 +119,15 @@ BinaryRule binary_rule(BinaryOp op) {
     case BitwiseXor: return {"bitwise_xor_cpu", {nullptr, [](Wholes v) { return v.x ^ v.y; }}, true};
     case ShiftLeft: return {"lshift_cpu", {nullptr, shifted_left}};
     case ShiftRight: return {"rshift_cpu", {nullptr, shifted_right}};
-    case Eq: return {"", test_formula([](auto v) { return v.x == v.y; })};
-    case Ne: return {"", test_formula([](auto v) { return v.x != v.y; })};
-    case Lt: return {"", test_formula([](auto v) { return v.x < v.y; })};
-    case Le: return {"", test_formula([](auto v) { return v.x <= v.y; })};
-    case Gt: return {"", test_formula([](auto v) { return v.x > v.y; })};
-    case Ge: return {"", test_formula([](auto v) { return v.x >= v.y; })};
-    case LogicalAnd: return {"", test_formula([](auto v) { return v.x != 0 && v.y != 0; })};
-    case LogicalOr: return {"", test_formula([](auto v) { return v.x != 0 || v.y != 0; })};
-    case LogicalXor: return {"", test_formula([](auto v) { return (v.x != 0) != (v.y != 0); })};
+    case Eq: return {"", test_formula([](const auto& v) { return v.x == v.y; })};
+    case Ne: return {"", test_formula([](const auto& v) { return v.x != v.y; })};
+    case Lt: return {"", test_formula([](const auto& v) { return v.x < v.y; })};
+    case Le: return {"", test_formula([](const auto& v) { return v.x <= v.y; })};
+    case Gt: return {"", test_formula([](const auto& v) { return v.x > v.y; })};
+    case Ge: return {"", test_formula([](const auto& v) { return v.x >= v.y; })};
+    case LogicalAnd: return {"", test_formula([](const auto& v) { return v.x != 0 && v.y != 0; })};
+    case LogicalOr: return {"", test_formula([](const auto& v) { return v.x != 0 || v.y != 0; })};
+    case LogicalXor: return {"", test_formula([](const auto& v) { return (v.x != 0) != (v.y != 0); })};
   }
   return {};
 }

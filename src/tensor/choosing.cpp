@@ -14,14 +14,14 @@ namespace stridescope {
 namespace {
 
 template <typename Number>
-Number clamped(Operands<Number> v) {
+Number clamped(const Operands<Number>& v) {
   if (std::isnan(v.y)) return v.y;
   const Number raised = v.x < v.y ? v.y : v.x;
   return raised > v.z || std::isnan(v.z) ? v.z : raised;
 }
 
 template <typename Number>
-Number chosen(Operands<Number> v) {
+Number chosen(const Operands<Number>& v) {
   return v.x != 0 ? v.y : v.z;
 }
 

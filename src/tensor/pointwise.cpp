@@ -54,7 +54,7 @@ template <typename Number>
 using OperandRuns = std::array<std::array<Number, buffer_length>, 3>;
 
 template <typename Number>
-void apply_singly(Number (*formula)(Operands<Number>), OperandRuns<Number>& runs, int64_t count) {
+void apply_singly(Number (*formula)(const Operands<Number>&), OperandRuns<Number>& runs, int64_t count) {
   auto& [x, y, z] = runs;
   for (size_t i = 0; i < static_cast<size_t>(count); ++i) x[i] = formula({x[i], y[i], z[i]});
 }

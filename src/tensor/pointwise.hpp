@@ -16,8 +16,9 @@ struct Operands {
   Number x, y, z;
 };
 
-using Reals = Operands<double>;
-using Wholes = Operands<int64_t>;
+// References, because copying numbers that were just stored one by one stalls the processor.
+using Reals = const Operands<double>&;
+using Wholes = const Operands<int64_t>&;
 
 struct Formula {
   double (*real)(Reals) = nullptr;

@@ -15,14 +15,14 @@ inline constexpr double copied_byte = 0.4;  // In whole vectors.
 inline constexpr double copied_element = 3;
 inline constexpr double converted_element = 3;
 
-inline constexpr double run = 50;  // Finding, loading and storing one run of elements, beyond the elements themselves.
+inline constexpr double run = 70;  // Finding, loading and storing one run of elements, beyond the elements themselves.
 inline constexpr double vector_arithmetic = 2.5;
 inline constexpr double arithmetic = 5;
-inline constexpr double library_function = 25;  // exp, tanh, pow and their like.
+inline constexpr double library_function = 30;  // exp, tanh, pow and their like.
 inline constexpr double product_term = 0.35;
 inline constexpr double product_run = 30;  // Loading or storing one row of a block.
 
-inline constexpr double uniform_float = 3;
+inline constexpr double uniform_float = 4;
 inline constexpr double normal_float = 12;
 inline constexpr double single_draw = 25;
 inline constexpr double normal_double = 60;

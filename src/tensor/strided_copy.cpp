@@ -36,7 +36,7 @@ CellAxis in_bytes(const Loop& loop, int64_t width) {
           static_cast<ptrdiff_t>(loop.steps[1] * width)};
 }
 
-Places in_bytes(Places places, int64_t width) {
+Places in_bytes(const Places& places, int64_t width) {
   // A step along an axis of size 1 is never taken, and may be any number.
   return {places.first * width, wrapping_multiply(places.step, width), places.numbers};
 }
@@ -63,6 +63,7 @@ StridedCopy::StridedCopy(const Tensor& destination, const Tensor& source)
   if (!is_plain_) return;
   plane_ = {static_cast<ptrdiff_t>(cell * width_), in_bytes(columns_, width_), in_bytes(rows_, width_)};
   tiling_ = tiling_for(plane_);
+  if (columns_.size == 1) copy_cells_ = cells_copy_for(plane_.cell_bytes);
 }
 
 void StridedCopy::charge(int64_t block_count) const {
@@ -73,10 +74,12 @@ void StridedCopy::charge(int64_t block_count) const {
   charge_time(elements, is_in_bulk ? price::copied_byte * static_cast<double>(width_) : price::copied_element);
 }
 
-void StridedCopy::run_each(Places to, Places from, int64_t count) const {
+void StridedCopy::run_each(const Places& to, const Places& from, int64_t count) const {
   if (numel_ == 0 || count == 0) return;
-  if (is_plain_ && columns_.size == 1)
-    return copy_cells(destination_, in_bytes(to, width_), source_, in_bytes(from, width_), count, plane_.cell_bytes);
+  if (copy_cells_ != nullptr) {
+    return copy_cells_(destination_, in_bytes(to, width_), source_, in_bytes(from, width_),
+                       static_cast<ptrdiff_t>(count), plane_.cell_bytes);
+  }
   for (int64_t block = 0; block < count; ++block) run(to.at(block), from.at(block));
 }
 

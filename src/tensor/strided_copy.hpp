@@ -23,7 +23,7 @@ class StridedCopy {
   // Copies between the blocks that start at these addresses.
   void run(int64_t to, int64_t from) const { run_loop(outer_loops_.size(), to, from); }
   // Copies `count` blocks, in order.
-  void run_each(Places to, Places from, int64_t count) const;
+  void run_each(const Places& to, const Places& from, int64_t count) const;
 
  private:
   void run_loop(size_t level, int64_t to, int64_t from) const;
@@ -42,6 +42,7 @@ class StridedCopy {
   std::vector<Loop> outer_loops_;
   Tile plane_;
   Tiling tiling_;
+  CellsCopy copy_cells_ = nullptr;  // Set when a block is a single cell.
 };
 
 }  // namespace stridescope

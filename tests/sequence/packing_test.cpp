@@ -1,7 +1,10 @@
 #include "sequence/packing.hpp"
 
+#include <algorithm>
+
 #include "sequence/padding.hpp"
 #include "support/tensor_checks.hpp"
+#include "tensor/copy.hpp"
 #include "tensor/random.hpp"
 #include "tensor/reductions.hpp"
 
@@ -44,6 +47,36 @@ TEST_CASE("the plan says where every row is, in both directions") {
       CHECK(unpacking.plan.value().row_of(slot) == row);
     }
     CHECK_FALSE(packing.plan.row_of({.time = to_int64(lengths.at_element(0)), .sequence = 0}));
+  }
+}
+
+TEST_CASE("packing and padding move every cell of any layout, and write all the padding") {
+  Generator generator(3);
+  const std::array dtypes = {DType::UInt8, DType::Float16, DType::Float32, DType::Int64};
+  for (int round = 0; round < 24; ++round) {
+    CAPTURE(round);
+    // The widest cells make a sequence travel in several stretches.
+    const int64_t count = 4, times = 5, width = std::array{1, 3, 701}.at(round % 3);
+    const bool batch_first = round % 2 == 0, sorts = round % 5 != 0;
+    const Tensor stored = randint(0, 99, {count, times + 1, width}, dtypes.at(round / 6), generator);
+    const Tensor cells = round % 4 == 3 ? clone(permute(stored, {2, 0, 1}), MemoryFormat::Contiguous) : stored;
+    const Tensor batch = slice(round % 4 == 3 ? permute(cells, {1, 2, 0}) : cells, 1, 1, times + 1);
+    Sizes lengths = to_int64s(randint(1, times + 1, {count}, DType::Int64, generator));
+    if (!sorts) std::sort(lengths.rbegin(), lengths.rend());
+
+    const Tensor input = batch_first ? batch : transpose(batch, 0, 1);
+    const PackResult packing = pack_padded_sequence(input, from_int64s(lengths), batch_first, !sorts);
+    const Tensor output = pad_packed_sequence(packing.packed, batch_first, int64_t{100}, times).padded;
+    const Tensor padded = batch_first ? output : transpose(output, 0, 1);
+    for (int64_t sequence = 0; sequence < count; ++sequence) {
+      for (int64_t time = 0; time < times; ++time) {
+        const auto cell_of = [&](const Tensor& all) { return to_int64s(select(select(all, 0, sequence), 0, time)); };
+        const auto row = packing.plan.row_of({.time = time, .sequence = sequence});
+        REQUIRE(row.has_value() == (time < lengths[sequence]));
+        if (row) CHECK(to_int64s(select(packing.packed.data, 0, *row)) == cell_of(batch));
+        CHECK(cell_of(padded) == (row ? cell_of(batch) : Sizes(width, 100)));
+      }
+    }
   }
 }
 

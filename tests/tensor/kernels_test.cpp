@@ -113,6 +113,16 @@ TEST_CASE("a transpose of several tiles, with and without the buffer") {
   }
 }
 
+TEST_CASE("a transpose too large for the cache") {
+  const int64_t rows = 8200, columns = 256;
+  const Tensor source = t(numbered({columns, rows}));
+  const Tensor copy = contiguous(source);
+  Dice dice(7);
+  for (const int64_t row : {int64_t{0}, dice.below(rows), dice.below(rows), rows - 1})
+    CHECK(to_int64s(select(copy, 0, row)) == to_int64s(select(source, 0, row)));
+  CHECK(to_int64s(select(copy, 1, columns - 1)) == to_int64s(select(source, 1, columns - 1)));
+}
+
 TEST_CASE("rows of any length travel whole") {
   Dice dice(3);
   for (const int64_t length : {2, 3, 4, 8, 15, 16, 17, 63, 64, 85, 4099}) {

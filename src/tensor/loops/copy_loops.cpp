@@ -59,22 +59,47 @@ void copy_singly(std::byte* to, const std::byte* from, const Tile& tile) {
   }
 }
 
-// The pack and pad of a batch with one feature spend their time here, so their two forms have loops of their own.
+template <ptrdiff_t width, typename WrittenAt, typename ReadAt>
+void copy_each(std::byte* to, WrittenAt written_at, const std::byte* from, ReadAt read_at, ptrdiff_t count,
+               ptrdiff_t cell_bytes) {
+  constexpr ptrdiff_t most_prefetched = 1024;
+  if constexpr (width != 0) {
+#pragma GCC unroll 4
+    for (ptrdiff_t item = 0; item < count; ++item) std::memcpy(to + written_at(item), from + read_at(item), width);
+    return;
+  }
+  for (ptrdiff_t item = 0; item < count; ++item) {
+    // The processor sees for itself what comes next in a row, but not after a jump.
+    if (item + 1 < count && read_at(item + 1) != read_at(item) + cell_bytes) {
+      const std::byte* next = from + read_at(item + 1);
+      for (ptrdiff_t start = 0; start < std::min(cell_bytes, most_prefetched); start += line_bytes)
+        __builtin_prefetch(next + start);
+    }
+    copy_bytes(to + written_at(item), from + read_at(item), cell_bytes);
+  }
+}
+
+// The pack and pad of a batch with one feature spend their time here, so each kind of places has a loop of its own.
 template <ptrdiff_t width>
-void copy_listed(std::byte* destination, Places to, const std::byte* source, Places from, int64_t count,
-                 ptrdiff_t cell_bytes) {
-  const auto copy_all = [&](const auto& written_at, const auto& read_at) {
-#pragma GCC unroll 2
-    for (ptrdiff_t item = 0; item < static_cast<ptrdiff_t>(count); ++item)
-      copy_cell<width>(destination + written_at(item), source + read_at(item), cell_bytes);
+void copy_cells(std::byte* destination, const Places& to, const std::byte* source, const Places& from, ptrdiff_t count,
+                ptrdiff_t cell_bytes) {
+  std::byte* written = destination + to.first;
+  const std::byte* read = source + from.first;
+  const auto to_step = static_cast<ptrdiff_t>(to.step);
+  const auto from_step = static_cast<ptrdiff_t>(from.step);
+  if (to.numbers == nullptr && from.numbers == nullptr) {
+    const Tile row = {cell_bytes, {count, to_step, from_step}};
+    return tiling_for(row).copy(written, read, row);
+  }
+  const auto counted = [](ptrdiff_t step) { return [=](ptrdiff_t i) { return step * i; }; };
+  const auto listed = [](ptrdiff_t step, const int64_t* numbers) {
+    return [=](ptrdiff_t i) { return step * static_cast<ptrdiff_t>(numbers[i]); };
   };
-  const auto counted = [](Places places) { return [=](ptrdiff_t i) { return places.first + places.step * i; }; };
-  const auto listed = [](Places places) {
-    return [=](ptrdiff_t i) { return places.first + places.step * places.numbers[i]; };
-  };
-  if (to.numbers == nullptr) return copy_all(counted(to), listed(from));
-  if (from.numbers == nullptr) return copy_all(listed(to), counted(from));
-  copy_all(listed(to), listed(from));
+  if (to.numbers == nullptr)
+    return copy_each<width>(written, counted(to_step), read, listed(from_step, from.numbers), count, cell_bytes);
+  if (from.numbers == nullptr)
+    return copy_each<width>(written, listed(to_step, to.numbers), read, counted(from_step), count, cell_bytes);
+  copy_each<width>(written, listed(to_step, to.numbers), read, listed(from_step, from.numbers), count, cell_bytes);
 }
 
 // Each row is one value over and over.
@@ -87,6 +112,7 @@ void fill_rows(std::byte* to, const std::byte* from, const Tile& tile) {
     const Vector values = Vector{} + value;
     std::byte* start = to + row * tile.rows.to_step;
     ptrdiff_t done = 0;
+#pragma GCC unroll 4
     for (; done + vector_bytes <= row_bytes; done += vector_bytes) store_at(start + done, values);
     for (; done < row_bytes; done += width) store_at(start + done, value);
   }
@@ -150,22 +176,41 @@ void transpose_tile(std::byte* to, const std::byte* from, const Tile& tile) {
 
 constexpr ptrdiff_t buffered_rows = 128;
 constexpr ptrdiff_t buffered_row_bytes = 256;
+constexpr ptrdiff_t buffer_pitch = buffered_row_bytes + line_bytes;
 
-// Rows that lie a multiple of 1 KiB apart compete for the same few places in the cache, and would be evicted half
-// written. They are assembled in a buffer, and each is written out at once.
-template <typename Vector>
-void transpose_through_buffer(std::byte* to, const std::byte* from, const Tile& tile) {
-  constexpr ptrdiff_t pitch = buffered_row_bytes + line_bytes;
+void write_rows(std::byte* to, const CellAxis& rows, const std::byte* buffer, ptrdiff_t row_bytes) {
   constexpr ptrdiff_t rows_ahead = 8;
-  alignas(line_bytes) std::array<std::byte, buffered_rows * pitch> buffer;  // NOLINT(*-member-init)
-  const auto [cell_bytes, columns, rows] = tile;
-  transpose_tile<Vector>(buffer.data(), from, {cell_bytes, columns, {rows.count, pitch, rows.from_step}});
-  const ptrdiff_t row_bytes = columns.count * cell_bytes;
   for (ptrdiff_t row = 0; row < rows.count; ++row) {
     const std::byte* later = to + std::min(row + rows_ahead, rows.count - 1) * rows.to_step;
     for (ptrdiff_t start = 0; start < row_bytes; start += line_bytes) __builtin_prefetch(later + start, 1);
-    copy_bytes(to + row * rows.to_step, buffer.data() + row * pitch, row_bytes);
+    copy_bytes(to + row * rows.to_step, buffer + row * buffer_pitch, row_bytes);
   }
+}
+
+// Writes whole lines without reading them into the cache first, where the processor can.
+void stream_rows(std::byte* to, const CellAxis& rows, const std::byte* buffer, ptrdiff_t row_bytes) {
+#ifdef __SSE2__
+  if (row_bytes % line_bytes == 0 && reinterpret_cast<uintptr_t>(to) % line_bytes == 0) {
+    for (ptrdiff_t row = 0; row < rows.count; ++row) {
+      for (ptrdiff_t start = 0; start < row_bytes; start += vector_bytes) {
+        _mm_stream_si128(reinterpret_cast<__m128i*>(to + (row * rows.to_step + start)),
+                         load_as<__m128i>(buffer + (row * buffer_pitch + start)));
+      }
+    }
+    return _mm_sfence();
+  }
+#endif
+  write_rows(to, rows, buffer, row_bytes);
+}
+
+// Rows that lie a multiple of 1 KiB apart compete for the same few places in the cache, and would be evicted half
+// written. They are assembled in a buffer, and each is written out at once.
+template <typename Vector, auto write_out>
+void transpose_through_buffer(std::byte* to, const std::byte* from, const Tile& tile) {
+  alignas(line_bytes) std::array<std::byte, buffered_rows * buffer_pitch> buffer;  // NOLINT(*-member-init)
+  const auto [cell_bytes, columns, rows] = tile;
+  transpose_tile<Vector>(buffer.data(), from, {cell_bytes, columns, {rows.count, buffer_pitch, rows.from_step}});
+  write_out(to, rows, buffer.data(), columns.count * cell_bytes);
 }
 
 // Where reading runs along the other axis than writing, a tile is small enough for both its sides to stay in the cache.
@@ -182,8 +227,11 @@ Tiling vector_tiling(const Tile& plane) {
   const auto [cell_bytes, columns, rows] = plane;
   if (columns.to_step == width && columns.from_step == 0) return {fill_rows<Vector>, columns.count, rows.count};
   if (columns.to_step != width || rows.from_step != width) return scalar_tiling(copy_singly<width>, plane);
-  if (rows.to_step % 1024 == 0) return {transpose_through_buffer<Vector>, buffered_row_bytes / width, buffered_rows};
-  return {transpose_tile<Vector>, 2 * line_bytes / width, 512};
+  if (rows.to_step % 1024 != 0) return {transpose_tile<Vector>, 2 * line_bytes / width, 512};
+  constexpr double beyond_the_cache = 16 << 20;
+  const bool streams = static_cast<double>(rows.count) * static_cast<double>(columns.count) * width >= beyond_the_cache;
+  return {streams ? transpose_through_buffer<Vector, stream_rows> : transpose_through_buffer<Vector, write_rows>,
+          buffered_row_bytes / width, buffered_rows};
 }
 
 }  // namespace
@@ -216,22 +264,9 @@ void copy_tile_in_order(std::byte* to, const std::byte* from, const Tile& tile) 
   }
 }
 
-void copy_cells(std::byte* destination, Places to, const std::byte* source, Places from, int64_t count,
-                ptrdiff_t cell_bytes) {
-  if (to.numbers == nullptr && from.numbers == nullptr) {
-    const Tile row = {
-        cell_bytes,
-        {static_cast<ptrdiff_t>(count), static_cast<ptrdiff_t>(to.step), static_cast<ptrdiff_t>(from.step)}};
-    return tiling_for(row).copy(destination + to.first, source + from.first, row);
-  }
-  switch (cell_bytes) {
-    case 4:
-      return copy_listed<4>(destination, to, source, from, count, cell_bytes);
-    case 8:
-      return copy_listed<8>(destination, to, source, from, count, cell_bytes);
-    default:
-      return copy_listed<0>(destination, to, source, from, count, cell_bytes);
-  }
+CellsCopy cells_copy_for(ptrdiff_t cell_bytes) {
+  if (cell_bytes == 4) return copy_cells<4>;
+  return cell_bytes == 8 ? copy_cells<8> : copy_cells<0>;
 }
 
 }  // namespace stridescope

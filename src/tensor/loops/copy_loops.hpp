@@ -41,7 +41,10 @@ struct Places {
   int64_t at(int64_t item) const { return first + step * (numbers != nullptr ? numbers[item] : item); }
 };
 
-void copy_cells(std::byte* destination, Places to, const std::byte* source, Places from, int64_t count,
-                ptrdiff_t cell_bytes);
+using CellsCopy = void (*)(std::byte* destination, const Places& to, const std::byte* source, const Places& from,
+                           ptrdiff_t count, ptrdiff_t cell_bytes);
+
+// Copies single cells, between different storages.
+CellsCopy cells_copy_for(ptrdiff_t cell_bytes);
 
 }  // namespace stridescope
