@@ -23,7 +23,7 @@ class Cost(NamedTuple):
 
 def try_program(source: str, *arguments: str) -> Optional[Cost]:
     """Nothing if the program stops early, which it explains on stderr."""
-    command = [NATIVE / "tests/bench/bench_player", *arguments]
+    command = [str(NATIVE / "tests/bench/bench_player"), *arguments]
     result = subprocess.run(command, input=source, stdout=subprocess.PIPE, text=True, check=False)
     return Cost(*map(float, result.stdout.split())) if result.returncode == 0 else None
 

@@ -71,9 +71,23 @@ async function visit(site) {
   await sleep(500); // For the browser to finish with the last visit, and with opening this one.
   site.sent.length = 0;
   await page.goto(site.address, { waitUntil: "commit" });
-  const { seconds, time } = await page.evaluate(() => window.arrival);
+  return { page, ...costOf(site, await page.evaluate(() => window.arrival)) };
+}
+
+/** What had been asked for by a moment that the page noted. */
+function costOf(site, { seconds, time }) {
   const files = site.sent.filter((file) => file.time <= time);
-  return { page, seconds, files, bytes: files.reduce((total, file) => total + file.bytes, 0) };
+  return { seconds, files, bytes: files.reduce((total, file) => total + file.bytes, 0) };
+}
+
+/** The first picture needs only part of the program, and `run` needs all of it. */
+async function firstRun(site) {
+  const { page } = await visit(site);
+  const moment = await page.evaluate(async () => {
+    await window.stridescope.run("print(1+1)");
+    return { seconds: performance.now() / 1000, time: Date.now() };
+  });
+  return costOf(site, moment);
 }
 
 /** Gives a function that tells how much processor time the page's thread spends on some work. */
@@ -126,7 +140,7 @@ const tasks = {
     };
     const times = await alternate(5, sites.map(load));
     console.error(`To the first picture: ${visits[0].files.map(({ name, bytes }) => `${name} ${bytes}`).join(", ")}`);
-    return times.map((seconds, index) => ({ seconds, bytes: visits[index].bytes }));
+    return [...times.map((seconds, index) => ({ seconds, bytes: visits[index].bytes })), await firstRun(ours)];
   },
 
   /** For each pair of programs, the mean time of a frame over the last step of each. Each has its own page. */
@@ -152,8 +166,11 @@ const tasks = {
     const { page } = await visit(ours);
     const watch = await stopwatch(page);
     assert.ok((await run(page, source)) > Math.max(...steps), "Too few steps were recorded.");
-    const seekTo = (step) => () => watch(() => seekAll(page, [[step, 0.5]]));
-    const times = await alternate(21, steps.map(seekTo));
+    // Each seek enters another step than the last, and several share the cost of calling into the page.
+    const seekCount = 8;
+    const placesNear = (step) => Array.from({ length: seekCount }, (_, turn) => [step - (turn % 2), 0.5]);
+    const seekTo = (step) => async () => (await watch(() => seekAll(page, placesNear(step)))) / seekCount;
+    const times = await alternate(7, steps.map(seekTo));
     await page.waitForFunction(() => !window.lastFrame.wantsFrame, null, { polling: 50 });
     const before = await page.evaluate(() => window.frameCount);
     await sleep(3000);

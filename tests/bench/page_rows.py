@@ -23,11 +23,13 @@ def in_page(task: str, argument: object = None) -> Any:
 
 
 def load_rows() -> Iterator[Row]:
-    ours, pyodide = in_page("loads", os.environ["STRIDESCOPE_PYODIDE"])
+    ours, pyodide, first_run = in_page("loads", os.environ["STRIDESCOPE_PYODIDE"])
     beside, share = f"Pyodide: {size(pyodide['bytes'])}", f"{ours['bytes'] / pyodide['bytes']:.2f}"
     holds = ours["bytes"] <= 800_000
     yield Row("Bytes to the first picture, gzipped", size(ours["bytes"]), beside, share, "at most 800 KB", holds)
     yield sooner(8, "Cold load to the first picture", ours["seconds"], "Pyodide printing `1+1`", pyodide["seconds"])
+    both = f"{size(first_run['bytes'])}, {duration(first_run['seconds'])}"
+    yield Row("Cold load until the page has run `print(1+1)`", both, "", "", "", holds=True)
 
 
 def frame_rows() -> Iterator[Row]:

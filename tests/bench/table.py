@@ -16,7 +16,7 @@ class Row:
     holds: bool
 
     def __str__(self) -> str:
-        verdict = "yes" if self.holds else "**no**"
+        verdict = ("yes" if self.holds else "**no**") if self.target else ""
         return f"| {self.what} | {self.ours} | {self.beside} | {self.ratio} | {self.target} | {verdict} |"
 
 
