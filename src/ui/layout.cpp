@@ -128,8 +128,8 @@ ScreenLayout lay_out_embedded(scene::Size screen, const SideNeeds& needs) {
   scene::Box rest = {0, 0, screen.width, screen.height};
   const float controls = std::round(needs.controls_height) + section_heading_height;
   const bool has_controls = needs.controls_height > 0;
-  layout.is_stacked = screen.width < controls_width + 620;
   layout.transport = cut_bottom(rest, screen.height >= 600 ? 90 : one_row_transport);
+  layout.is_stacked = screen.width < controls_width + 620 || rest.height - controls >= 520;
   if (!layout.is_stacked) {
     layout.side = cut_right(rest, has_controls ? controls_width : 0);
   } else {
