@@ -1,5 +1,4 @@
 # Cuts the fonts down to the characters that the interface draws.
-include_guard(GLOBAL)
 set(STRIDESCOPE_FONT_DIR "" CACHE PATH "A folder that holds Inter, JetBrains Mono and Noto Sans CJK")
 
 set(font_characters
@@ -74,5 +73,9 @@ stridescope_subset_cjk_font(embedded_fonts ${font_subsets}/LanguageNames.otf sc 
 
 stridescope_embed(stridescope_text fonts ${font_subsets} ${embedded_fonts})
 
-function(stridescope_embed_fonts target)
-endfunction()
+if(NOT EMSCRIPTEN)
+  stridescope_find_headers(stb stb_image.h)
+  add_library(stridescope_png_reader STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/support/stb_image.c)
+  target_include_directories(stridescope_png_reader SYSTEM PUBLIC ${library_headers})
+  target_link_libraries(stridescope_text PRIVATE stridescope_png_reader)
+endif()

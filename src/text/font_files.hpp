@@ -21,4 +21,7 @@ std::vector<FontFile> font_files(Face face);
 // character, so try the fonts that it gave before, and keep the answer.
 std::vector<FontFile> system_font_files(char32_t character);
 
+// For `painted_from`. It is empty, or has no pictures, on a system without such a font.
+FontFile system_emoji_font();
+
 }  // namespace stridescope::text

@@ -17,6 +17,7 @@ namespace stridescope::text {
 #ifdef __EMSCRIPTEN__
 
 std::vector<FontFile> system_font_files(char32_t /*character*/) { return {}; }
+FontFile system_emoji_font() { return {}; }
 
 #else
 
@@ -41,26 +42,14 @@ std::string_view font_file_at(const std::string& path) {
   return place->second;
 }
 
-// Lines of an index and a path. Naming the language brings its own forms of the Han characters first.
-std::string fontconfig_choices(char32_t character) {
-  const std::string_view language = current_language() == Language::Chinese ? "zh-cn" : tag_of(current_language());
-  const std::string command = fmt::format(
-      "fc-match -s -f '%{{index}} %{{file}}\\n' 'sans-serif:charset={:x}:lang={}:color=false' 2>/dev/null | head -3",
-      static_cast<uint32_t>(character), language);
-  // NOLINTNEXTLINE(bugprone-command-processor): only a number and one of our own tags are put into the command.
+// Lines of an index and a path.
+std::string fontconfig_choices(const std::string& pattern, int most) {
+  const std::string command = fmt::format("fc-match -s -f '%{{index}} %{{file}}\\n' '{}' 2>/dev/null | head -{}", pattern, most);
+  // NOLINTNEXTLINE(bugprone-command-processor): only numbers and our own words are put into the command.
   return all_of(Stream(popen(command.c_str(), "r"), pclose));
 }
 
-}  // namespace
-
-std::vector<FontFile> system_font_files(char32_t character) {
-  std::string lines = fontconfig_choices(character);
-  if (lines.empty()) {
-    lines =
-        "0 /usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc\n"
-        "0 /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf\n"
-        "0 /System/Library/Fonts/Supplemental/Arial Unicode.ttf\n";
-  }
+std::vector<FontFile> files_in(const std::string& lines) {
   std::vector<FontFile> files;
   for (size_t start = 0, end = 0; (end = lines.find('\n', start)) != std::string::npos; start = end + 1) {
     const std::string line = lines.substr(start, end - start);
@@ -69,6 +58,24 @@ std::vector<FontFile> system_font_files(char32_t character) {
     if (!bytes.empty()) files.push_back({bytes, static_cast<int>(std::strtol(line.c_str(), nullptr, 10) & font_bits)});
   }
   return files;
+}
+
+}  // namespace
+
+std::vector<FontFile> system_font_files(char32_t character) {
+  // Naming the language brings its own forms of the Han characters first.
+  const std::string_view language = current_language() == Language::Chinese ? "zh-cn" : tag_of(current_language());
+  const std::string lines = fontconfig_choices(fmt::format("sans-serif:charset={:x}:lang={}:color=false", static_cast<uint32_t>(character), language), 3);
+  if (!lines.empty()) return files_in(lines);
+  return files_in(
+      "0 /usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc\n"
+      "0 /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf\n"
+      "0 /System/Library/Fonts/Supplemental/Arial Unicode.ttf\n");
+}
+
+FontFile system_emoji_font() {
+  static const std::vector<FontFile> files = files_in(fontconfig_choices("emoji:color=true", 1));
+  return files.empty() ? FontFile() : files.front();
 }
 
 #endif

@@ -10,26 +10,6 @@
 namespace stridescope::ui {
 namespace {
 
-// Big-endian, as all of a font file is; 0 past its end.
-uint32_t number_at(std::string_view bytes, size_t place, size_t size) {
-  if (place > bytes.size() || size > bytes.size() - place) return 0;
-  uint32_t number = 0;
-  for (const char byte : bytes.substr(place, size)) number = number << 8U | static_cast<unsigned char>(byte);
-  return number;
-}
-
-// Where a table starts, or 0 if the font has no such table.
-size_t font_table(text::FontFile file, std::string_view tag) {
-  const std::string_view bytes = file.bytes;
-  const size_t directory =
-      bytes.starts_with("ttcf") ? number_at(bytes, 12 + 4 * static_cast<size_t>(file.index), 4) : 0;
-  for (size_t table = 0; table < number_at(bytes, directory + 4, 2); ++table) {
-    const size_t record = directory + 12 + 16 * table;
-    if (number_at(bytes, record, 4) == number_at(tag, 0, 4)) return number_at(bytes, record + 8, 4);
-  }
-  return 0;
-}
-
 // Zooming asks for every size there is. Large text is stretched from a few, so that the atlas stays small.
 float raster_em(float em_pixels) {
   constexpr float largest_exact = 44;
@@ -40,13 +20,11 @@ float raster_em(float em_pixels) {
 
 std::optional<Typeface> load_typeface(text::FontFile file) {
   const std::string_view bytes = file.bytes;
-  const size_t head = font_table(file, "head");
-  const size_t metrics = font_table(file, "hhea");
-  const bool has_outlines = font_table(file, "glyf") != 0 || font_table(file, "CFF ") != 0;
-  const uint32_t em = number_at(bytes, head + 18, 2);
-  const int height =
-      static_cast<int16_t>(number_at(bytes, metrics + 4, 2)) - static_cast<int16_t>(number_at(bytes, metrics + 6, 2));
-  if (head == 0 || metrics == 0 || !has_outlines || em == 0 || height <= 0) return std::nullopt;
+  const std::string_view metrics = font_table(file, "hhea");
+  const bool has_outlines = !font_table(file, "glyf").empty() || !font_table(file, "CFF ").empty();
+  const uint32_t em = text::number_at(font_table(file, "head"), 18, 2);
+  const int height = static_cast<int16_t>(text::number_at(metrics, 4, 2)) - static_cast<int16_t>(text::number_at(metrics, 6, 2));
+  if (!has_outlines || em == 0 || height <= 0) return std::nullopt;
 
   void* copy = ImMemdup(bytes.data(), bytes.size());  // The atlas frees it.
   ImFontConfig config;
@@ -58,7 +36,47 @@ std::optional<Typeface> load_typeface(text::FontFile file) {
   return Typeface{.font = font, .line_height = static_cast<float>(height) / static_cast<float>(em)};
 }
 
+// Dear ImGui's loaders are plain functions, and a program has one painter.
+GlyphPainter& glyph_painter() {
+  static GlyphPainter painter = nullptr;
+  return painter;
+}
+
+bool load_painted_glyph(ImFontAtlas* atlas, ImFontConfig* source, ImFontBaked* baked, void* /*data*/, ImWchar character,
+                        ImFontGlyph* glyph, float* only_advance) {
+  const float density = baked->RasterizerDensity;
+  const text::PaintedGlyph painted = glyph_painter()(character, baked->Size * density);
+  if (only_advance != nullptr) {
+    *only_advance = painted.advance / density;
+    return true;
+  }
+  glyph->AdvanceX = painted.advance / density;
+  glyph->PackId = ImFontAtlasPackAddRect(atlas, painted.width, painted.height);
+  if (glyph->PackId == ImFontAtlasRectId_Invalid) return false;
+
+  glyph->Colored = painted.is_colored;
+  glyph->Visible = true;
+  glyph->X0 = static_cast<float>(painted.left) / density;
+  glyph->Y0 = static_cast<float>(painted.top) / density;
+  glyph->X1 = static_cast<float>(painted.left + painted.width) / density;
+  glyph->Y1 = static_cast<float>(painted.top + painted.height) / density;
+  ImFontAtlasBakedSetFontGlyphBitmap(atlas, baked, source, glyph, ImFontAtlasPackGetRect(atlas, glyph->PackId),
+                                     painted.rgba.data(), ImTextureFormat_RGBA32, 4 * painted.width);
+  return true;
+}
+
 }  // namespace
+
+Typeface painted_typeface(GlyphPainter painter) {
+  glyph_painter() = painter;
+  static ImFontLoader loader;
+  loader.Name = "painted";
+  loader.FontSrcContainsGlyph = [](ImFontAtlas*, ImFontConfig*, ImWchar) { return true; };
+  loader.FontBakedLoadGlyph = load_painted_glyph;
+  ImFontConfig config;
+  config.FontLoader = &loader;
+  return {.font = ImGui::GetIO().Fonts->AddFont(&config)};
+}
 
 std::optional<Typeface> Typefaces::covering(ImWchar character, const std::vector<text::FontFile>& files) {
   for (const text::FontFile file : files) {

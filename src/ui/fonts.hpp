@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "text/characters.hpp"
-#include "text/font_files.hpp"
+#include "text/painted_glyph.hpp"
 
 namespace stridescope::ui {
 
@@ -18,6 +18,10 @@ struct Typeface {
   ImFont* font = nullptr;
   float line_height = 1;  // In ems.
 };
+
+// A typeface whose every character is painted by a function.
+using GlyphPainter = text::PaintedGlyph (*)(char32_t character, float em_pixels);
+Typeface painted_typeface(GlyphPainter painter);
 
 // Hands font files to Dear ImGui, each when it is first needed.
 class Typefaces {

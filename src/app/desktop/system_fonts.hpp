@@ -14,6 +14,7 @@ class SystemFonts {
 
  private:
   ui::Typefaces typefaces_;
+  std::optional<ui::Typeface> emoji_;
   std::vector<text::FontFile> offered_;  // Asking the system is slow, so what it has offered is tried first.
   int64_t revision_ = 0;                 // Another language may want other forms of the same characters.
 };

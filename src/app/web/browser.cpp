@@ -3,9 +3,9 @@
 #include <emscripten/em_js.h>
 #include <emscripten/emscripten.h>
 #include <fmt/ranges.h>
-#include <imgui_internal.h>
 #include <nlohmann/json.hpp>
 
+#include <array>
 #include <cstdlib>
 #include <memory>
 #include <vector>
@@ -29,29 +29,6 @@ EM_JS(bool, browser_paint_glyph, (unsigned character, float em, unsigned char* p
 
 namespace stridescope {
 namespace {
-
-bool load_browser_glyph(ImFontAtlas* atlas, ImFontConfig* source, ImFontBaked* baked, void* /*data*/, ImWchar character,
-                        ImFontGlyph* glyph, float* only_advance) {
-  const float density = baked->RasterizerDensity;
-  const BrowserGlyph painted = browser_glyph(character, baked->Size * density);
-  if (only_advance != nullptr) {
-    *only_advance = painted.advance / density;
-    return true;
-  }
-  glyph->AdvanceX = painted.advance / density;
-  glyph->PackId = ImFontAtlasPackAddRect(atlas, painted.width, painted.height);
-  if (glyph->PackId == ImFontAtlasRectId_Invalid) return false;
-
-  glyph->Colored = painted.is_colored;
-  glyph->Visible = true;
-  glyph->X0 = static_cast<float>(painted.left) / density;
-  glyph->Y0 = static_cast<float>(painted.top) / density;
-  glyph->X1 = static_cast<float>(painted.left + painted.width) / density;
-  glyph->Y1 = static_cast<float>(painted.top + painted.height) / density;
-  ImFontAtlasBakedSetFontGlyphBitmap(atlas, baked, source, glyph, ImFontAtlasPackGetRect(atlas, glyph->PackId),
-                                     painted.rgba.data(), ImTextureFormat_RGBA32, 4 * painted.width);
-  return true;
-}
 
 // The page copies the text at once.
 const char* lent_to_page(std::string text) {
@@ -102,16 +79,8 @@ std::string BrowserDrafts::load() {
 bool BrowserDrafts::save(const std::string& text) { return browser_save_drafts(text.c_str()); }
 
 std::optional<ui::Typeface> BrowserFont::operator()(ImWchar /*character*/) {
-  if (font_ == nullptr) {
-    static ImFontLoader loader;
-    loader.Name = "browser";
-    loader.FontSrcContainsGlyph = [](ImFontAtlas*, ImFontConfig*, ImWchar) { return true; };
-    loader.FontBakedLoadGlyph = load_browser_glyph;
-    ImFontConfig config;
-    config.FontLoader = &loader;
-    font_ = ImGui::GetIO().Fonts->AddFont(&config);
-  }
-  return ui::Typeface{.font = font_};
+  if (!typeface_) typeface_ = ui::painted_typeface(browser_glyph);
+  return typeface_;
 }
 
 }  // namespace stridescope

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "player/drafts.hpp"
 #include "ui/fonts.hpp"
@@ -16,14 +14,7 @@ class BrowserDrafts : public player::DraftStore {
   bool save(const std::string& text) override;
 };
 
-// A character in white, or in its own colours, placed relative to the pen on the baseline.
-struct BrowserGlyph {
-  float advance = 0;
-  int left = 0, top = 0, width = 0, height = 0;
-  bool is_colored = false;
-  std::vector<uint8_t> rgba;
-};
-
+using BrowserGlyph = text::PaintedGlyph;
 BrowserGlyph browser_glyph(char32_t character, float em_pixels);
 
 // Any character, as the browser draws it with the system's fonts.
@@ -32,7 +23,7 @@ class BrowserFont {
   std::optional<ui::Typeface> operator()(ImWchar character);
 
  private:
-  ImFont* font_ = nullptr;
+  std::optional<ui::Typeface> typeface_;
 };
 
 }  // namespace stridescope
