@@ -69,7 +69,9 @@ bool is_full_width(char32_t character) {
 
 bool is_emoji(char32_t character) {
   constexpr char32_t check_mark = 0x2713;  // Our fonts have it, as a letter.
-  return character != check_mark && is_within(character, {{0x231a, 0x231b}, {0x23e9, 0x23f3}, {0x2600, 0x27bf}, {0x2b50, 0x2b55}, {0x1f000, 0x1faff}});
+  return character != check_mark &&
+         is_within(character,
+                   {{0x231a, 0x231b}, {0x23e9, 0x23f3}, {0x2600, 0x27bf}, {0x2b50, 0x2b55}, {0x1f000, 0x1faff}});
 }
 
 bool may_break_between(char32_t before, char32_t after) {

@@ -17,7 +17,8 @@ uint32_t glyph_number(std::string_view cmap, char32_t character) {
     const uint64_t end = std::min<uint64_t>(16 + uint64_t{12} * number_at(runs, 12, 4), runs.size());
     for (uint64_t run = 16; run < end; run += 12) {
       const uint32_t first = number_at(runs, run, 4);
-      if (character >= first && character <= number_at(runs, run + 4, 4)) return number_at(runs, run + 8, 4) + character - first;
+      if (character >= first && character <= number_at(runs, run + 4, 4))
+        return number_at(runs, run + 8, 4) + character - first;
     }
   }
   return 0;
@@ -49,7 +50,8 @@ uint32_t number_at(std::string_view bytes, uint64_t place, size_t size) {
 
 std::string_view font_table(FontFile file, std::string_view tag) {
   const std::string_view bytes = file.bytes;
-  const uint64_t directory = bytes.starts_with("ttcf") ? number_at(bytes, 12 + 4 * static_cast<uint64_t>(file.index), 4) : 0;
+  const uint64_t directory =
+      bytes.starts_with("ttcf") ? number_at(bytes, 12 + 4 * static_cast<uint64_t>(file.index), 4) : 0;
   for (uint64_t table = 0; table < number_at(bytes, directory + 4, 2); ++table) {
     const uint64_t record = directory + 12 + 16 * table;
     if (number_at(bytes, record, 4) == number_at(tag, 0, 4)) return bytes_from(bytes, number_at(bytes, record + 8, 4));

@@ -53,7 +53,8 @@ std::optional<PaintedGlyph> painted_from(FontFile file, char32_t character, floa
   if (bitmap.png.empty()) return std::nullopt;
   Picture picture;
   picture.rgba.reset(stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(bitmap.png.data()),
-                                           static_cast<int>(bitmap.png.size()), &picture.width, &picture.height, nullptr, 4));
+                                           static_cast<int>(bitmap.png.size()), &picture.width, &picture.height,
+                                           nullptr, 4));
   if (!picture.rgba) return std::nullopt;
 
   const float scale = em_pixels / static_cast<float>(bitmap.em);

@@ -44,7 +44,8 @@ std::string_view font_file_at(const std::string& path) {
 
 // Lines of an index and a path.
 std::string fontconfig_choices(const std::string& pattern, int most) {
-  const std::string command = fmt::format("fc-match -s -f '%{{index}} %{{file}}\\n' '{}' 2>/dev/null | head -{}", pattern, most);
+  const std::string command =
+      fmt::format("fc-match -s -f '%{{index}} %{{file}}\\n' '{}' 2>/dev/null | head -{}", pattern, most);
   // NOLINTNEXTLINE(bugprone-command-processor): only numbers and our own words are put into the command.
   return all_of(Stream(popen(command.c_str(), "r"), pclose));
 }
@@ -65,7 +66,8 @@ std::vector<FontFile> files_in(const std::string& lines) {
 std::vector<FontFile> system_font_files(char32_t character) {
   // Naming the language brings its own forms of the Han characters first.
   const std::string_view language = current_language() == Language::Chinese ? "zh-cn" : tag_of(current_language());
-  const std::string lines = fontconfig_choices(fmt::format("sans-serif:charset={:x}:lang={}:color=false", static_cast<uint32_t>(character), language), 3);
+  const std::string lines = fontconfig_choices(
+      fmt::format("sans-serif:charset={:x}:lang={}:color=false", static_cast<uint32_t>(character), language), 3);
   if (!lines.empty()) return files_in(lines);
   return files_in(
       "0 /usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc\n"

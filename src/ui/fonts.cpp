@@ -23,7 +23,8 @@ std::optional<Typeface> load_typeface(text::FontFile file) {
   const std::string_view metrics = font_table(file, "hhea");
   const bool has_outlines = !font_table(file, "glyf").empty() || !font_table(file, "CFF ").empty();
   const uint32_t em = text::number_at(font_table(file, "head"), 18, 2);
-  const int height = static_cast<int16_t>(text::number_at(metrics, 4, 2)) - static_cast<int16_t>(text::number_at(metrics, 6, 2));
+  const int height =
+      static_cast<int16_t>(text::number_at(metrics, 4, 2)) - static_cast<int16_t>(text::number_at(metrics, 6, 2));
   if (!has_outlines || em == 0 || height <= 0) return std::nullopt;
 
   void* copy = ImMemdup(bytes.data(), bytes.size());  // The atlas frees it.

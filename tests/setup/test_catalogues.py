@@ -65,7 +65,9 @@ class Catalogues(unittest.TestCase):
     def test_translations_keep_their_placeholders(self):
         for name, entries in self.entries.items():
             with self.subTest(name):
-                self.assertEqual([form for entry in entries for form in entry.forms if not is_faithful(entry, form)], [])
+                self.assertEqual(
+                    [form for entry in entries for form in entry.forms if not is_faithful(entry, form)], []
+                )
 
     def test_counts_have_as_many_forms_as_the_rule_gives(self):
         for name, text in self.texts.items():

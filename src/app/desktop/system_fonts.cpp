@@ -6,7 +6,8 @@ namespace stridescope {
 namespace {
 
 text::PaintedGlyph paint_emoji(char32_t character, float em_pixels) {
-  return text::system_emoji(character, em_pixels).value_or(text::PaintedGlyph{.width = 1, .height = 1, .rgba = {0, 0, 0, 0}});
+  return text::system_emoji(character, em_pixels)
+      .value_or(text::PaintedGlyph{.width = 1, .height = 1, .rgba = {0, 0, 0, 0}});
 }
 
 }  // namespace
