@@ -15,8 +15,10 @@ constexpr float lowest_side_without_tabs = 560;
 void lay_out_tabs(ScreenLayout& layout, const SideNeeds& needs) {
   scene::Box rest = layout.side;
   layout.tabs = cut_top(rest, layout.is_stacked ? 44 : 38);
-  layout.offers = cut_bottom(rest, needs.offers_height);
-  layout.fixes = cut_bottom(rest, std::min(needs.fixes_height, std::round(rest.height * 0.5F)));
+  if (!layout.is_stacked || needs.tab != Tab::Lesson) {  // A phone has no room for both these and the prose.
+    layout.offers = cut_bottom(rest, needs.offers_height);
+    layout.fixes = cut_bottom(rest, std::min(needs.fixes_height, std::round(rest.height * 0.5F)));
+  }
   // With room, the controls stay in reach under the lesson and under the code that they edit.
   const float controls = needs.controls_height + 10;
   if ((needs.tab == Tab::Lesson || needs.tab == Tab::Code) && needs.controls_height > 0 &&
