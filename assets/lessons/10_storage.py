@@ -14,8 +14,8 @@ import torch
 rows = 3  #@param {min:2, max:5}
 cols = 4  #@param {min:2, max:6}
 
-storage = torch.arange(rows * cols)
-x = storage.view(rows, cols)
+flat = torch.arange(rows * cols)
+x = flat.view(rows, cols)
 print(x.shape, x.stride())
 row = x[1]
 print(row.storage_offset())

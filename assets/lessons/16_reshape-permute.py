@@ -7,7 +7,7 @@
 # error, but it only cuts the stream of words at other places. Read down the
 # columns of both.
 # <!-- start: permute -->
-# <!-- cover: equal -->
+# <!-- cover: reshape -->
 
 # %%
 import torch
@@ -16,7 +16,7 @@ batch = 2  #@param {min:2, max:3}
 steps = 3  #@param {min:2, max:4}
 
 text = """we like tea too
-          dogs run very fast
+          dogs run fast here
           my cat sat down"""
 words = text.split()  #@words ids
 ids = torch.arange(12).view(3, 4)

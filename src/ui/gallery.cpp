@@ -145,7 +145,7 @@ void Gallery::draw_thumbnail(Widgets& widgets, const Box& box, const player::Les
   if (std::exchange(thumbnail.size, size) != size) thumbnail.shrunk = player::thumbnail_of(thumbnail.cover, size);
   const Box& figure = thumbnail.shrunk.figure;
   const Point origin = box.center() - figure.center();
-  widgets.painter().draw(thumbnail.shrunk.list, {origin.x, origin.y, figure.right(), figure.bottom()});
+  widgets.painter().draw(thumbnail.shrunk.list, {origin.x, origin.y, figure.right() + 4, figure.bottom() + 4});
 }
 
 }  // namespace stridescope::ui

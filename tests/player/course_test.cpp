@@ -5,6 +5,7 @@
 #include "fixture.hpp"
 #include "player/files.hpp"
 #include "player/lesson_file.hpp"
+#include "player/thumbnail.hpp"
 #include "scene/blemishes.hpp"
 
 namespace stridescope::player {
@@ -63,6 +64,7 @@ TEST_CASE("every lesson is whole, and links to the earliest lessons still open")
     CHECK_FALSE((lesson.title.empty() || lesson.summary.empty() || lesson.prose.empty()));
     CHECK_FALSE(controls_in(lesson.source).empty());
     CHECK_FALSE(lesson.questions.empty());
+    CHECK_FALSE(thumbnail_of(cover_of(lesson, {}), {200, 120}).list.shapes.empty());
     const Trace trace = bindings::run_program(lesson.source);
     for (const Question& question : lesson.questions) {
       CHECK_FALSE(question.explanation.empty());
