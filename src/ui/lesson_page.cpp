@@ -52,6 +52,7 @@ void LessonPage::add_question(const player::Player& player, const player::Questi
   }
   if (player.quiz().is_revealed) return add_answer(player, question);
   std::vector<Chip> chips;
+  chips.reserve(solution.choices.size() + 1);
   for (const std::string& choice : solution.choices) chips.push_back({.label = choice, .choice = chips.size()});
   chips.push_back({.is_choice = false, .label = text::say("Show the answer")});
   add_chips(std::move(chips));
