@@ -4,7 +4,6 @@
 #include <chrono>
 #include <cmath>
 
-#include "export/image.hpp"
 #include "export/job.hpp"
 #include "scene/scaling.hpp"
 
@@ -15,19 +14,6 @@
 namespace stridescope {
 namespace {
 
-#ifdef __EMSCRIPTEN__
-exporting::GlyphImage glyph_from_browser(char32_t character, float em) {
-  const BrowserGlyph drawn = browser_glyph(character, em);
-  exporting::GlyphImage image{drawn.advance, drawn.left, drawn.top, drawn.width, drawn.height};
-  for (size_t at = 0; at + 3 < drawn.rgba.size(); at += 4) {
-    const uint8_t* rgba = &drawn.rgba[at];
-    image.opacities.push_back(rgba[3]);
-    if (drawn.is_colored) image.colors.push_back(exporting::pixel_of({rgba[0], rgba[1], rgba[2]}));
-  }
-  return image;
-}
-#endif
-
 exporting::Request request_from(const ui::ExportOrder& order) {
   exporting::Request request{
       .format = exporting::format_for_name(order.file_name).value_or(exporting::Format::Png),
@@ -36,7 +22,7 @@ exporting::Request request_from(const ui::ExportOrder& order) {
       .at = order.at};
   while (!exporting::is_within_limits(request)) request.framing.scale /= 2;
 #ifdef __EMSCRIPTEN__
-  request.fallback = glyph_from_browser;
+  request.fallback = browser_glyph;
 #endif
   return request;
 }

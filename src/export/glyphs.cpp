@@ -16,6 +16,16 @@ constexpr size_t most_kept_glyph_bytes = size_t{8} << 20U;
 
 uint64_t key_of(char32_t character, text::Face face) { return uint64_t{character} << 8U | static_cast<uint8_t>(face); }
 
+GlyphImage image_of(const text::PaintedGlyph& painted) {
+  GlyphImage image{painted.advance, painted.left, painted.top, painted.width, painted.height};
+  for (size_t at = 0; at + 3 < painted.rgba.size(); at += 4) {
+    const uint8_t* rgba = &painted.rgba[at];
+    image.opacities.push_back(rgba[3]);
+    if (painted.is_colored) image.colors.push_back(pixel_of({rgba[0], rgba[1], rgba[2]}));
+  }
+  return image;
+}
+
 }  // namespace
 
 struct Glyphs::Typeface {
@@ -65,8 +75,11 @@ GlyphImage Glyphs::draw(char32_t character, text::Font font, int phase) {
   constexpr char32_t replacement = 0xfffd;
   if (character < ' ') character = ' ';
   if (text::is_invisible(character)) return {};
+  if (first_with(character, text::font_files(font.face)) == nullptr) {
+    if (const auto emoji = text::system_emoji(character, font.size)) return image_of(*emoji);
+  }
   const Typeface* typeface = typeface_for(character, font.face);
-  if (typeface == nullptr && fallback_) return fallback_(character, font.size);
+  if (typeface == nullptr && fallback_) return image_of(fallback_(character, font.size));
   if (typeface == nullptr) return character == replacement ? GlyphImage() : draw(replacement, font, phase);
 
   const stbtt_fontinfo* info = &typeface->info;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "text/font_files.hpp"
+#include "text/painted_glyph.hpp"
 
 namespace stridescope::exporting {
 
@@ -18,7 +19,7 @@ struct GlyphImage {
 };
 
 // Draws a character for which there is no font file, with an em of that many pixels. The page asks the browser.
-using GlyphFallback = std::function<GlyphImage(char32_t character, float em)>;
+using GlyphFallback = std::function<text::PaintedGlyph(char32_t character, float em)>;
 
 // Draws characters with our fonts, or else the system's, and keeps them.
 class Glyphs {

@@ -1,6 +1,7 @@
 #include "decoding.hpp"
 
 #define STB_IMAGE_IMPLEMENTATION
+#define STB_IMAGE_STATIC  // The program has its own copy, for PNG alone.
 #define STBI_ONLY_PNG
 #define STBI_ONLY_GIF
 #include <stb/stb_image.h>

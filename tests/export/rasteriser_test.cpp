@@ -99,7 +99,7 @@ TEST_CASE("a user's own characters are drawn, each as itself") {
 
 TEST_CASE("a character that no font has comes from the fallback, in its own colours") {
   const auto red_dot = [](char32_t, float) {
-    return GlyphImage{.width = 1, .height = 1, .opacities = {255}, .colors = {0xff0000}};
+    return text::PaintedGlyph{.width = 1, .height = 1, .is_colored = true, .rgba = {255, 0, 0, 255}};
   };
   const Image image = painted({label_of("\U000f1234")}, 1, red_dot);
   CHECK(std::count(image.pixels.begin(), image.pixels.end(), 0xff0000U) == 1);
