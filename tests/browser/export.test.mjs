@@ -62,9 +62,11 @@ test("a frame downloads as PNG and SVG, a step as a GIF, and a whole run can be 
   await site.click("export extent 2");
   await site.rest();
   await site.click("export save");
-  await site.box("export progress");
+  const progress = site.page.locator("[role=progressbar]");
+  await progress.waitFor({ state: "attached" });
   await site.click("export save");
-  assert.equal((await site.rest()).targets["export progress"], undefined);
+  await site.rest();
+  assert.equal(await progress.count(), 0);
   await site.shows("[aria-live]", "Cancelled");
   assert.deepEqual(late, []);
 });
