@@ -36,7 +36,7 @@ Application::Application(player::DraftStore& drafts, player::DraftStore& setting
       fonts_(std::move(fallback)),
       player_(drafts_),
       settings_(settings),
-      exporter_(make_exporter(fonts_)),
+      exporter_(make_exporter()),
       screen_(fonts_, player_, settings_),
       wording_revision_(text::wording_revision()) {
   drafts_.screen = &screen_;

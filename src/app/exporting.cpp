@@ -78,6 +78,6 @@ class JobExporter : public ui::Exporter {
 
 }  // namespace
 
-std::unique_ptr<ui::Exporter> make_exporter(const ui::Fonts& /*fonts*/) { return std::make_unique<JobExporter>(); }
+std::unique_ptr<ui::Exporter> make_exporter() { return std::make_unique<JobExporter>(); }
 
 }  // namespace stridescope
