@@ -57,15 +57,15 @@ EMSCRIPTEN_KEEPALIVE const char* page_translate(const char* english, size_t size
 
 }  // extern "C"
 
-BrowserGlyph browser_glyph(char32_t character, float em_pixels) {
+text::PaintedGlyph browser_glyph(char32_t character, float em_pixels) {
   std::array<float, 5> metrics{};
   browser_measure_glyph(character, em_pixels, metrics.data());
   const auto [advance, left, top, width, height] = metrics;
-  BrowserGlyph glyph{.advance = advance,
-                     .left = static_cast<int>(left),
-                     .top = static_cast<int>(top),
-                     .width = static_cast<int>(width),
-                     .height = static_cast<int>(height)};
+  text::PaintedGlyph glyph{.advance = advance,
+                           .left = static_cast<int>(left),
+                           .top = static_cast<int>(top),
+                           .width = static_cast<int>(width),
+                           .height = static_cast<int>(height)};
   glyph.rgba.resize(4 * static_cast<size_t>(glyph.width) * static_cast<size_t>(glyph.height));
   glyph.is_colored = browser_paint_glyph(character, em_pixels, glyph.rgba.data());
   return glyph;

@@ -14,8 +14,7 @@ class BrowserDrafts : public player::DraftStore {
   bool save(const std::string& text) override;
 };
 
-using BrowserGlyph = text::PaintedGlyph;
-BrowserGlyph browser_glyph(char32_t character, float em_pixels);
+text::PaintedGlyph browser_glyph(char32_t character, float em_pixels);
 
 // Any character, as the browser draws it with the system's fonts.
 class BrowserFont {
