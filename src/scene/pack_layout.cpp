@@ -9,6 +9,7 @@ namespace {
 
 constexpr float counts_gap = 18;
 constexpr float counts_label_width = 100;
+constexpr float data_title_width = 100;
 constexpr float wire_depth = 40;
 
 }  // namespace
@@ -52,7 +53,8 @@ Size PackLayout::place(const Canvas& canvas, const Packing& packing, int64_t tim
   data.move_to({left, data_is_beside_ ? last.y + 12 : top + (in_rows && sorts ? 26 : 36)});
 
   // The titles and the fields want some width even when the grids are small.
-  const float right = std::max(ordered().box().right() + counts_width, left + data.size().width);
+  const float right =
+      std::max(ordered().box().right() + counts_width, left + std::max(data.size().width, data_title_width));
   width = std::max(right, std::min(room, sorts ? std::max(800.F, last.x + 350) : 800));
   // A low stage, as under the code on a projector, needs all its height for the cells.
   const bool has_fields = canvas.is_narrow() || canvas.screen().height >= 340;
