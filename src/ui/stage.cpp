@@ -25,18 +25,20 @@ void draw_empty_stage(const Widgets& widgets, const Box& box, const player::Play
   }
   const bool stopped = player.latest().stop.has_value();
   Box line = {box.x, box.center().y + 8, box.width, 28};
-  widgets.painter().centered_text(line, stopped ? "The program stops before it makes a tensor" : "No tensors yet",
-                                  {Face::Medium, box.width < 480 ? 16.0F : 19.0F}, theme.ink);
-  line.y += line.height;
   widgets.painter().centered_text(
-      line, stopped ? "The line is marked in the code." : "Type or paste PyTorch code, or choose an example.",
-      {Face::Regular, 14.5F}, theme.muted);
+      line, stopped ? text::say("The program stops before it makes a tensor") : text::say("No tensors yet"),
+      {Face::Medium, box.width < 480 ? 16.0F : 19.0F}, theme.ink);
+  line.y += line.height;
+  widgets.painter().centered_text(line,
+                                  stopped ? text::say("The line is marked in the code.")
+                                          : text::say("Type or paste PyTorch code, or choose an example."),
+                                  {Face::Regular, 14.5F}, theme.muted);
 }
 
 void draw_comparison_switch(Widgets& widgets, Box strip, player::Playhead& playhead, const std::string& label) {
   constexpr float gap = 10;
   Box box = cut_right(strip, switch_width + gap + text::width_of(label, button_font) + 1);
-  if (widgets.toggle("compare", box, playhead.is_comparing())) playhead.toggle_comparison();
+  if (widgets.toggle("compare", box, playhead.is_comparing(), label)) playhead.toggle_comparison();
   cut_left(box, switch_width + gap);
   widgets.label(box, label, button_font, widgets.theme().ink);
 }
@@ -81,19 +83,21 @@ void Stage::draw(Widgets& widgets, Box box, player::Player& player) {
   view_.viewport = {box.width, box.height};
   navigator_.resize(view_.viewport);
   view_.theme = widgets.theme();
-  const Box fit_button = {box.right() - 122, box.y + 28, 110, 30};
+  const std::string fit_label = text::say("Fit to window");
+  const Box fit_button = {box.right() - 12 - button_width(fit_label), box.y + 28, button_width(fit_label), 30};
   const bool is_fitted = navigator_.is_fitted();
-  const Press fit = is_fitted ? Press() : widgets.press("fit", fit_button);
+  const Press fit = is_fitted ? Press() : widgets.press("fit", fit_button, {.label = fit_label});
   if (fit.was_clicked) navigator_.fit();
   // The margin is left to the divider.
   handle_pointer(
       widgets.press("stage", inset(box, 6, 0), is_fitted ? ImGuiMouseCursor_Arrow : ImGuiMouseCursor_ResizeAll));
+  if (grips_.has_pointer()) view_.focus.reset();
   move_camera(!playhead.reduces_motion());
   frame_ = scene_->draw(playhead.at(), view_);
   if (view_.focus) explanation_ = scene_->explain(*view_.focus);
   widgets.painter().draw(frame_, box);
   grips_.draw(widgets, box, frame_, player, !explanation_.empty());
-  if (!is_fitted) widgets.draw_button(fit_button, "Fit to window", fit, Emphasis::Plain);
+  if (!is_fitted) widgets.draw_button(fit_button, fit_label, fit, Emphasis::Plain);
 }
 
 void Stage::handle_pointer(const Press& state) {

@@ -17,6 +17,7 @@ class StageGrips {
             bool has_tooltip) const;
 
   bool is_dragging() const { return held_.has_value(); }
+  bool has_pointer() const { return is_dragging() || !hovered_.empty(); }
 
  private:
   // Distances are measured against the picture as it was first grabbed, since each edit may lay it out anew.

@@ -7,7 +7,7 @@ const visit = useSite();
 
 const program = (batchFirst) => `import torch
 from torch.nn.utils import rnn
-lengths = [1, 3, 2]  #@param {max:4}
+lengths = [1, 3, 2, 4]  #@param {max:4}
 order = (0, 1, 2)  #@param {type:"axes", names:["batch", "time", "feature"]}
 words = "_abcdefgh"  #@words x
 x = torch.arange(32).view(4, 4, 2)
@@ -34,13 +34,13 @@ test("dragging with a mouse edits the code as it goes, keeps the picture, and is
   const [, y] = await site.place("row end 0");
   const [[two], [three]] = [await site.place("row end 2"), await site.place("row end 1")];
   await pressOn("row end 0");
-  await dragTo([two, y], "lengths = [2, 3, 2]");
-  await dragTo([three, y], "lengths = [3, 3, 2]");
+  await dragTo([two, y], "lengths = [2, 3, 2, 4]");
+  await dragTo([three, y], "lengths = [3, 3, 2, 4]");
   await mouse.up();
-  const { step, at } = await site.rest();
+  const { step, at } = (await site.rest()).place;
   assert.deepEqual([step, at], [PACKING, 0.5]);
   await keyboard.press("Control+Z");
-  await site.shows(".cm-line", "lengths = [1, 3, 2]");
+  await site.shows(".cm-line", "lengths = [1, 3, 2, 4]");
 
   await site.pausedOn(program("True"), PERMUTING, 1);
   const last = await site.place("axis 2");
@@ -72,5 +72,5 @@ test("a finger drags a sequence's end down its column", async (t) => {
   await touch("touchMove", [x, lower]);
   await touch("touchEnd");
   await site.frame(({ targets }) => targets["row end 0"]?.[1] === targets["row end 1"]?.[1]);
-  await site.shows(".cm-line", "lengths = [3, 3, 2]");
+  await site.shows(".cm-line", "lengths = [3, 3, 2, 4]");
 });
