@@ -3,12 +3,16 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 if(EMSCRIPTEN)
   add_compile_options(-fwasm-exceptions -msimd128)
   add_link_options(-fwasm-exceptions -msimd128 -Wno-version-check)  # The pinned Binaryen is older, and works.
 endif()
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # A precompiled header records absolute paths, so such builds cannot share a cache.
 find_program(CCACHE ccache HINTS ${STRIDESCOPE_CACHE}/tools/bin)

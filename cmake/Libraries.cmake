@@ -11,7 +11,7 @@ endfunction()
 
 stridescope_find_headers(fmt format-inl.h)
 stridescope_find_headers(nlohmann json.hpp)
-if(NOT EMSCRIPTEN)
+if(PROJECT_IS_TOP_LEVEL AND NOT EMSCRIPTEN)
   stridescope_find_headers(CLI CLI.hpp)
   stridescope_find_headers(doctest doctest.h)
 endif()

@@ -48,9 +48,16 @@ test_window() {
     node --test --test-reporter=spec --test-concurrency=1 tests/window/*.test.mjs
 }
 
+test_package() {
+  exclusively need git xvfb screen-tools desktop-file strace
+  run_package
+  STRIDESCOPE_PACKAGES=$root/build/package PYTHONPATH=tests/setup \
+    xvfb-run --auto-servernum --server-args='-screen 0 1600x1000x24' python3 -B -m unittest discover -v tests/package
+}
+
 run_tests() {
   local part
-  if (($# == 0)); then set -- native sanitize browser window; fi
+  if (($# == 0)); then set -- native sanitize browser window package; fi
   for part in "$@"; do
     declare -F "test_$part" >/dev/null || wrong_usage "the tests have no part '$part'"
   done
@@ -79,8 +86,8 @@ obtain_llvm_tool() {
   tool=$cache/$tool/bin/$1
 }
 
-# obtain_python_tool NAME VERSION sets `tool`.
-obtain_python_tool() {
+# obtain_conda_tool NAME VERSION sets `tool`.
+obtain_conda_tool() {
   tool=$1
   if has "$1" && ! has_conda; then return 0; fi
   conda_prefix "$cache/$1-$2" "$1=$2"
@@ -100,16 +107,23 @@ lint_shell() {
   shellcheck --external-sources --check-sourced dev .ci/run
 }
 
+lint_workflows() {
+  select_files '^\.github/workflows/' || return 0
+  exclusively need shellcheck
+  exclusively obtain_conda_tool actionlint "$ACTIONLINT_VERSION"
+  "$tool" "${files[@]}"
+}
+
 # check_python_types PATTERN OPTIONS...
 check_python_types() {
   select_files "$1" || return 0
-  exclusively obtain_python_tool mypy "$MYPY_VERSION"
+  exclusively obtain_conda_tool mypy "$MYPY_VERSION"
   "$tool" "${@:2}" --cache-dir "$cache/mypy" "${files[@]}"
 }
 
 lint_python() {
   select_files '\.pyi?$' || return 0
-  exclusively obtain_python_tool ruff "$RUFF_VERSION"
+  exclusively obtain_conda_tool ruff "$RUFF_VERSION"
   "$tool" check --quiet "${files[@]}"
   "$tool" format --quiet --diff "${files[@]}"
   check_python_types '^cmake/.*\.py$' --strict
@@ -147,5 +161,5 @@ run_linters() {
   done
   exclusively need git
   linted_files=$(git ls-files --cached --others --exclude-standard -- "${paths[@]:-.}")
-  run_parts lint format shell python javascript tidy
+  run_parts lint format shell workflows python javascript tidy
 }
