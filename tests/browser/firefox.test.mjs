@@ -2,14 +2,13 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
 import { assertWorks, keepLastFrame, siteFolder, startHost } from "./host.mjs";
-import { root } from "./site.mjs";
+import { onPath, root } from "./site.mjs";
 
 // Playwright drives only a Firefox of its own making, or one newer than Debian's.
 const puppeteer = createRequire(path.join(root, "web/package.json"))("puppeteer-core");
@@ -25,13 +24,6 @@ const PREFERENCES = {
   "dom.push.connection.enabled": false,
 };
 
-function firefoxPath() {
-  const candidates = process.env.PATH.split(path.delimiter).flatMap((directory) =>
-    ["firefox-esr", "firefox"].map((name) => path.join(directory, name)),
-  );
-  return candidates.find(existsSync) ?? assert.fail("This test needs firefox-esr or firefox on PATH.");
-}
-
 let screen, browser;
 before(async () => {
   // Firefox has WebGL only on a display, even when it is headless.
@@ -40,7 +32,7 @@ before(async () => {
   browser = await puppeteer.launch({
     browser: "firefox",
     timeout: 120_000,
-    executablePath: firefoxPath(),
+    executablePath: onPath("firefox-esr", "firefox"),
     extraPrefsFirefox: PREFERENCES,
     env: { ...process.env, DISPLAY: `:${Number(number)}` },
   });
