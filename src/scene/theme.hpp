@@ -36,7 +36,7 @@ struct Theme {
   Color accent_wash = rgb(0xe7edfc);
   Color good = rgb(0x00764d);
   Color good_wash = rgb(0xdff4ea);
-  Color caution = rgb(0x955a00);
+  Color caution = rgb(0x915700);
   Color caution_wash = rgb(0xfdf0d5);
   Color danger = rgb(0xb92a15);
   Color danger_wash = rgb(0xfbe0da);

@@ -37,11 +37,13 @@ Columns column_widths(const std::vector<player::TensorRow>& rows, float width) {
       widths.at(column) = std::max(widths.at(column), needed.at(column) + gap);
     }
   }
-  // Names can be read when shortened, and numbers cannot.
-  for (float* words : {&widths.back(), &widths.front()}) {
-    const float excess = std::accumulate(widths.begin(), widths.end(), -width);
-    *words -= std::max(std::min(excess, *words - 80), 0.0F);
-  }
+  // Names can be read when shortened, and numbers cannot. The storage goes first, since the tip also tells it.
+  constexpr float narrowest_words = 80;
+  const auto excess = [&] { return std::accumulate(widths.begin(), widths.end(), -width); };
+  const auto shorten = [&](float& words) { words -= std::max(std::min(excess(), words - narrowest_words), 0.0F); };
+  shorten(widths.back());
+  if (excess() > std::max(widths.front() - narrowest_words, 0.0F)) widths.back() = 0;
+  shorten(widths.front());
   const float scale = width / std::accumulate(widths.begin(), widths.end(), 0.0F);
   for (float& column : widths) column *= scale;
   return widths;
@@ -59,7 +61,7 @@ void draw_tensor_row(Widgets& widgets, Box box, const player::TensorRow& row, co
   cell(0, row.name, tensor_name_font, theme.ink);
   cell(1, row.shape, tensor_font, theme.ink);
   cell(2, row.strides, tensor_font, theme.ink);
-  cell(3, storage_text(row), small_font, row.sharers.empty() ? theme.muted : theme.accent);
+  if (widths.back() > 0) cell(3, storage_text(row), small_font, row.sharers.empty() ? theme.muted : theme.accent);
 }
 
 }  // namespace
@@ -69,7 +71,7 @@ void draw_tensors(Widgets& widgets, const Box& box, const player::Playhead& play
   const Columns widths = column_widths(rows, std::max(box.width - 34, 1.0F));
   Box rest = box;
   Box headings = inset(cut_top(rest, section_heading_height), 20, 0).moved({0, 3});
-  for (size_t column = 0; column < widths.size(); ++column) {
+  for (size_t column = 0; column < widths.size() && widths.at(column) > 0; ++column) {
     widgets.label(cut_left(headings, widths.at(column)), text::say(column_headings.at(column)), heading_font,
                   widgets.theme().muted);
   }
