@@ -11,7 +11,8 @@ namespace stridescope::text {
 
 enum class Language : uint8_t { English, Chinese, Japanese, Russian };
 
-inline constexpr std::array languages = {Language::English, Language::Chinese, Language::Japanese, Language::Russian};
+inline constexpr std::array<Language, 4> languages = {Language::English, Language::Chinese, Language::Japanese,
+                                                      Language::Russian};
 
 // "en", "zh", "ja" or "ru", as links, settings and flags hold it.
 std::string_view tag_of(Language language);
