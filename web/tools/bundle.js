@@ -10,7 +10,7 @@ export const webFolder = fileURLToPath(new URL("..", import.meta.url));
  * `programFolder` holds what Emscripten wrote.
  */
 export async function bundle(entry, { constants = {}, programFolder, format = "esm" } = {}) {
-  const findProgram = ({ path: name }) => ({ path: path.join(programFolder, name) });
+  const findProgram = ({ path: name }) => ({ path: path.resolve(programFolder, name) });
   const emscripten = {
     name: "emscripten",
     setup: (bundler) => bundler.onResolve({ filter: /^\.\/stridescope\.js$/ }, findProgram),
