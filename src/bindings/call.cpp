@@ -55,6 +55,12 @@ Sizes Call::ints(std::string_view name) const {
             "{}\"",
             callable->name, name, numbers.size() + 1, python::type_name(item));
     }
+    if (item.is(python::Kind::BigInt)) {
+      // PyTorch's message goes on with a C++ backtrace.
+      raise(Exc::TypeError,
+            "{}(): argument '{}' failed to unpack the object at pos {} with error \"Overflow when unpacking long long",
+            callable->name, name, numbers.size() + 1);
+    }
     numbers.push_back(python::to_index(item));
   }
   return numbers;

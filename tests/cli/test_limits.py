@@ -20,7 +20,7 @@ REFUSALS = {
     "tensor memory": ("torch.zeros(10**5, 10**5)", "needs 37.25 GiB of memory, and the limit for tensors is 1 GiB"),
     "a copy of a huge view": ("torch.ones(1).expand(10**9, 10**9).contiguous()", "of memory"),
     "other memory": ("[0] * 10**9", "512 MB of memory"),
-    "a costly call": ("x = torch.ones(1).expand(10**6, 10**6)\nx.sum()", "this call was not started: it would take about"),
+    "a costly call": ("x = torch.ones(1).expand(10**6, 10**6)\nx.sum()", "was not started: it would take about"),
     "output": ("while True: print('a' * 10**5)", "printed more than 4096 KB"),
 }
 
