@@ -1,21 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { useSite } from "./site.mjs";
+import { useSite, watchWasmMemory } from "./site.mjs";
 
 const visit = useSite();
-
-function watchMemory() {
-  for (const name of ["instantiate", "instantiateStreaming"]) {
-    const original = WebAssembly[name];
-    WebAssembly[name] = async (...values) => {
-      const made = await original(...values);
-      const exported = Object.values((made.instance ?? made).exports);
-      window.memory = exported.find((value) => value instanceof WebAssembly.Memory) ?? window.memory;
-      return made;
-    };
-  }
-}
 
 /** Runs programs of several kinds, each time with other numbers, and gives how far the heap has ever reached. */
 async function editAndRun([first, last]) {
@@ -27,11 +15,11 @@ async function editAndRun([first, last]) {
     (n) => `x = torch.ones(${n}`,
   ];
   for (let n = first; n < last; n++) await window.stridescope.run(`import torch\n${programs[n % programs.length](n)}\n`);
-  return 4 * new Uint32Array(window.memory.buffer).findLastIndex((word) => word !== 0);
+  return 4 * new Uint32Array(window.wasmMemory.buffer).findLastIndex((word) => word !== 0);
 }
 
 test("1,000 edit-and-run cycles leave the page's memory flat", async (t) => {
-  const site = await visit(t, { viewport: { width: 400, height: 500 }, prepare: (page) => page.addInitScript(watchMemory) });
+  const site = await visit(t, { viewport: { width: 400, height: 500 }, prepare: watchWasmMemory });
   const inspector = await site.page.context().newCDPSession(site.page);
   const after = async (first, last) => {
     const wasm = await site.page.evaluate(editAndRun, [first, last]);

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { test } from "node:test";
 
-import { root, TRANSPOSING, useSite } from "./site.mjs";
+import { root, TRANSPOSING, useSite, watchWasmMemory } from "./site.mjs";
 
 const visit = useSite();
 const sample = (name) => readFileSync(path.join(root, "tests/archive/files", name));
@@ -25,17 +25,6 @@ async function drop(site, name, bytes) {
   };
   const dataTransfer = await site.page.evaluateHandle(transferOf, [name, [...bytes]]);
   await site.page.dispatchEvent("canvas", "drop", { dataTransfer });
-}
-
-function watchWasmMemory() {
-  for (const name of ["instantiate", "instantiateStreaming"]) {
-    const instantiate = WebAssembly[name];
-    WebAssembly[name] = async (...parts) => {
-      const made = await instantiate(...parts);
-      window.wasmMemory = Object.values(made.instance.exports).find((part) => part instanceof WebAssembly.Memory);
-      return made;
-    };
-  }
 }
 
 test("a dropped tensor file is loaded after the user's code, and its name stays text", async (t) => {
@@ -79,7 +68,7 @@ test("a 2 GB checkpoint is listed in little memory", async (t) => {
   t.after(() => rmSync(folder, { recursive: true }));
   const file = path.join(folder, "large.pt");
   execFileSync("python3", ["-B", path.join(root, "tests/support/sparse_checkpoint.py"), file, "2"]);
-  const site = await visit(t, { prepare: (page) => page.addInitScript(watchWasmMemory) });
+  const site = await visit(t, { prepare: watchWasmMemory });
   const inspector = await site.page.context().newCDPSession(site.page);
   const heapSize = async () => {
     const heap = await inspector.send("Runtime.getHeapUsage");

@@ -116,6 +116,19 @@ class Visit {
   }
 }
 
+/** Keeps the program's memory in `window.wasmMemory`. The second part of a split program exports none. */
+export function watchWasmMemory(page) {
+  return page.addInitScript(() => {
+    const { instantiate } = WebAssembly;
+    WebAssembly.instantiate = async (module, imports) => {
+      const instance = await instantiate(module, imports);
+      const memory = Object.values(instance.exports).find((value) => value instanceof WebAssembly.Memory);
+      window.wasmMemory = memory ?? window.wasmMemory;
+      return instance;
+    };
+  });
+}
+
 function watchFrames() {
   window.frameCount = 0;
   addEventListener("stridescope:frame", (event) => {
