@@ -9,7 +9,9 @@ add_custom_target(tested_programs DEPENDS stridescope)
 
 if(CMAKE_CXX_FLAGS MATCHES -fsanitize=address)
   # Its frames are several times larger, and the tests recurse as deeply as Python allows.
-  set(launcher sh -c "ulimit -s 32768 && exec \"$0\"")
+  set(launcher sh -c "ulimit -s 32768 && exec \"$0\" \"$1\"")
+  # These repeat the same code over hundreds of settings, which takes minutes here. The native tests run them.
+  set(options "--test-case-exclude=*extremes of its controls*,*ten million*,*in the other languages,in Russian*")
 endif()
 
 # The doctest program of tests/<name>/; the other arguments are further layers that it needs.
@@ -26,7 +28,8 @@ function(stridescope_tests name)
   stridescope_sources(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE doctest_main ${used})
   add_dependencies(tested_programs test_${name})
-  add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:test_${name}> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:test_${name}> ${options}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
 stridescope_tests(tensor)

@@ -64,7 +64,7 @@ void open_link(Player& player, std::string_view address) {
 std::string share_text(ShareForm form, std::string_view page, Link link) {
   constexpr int frame_height = 520;
   link.is_embedded = form != ShareForm::Address;
-  const std::string address = quotable_address(page) + link_text(link);
+  std::string address = quotable_address(page) + link_text(link);
   if (form == ShareForm::Address) return address;
   if (form == ShareForm::Notebook) {
     return fmt::format("from IPython.display import IFrame\nIFrame(\"{}\", \"100%\", {})", address, frame_height);

@@ -55,10 +55,9 @@ Box grip_reach(const Grip& grip) {
 
 // A tooltip is in front of all else, so its plate is the last.
 Box tooltip_box(const scene::DisplayList& frame) {
-  for (auto shape = frame.shapes.rbegin(); shape != frame.shapes.rend(); ++shape) {
-    if (const auto* plate = std::get_if<scene::Plate>(&*shape)) return plate->box;
-  }
-  return {};
+  const auto is_plate = [](const scene::Shape& shape) { return std::holds_alternative<scene::Plate>(shape); };
+  const auto last = std::find_if(frame.shapes.rbegin(), frame.shapes.rend(), is_plate);
+  return last == frame.shapes.rend() ? Box{} : std::get<scene::Plate>(*last).box;
 }
 
 void draw_grip(const Widgets& widgets, const Grip& grip, bool is_active) {

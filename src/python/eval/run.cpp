@@ -94,6 +94,7 @@ void run_main(std::string_view source, State& run) {
     Session(frame).run_all(source);
     if (!error || error->kind == FailureKind::Raised) {
       std::vector<Evaluation> evaluations;
+      evaluations.reserve(run.host.expressions.size());
       for (const std::string& expression : run.host.expressions)
         evaluations.push_back(evaluate_text(frame, expression));
       run.outcome.evaluations = std::move(evaluations);

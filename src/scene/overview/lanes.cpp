@@ -76,6 +76,7 @@ void draw_flying_bar(Canvas& canvas, const std::array<Pan, 4>& from, const std::
                      Key key, Color color) {
   const double share = eased(progress);
   std::vector<Point> corners;
+  corners.reserve(from.size());
   for (size_t i = 0; i < from.size(); ++i) {
     corners.push_back({static_cast<float>(std::lerp(from[i].x, to[i].x, share)),
                        static_cast<float>(std::lerp(from[i].y, to[i].y, share))});
