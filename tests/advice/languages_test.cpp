@@ -35,8 +35,9 @@ std::vector<std::string> lessons_and_mistakes() {
 std::vector<const Step*> telling_steps(const Trace& trace) {
   std::vector<const Step*> steps;
   std::set<size_t> kinds;
-  for (auto step = trace.steps.rbegin(); step != trace.steps.rend(); ++step) {
-    if (kinds.insert(step->action.index()).second || step->diagnosis) steps.push_back(&*step);
+  for (size_t left = trace.steps.size(); left > 0; --left) {
+    const Step& step = trace.steps[left - 1];
+    if (kinds.insert(step.action.index()).second || step.diagnosis) steps.push_back(&step);
   }
   return steps;
 }

@@ -66,6 +66,7 @@ TEST_CASE("shapes are clipped to the stage, however far they reach") {
 
 TEST_CASE("the tiles of an overview meet without seams") {
   std::vector<scene::Shape> tiles;
+  tiles.reserve(40);
   for (int i = 0; i < 40; ++i) {
     tiles.emplace_back(scene::Plate{.box = {static_cast<float>(i) * 2.5F, 0, 2.5F, 60}, .fill = black});
   }

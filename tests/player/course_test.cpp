@@ -24,11 +24,12 @@ std::vector<Recorded> recorded_lessons() {
     const Lesson* lesson = lesson_named(real["lesson"].get<std::string>());
     REQUIRE(lesson != nullptr);
     std::string source = lesson->source;
-    const std::vector<Control> controls = controls_in(source);
+    std::vector<Control> controls = controls_in(source);
     REQUIRE_MESSAGE(controls.size() == real["settings"].size(), lesson->id);
-    for (auto control = controls.rbegin(); control != controls.rend(); ++control) {
-      const auto value = real["settings"].at(control->name).get<std::string>();
-      source.replace(control->begin, control->end - control->begin, value);
+    std::reverse(controls.begin(), controls.end());  // An edit moves the places that follow it.
+    for (const Control& control : controls) {
+      const auto value = real["settings"].at(control.name).get<std::string>();
+      source.replace(control.begin, control.end - control.begin, value);
     }
     all.push_back({lesson, source, real});
   }

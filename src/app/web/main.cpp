@@ -9,6 +9,11 @@
 
 namespace stridescope {
 
+Page& page() {
+  static Page only;
+  return only;
+}
+
 extern "C" {
 
 // Gives the theme, or nothing without WebGL 2. It comes before every other call.

@@ -17,10 +17,7 @@ struct Page {
   std::string answer;  // The last text that was returned, which the page copies at once.
 };
 
-inline Page& page() {
-  static Page only;
-  return only;
-}
+Page& page();
 
 // The player, for a command that will need drawing.
 inline player::Player& woken_player() {
