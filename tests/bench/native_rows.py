@@ -37,7 +37,9 @@ def cost_of(source: str) -> Cost:
 
 def wall_seconds(folder: str, *command: Union[str, Path]) -> float:
     start = time.perf_counter()
-    subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+    done = subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+    if b"RuntimeError: " not in done.stderr:  # One lesson is about an error, and ends in it.
+        done.check_returncode()
     return time.perf_counter() - start
 
 
