@@ -46,7 +46,7 @@ Sizes Call::ints(std::string_view name) const {
   const Value& given = value(name);
   if (given.is_none()) return {};
   const auto* sequence = given.as<python::Sequence>();
-  if (!sequence) return {python::to_index(given)};
+  if (!sequence) return {integer_argument(given)};
   Sizes numbers;
   for (const Value& item : Values(sequence->items)) {
     if (!item.is_bool() && !is_integer_argument(item)) {

@@ -39,7 +39,7 @@ class Call {
   Tensors tensors(std::string_view name) const;
   Term term(std::string_view name) const;
   Scalar scalar(std::string_view name) const { return to_scalar(value(name)); }
-  int64_t integer(std::string_view name) const { return python::to_index(value(name)); }
+  int64_t integer(std::string_view name) const { return integer_argument(value(name)); }
   double real(std::string_view name) const { return to_double(scalar(name)); }
   bool flag(std::string_view name) const { return python::truth(value(name)); }
   const std::string& text(std::string_view name) const { return python::to_text(value(name)); }

@@ -93,6 +93,11 @@ bool is_integer_argument(const Value& value) {
   return !value.is_bool() && python::is_index(value);
 }
 
+int64_t integer_argument(const Value& value) {
+  if (value.is(python::Kind::BigInt)) raise(Exc::ValueError, "Overflow when unpacking long long");
+  return python::to_index(value);
+}
+
 Value Parameter::default_value() const {
   if (default_text == "None") return {};
   if (default_text == "True" || default_text == "False") return default_text == "True";

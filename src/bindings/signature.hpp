@@ -64,5 +64,7 @@ std::vector<std::string_view> split_text(std::string_view text, std::string_view
 
 // An int as PyTorch sees one: not a bool, but perhaps an integer tensor of one element.
 bool is_integer_argument(const Value& value);
+// Like python::to_index, with PyTorch's error for an int that needs more than 64 bits.
+int64_t integer_argument(const Value& value);
 
 }  // namespace stridescope::bindings

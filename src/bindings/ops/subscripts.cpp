@@ -49,7 +49,7 @@ Subscript subscript_from(const Value& value) {
   if (value.is(python::ellipsis())) return EllipsisDots{};
   if (const TensorObject* object = as_tensor(value)) return object->tensor;
   if (is_index_sequence(value)) return index_from_sequence(value);
-  if (is_integer_argument(value)) return python::to_index(value);
+  if (is_integer_argument(value)) return integer_argument(value);
   raise(Exc::IndexError,
         "only integers, slices (`:`), ellipsis (`...`), None and long or byte Variables are valid indices (got {})",
         python::type_name(value));
