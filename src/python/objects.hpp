@@ -16,12 +16,19 @@ class Str final : public Object {
   int64_t length() const { return length_; }  // In code points.
   bool is_ascii() const { return length_ == static_cast<int64_t>(text_.size()); }
   Name name() const;
-  int64_t footprint() const override { return static_cast<int64_t>(text_.size()); }
+  // The bytes of `count` code points from `start`, found in constant time.
+  std::string_view part(int64_t start, int64_t count) const;
+  // Only for a string that nothing else refers to, since a str never changes.
+  void extend(const Str& more);
+  int64_t footprint() const override { return static_cast<int64_t>(text_.capacity()); }
 
  private:
+  size_t offset_of(int64_t position) const;
+
   std::string text_;
   int64_t length_;
   mutable uint64_t hash_ = 0;
+  mutable std::vector<size_t> landmarks_;  // The offsets of evenly spaced code points, as far as any was asked for.
 };
 
 class Bytes final : public Object {
@@ -86,6 +93,8 @@ class Dict final : public Object {
   // A copy of the live entries, so that it stays valid while Python code runs.
   std::vector<Entry> items() const;
   const std::vector<Entry>& entries_with_gaps() const { return entries_; }
+  // Where the first live entry is among them.
+  size_t first_position() const { return first_position_; }
   int64_t footprint() const override;
 
  private:
@@ -99,6 +108,7 @@ class Dict final : public Object {
   std::vector<int32_t> slots_;  // Open addressing into `entries_`; -1 is free.
   int64_t size_ = 0;
   size_t used_slots_ = 0;
+  size_t first_position_ = 0;
 };
 
 // The `count` positions start, start + step, ...

@@ -69,6 +69,7 @@ class Object {
   // Bytes owned beyond the object itself, counted against the memory limit.
   virtual int64_t footprint() const { return 0; }
 
+  uint32_t reference_count() const { return references_; }
   void retain() { ++references_; }
   static void release(Object* object) {
     if (!heap::closing && --object->references_ == 0) heap::destroy(object);

@@ -46,6 +46,30 @@ TEST_CASE("memory counts what is alive, and output is capped") {
   CHECK(shouting.output.size() == 2048);
 }
 
+TEST_CASE("ten times the work needs no more than about ten times the fuel") {
+  const auto loop = [](const char* text) { return [text](int n) { return "n = " + std::to_string(n) + "\n" + text; }; };
+  const auto many_locals = [](int n) {
+    std::string source = "def f():\n";
+    for (int i = 0; i < n; ++i) source += "  v" + std::to_string(i) + " = 1\n";
+    return source + "f()";
+  };
+  const std::vector<std::function<std::string(int)>> programs = {
+      loop("s = ''\nfor i in range(n): s += 'a few more words'"),
+      loop("def f(s):\n  for i in range(n): s += 'ещё слова'\nf('')"),
+      loop("s = 'é' * n\nfor i in range(n): s[i], s[i:i + 2], s.startswith('é', i)"),
+      loop("s, at = 'один, ' * n, 0\nwhile at >= 0: at = s.find(',', at + 1)"),
+      loop("d = dict.fromkeys(range(n))\nwhile d: del d[next(iter(d))]"),
+      loop("from collections import deque\nd = deque(range(n))\nwhile d: d.popleft()"),
+      loop("from collections import deque\nd = deque(maxlen=n // 2)\nfor i in range(n): d.appendleft(i); d.rotate()"),
+      many_locals};
+  for (const auto& program : programs) {
+    CAPTURE(program(1));
+    int64_t fuel = 1000;
+    while (fuel < 1'000'000 && run(program(400), with_limits({.fuel = fuel})).error) fuel += fuel / 2;
+    CHECK_FALSE(run(program(4000), with_limits({.fuel = 12 * fuel})).error);
+  }
+}
+
 TEST_CASE("deep data and endless recursion never overflow the stack") {
   const std::string nest = "a, b, t = [], [], ()\nfor i in range(20000): a, b, t = [a], [b], (t,)\n";
   CHECK(transcript_of(nest + "del a\nprint('freed')") == "freed\n");

@@ -18,7 +18,8 @@ class DictIterator final : public Iterator {
                                                          : "dict_valueiterator")),
         dict_(&dict),
         part_(part),
-        size_(dict.size()) {}
+        size_(dict.size()),
+        position_(dict.first_position()) {}
 
   Value next() override {
     if (!dict_) return Value::absent();
@@ -37,7 +38,7 @@ class DictIterator final : public Iterator {
   Ref<Dict> dict_;
   DictPart part_;
   int64_t size_, given_ = 0;
-  size_t position_ = 0;
+  size_t position_;
 };
 
 struct DictView final : Object {

@@ -24,38 +24,45 @@ size_t paid_find(View text, View needle, size_t from, bool backwards = false) {
   return backwards ? text.rfind(needle) : text.find(needle, from);
 }
 
-// The part of a str between the `start` and `end` arguments.
+// The part of a str between the `start` and `end` arguments. In UTF-8, equal bytes are equal letters.
 struct Window {
-  explicit Window(const Args& args) : codes(code_points_of(args[0])) {
-    const auto size = static_cast<int64_t>(codes.size());
-    const Progression range = search_window(args, 2, size);
-    exists = range.start <= range.stop && !(args.optional(2).is_int() && args[2].as_int() > size);
-    offset = static_cast<size_t>(range.start);
-    codes = codes.substr(offset, static_cast<size_t>(range.count));
+  explicit Window(const Args& args) : range(search_window(args, 2, args.self<Str>().length())) {
+    const auto& self = args.self<Str>();
+    exists = range.start <= range.stop && !(args.optional(2).is_int() && args[2].as_int() > self.length());
+    bytes = self.part(range.start, range.count);
   }
 
-  std::u32string codes;
-  size_t offset;
+  Progression range;
+  std::string_view bytes;
   bool exists;  // Not even "" is found in a window that ends before it starts.
 };
 
 Value find_text(const Args& args) {
   const Window window(args);
-  const size_t found =
-      paid_find<CodeView>(window.codes, code_points_of(text_argument(args, 1)), 0, args.callee[0] == 'r');
-  if (window.exists && found != CodeView::npos) return found + window.offset;
+  const std::string_view needle = to_text(text_argument(args, 1));
+  const bool backwards = args.callee[0] == 'r';
+  const size_t found = paid_find(window.bytes, needle, 0, backwards);
+  const bool is_found = window.exists && found != std::string_view::npos;
+  std::string_view passed = window.bytes;
+  if (is_found) passed = backwards ? passed.substr(found) : passed.substr(0, found);
+  charge(static_cast<int64_t>(passed.size() / 8));
+  if (is_found) {
+    const int64_t distance = count_code_points(passed);
+    return window.range.start + (backwards ? window.range.count - distance : distance);
+  }
   if (args.callee.ends_with("index")) raise(Exc::ValueError, "substring not found");
   return -1;
 }
 
 Value count_text(const Args& args) {
   const Window window(args);
-  const std::u32string needle = code_points_of(text_argument(args, 1));
+  const std::string_view needle = to_text(text_argument(args, 1));
+  if (!window.exists) return 0;
+  if (needle.empty()) return window.range.count + 1;
+  charge(static_cast<int64_t>(window.bytes.size() / 8));
   int64_t count = 0;
-  for (size_t at = 0; window.exists && (at = paid_find<CodeView>(window.codes, needle, at)) != CodeView::npos;
-       ++count) {
-    at += std::max<size_t>(needle.size(), 1);
-  }
+  for (size_t at = 0; (at = paid_find(window.bytes, needle, at)) != std::string_view::npos; at += needle.size())
+    ++count;
   return count;
 }
 
@@ -64,11 +71,11 @@ Value has_affix(const Args& args) {
   if (!args[1].is(Kind::Str) && !args[1].is(Kind::Tuple)) {
     raise(Exc::TypeError, "{} first arg must be str or a tuple of str, not {}", args.callee, type_name(args[1]));
   }
-  for (const Value& affix : args[1].is(Kind::Str) ? Values{args[1]} : collect(args[1])) {
-    const std::u32string codes = code_points_of(affix);
-    if (window.exists &&
-        (args.callee == "startswith" ? window.codes.starts_with(codes) : window.codes.ends_with(codes)))
-      return true;
+  for (const Value& item : args[1].is(Kind::Str) ? Values{args[1]} : collect(args[1])) {
+    const std::string& affix = to_text(item);
+    charge(static_cast<int64_t>(affix.size() / 64));
+    const bool fits = args.callee == "startswith" ? window.bytes.starts_with(affix) : window.bytes.ends_with(affix);
+    if (window.exists && fits) return true;
   }
   return false;
 }

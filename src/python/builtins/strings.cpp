@@ -23,13 +23,11 @@ Value str_item(const Args& args) {
   const auto only =
       static_cast<int64_t>(slice ? 0 : checked_position(args[1], self.length(), "string index out of range"));
   const Progression positions = slice ? slice->indices(self.length()) : Progression{only, only + 1, 1, 1};
-  const std::u32string codes = self.is_ascii() ? U"" : code_points_of(args[0]);
   charge(positions.count / 4);
+  if (positions.step == 1) return self.part(positions.start, positions.count);
+  if (!self.is_ascii()) charge(positions.count * 2);
   std::string text;
-  for (int64_t i = 0; i < positions.count; ++i) {
-    const auto position = static_cast<size_t>(positions.at(i));
-    append_utf8(text, self.is_ascii() ? static_cast<char32_t>(self.text()[position]) : codes[position]);
-  }
+  for (int64_t i = 0; i < positions.count; ++i) text += self.part(positions.at(i), 1);
   return text;
 }
 

@@ -69,6 +69,7 @@ void bind_parameters(const Function& function, const Args& args, Values& slots) 
   for (const Keyword& keyword : args.keywords) {
     size_t slot = code.positional_only;
     while (slot < named && code.scope->slots[slot].name != keyword.name) ++slot;
+    charge(static_cast<int64_t>(slot / 8));
     if (slot == named) {
       if (!extra) raise_unknown_keyword(function, keyword.name);
       extra->define(keyword.name, keyword.value);

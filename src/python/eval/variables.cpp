@@ -116,12 +116,27 @@ void Frame::unpack(const ast::Display& targets, const Value& value) {
   }
 }
 
+// `text += more` in a loop would take quadratic time if each pass copied the text.
+bool Frame::extend_text(const ast::Node& target, const Value& current, const Value& operand) const {
+  auto* text = current.as<Str>();
+  const auto* more = operand.as<Str>();
+  if (!text || !more || target.form != Form::Variable) return false;
+  const auto& variable = target.to<ast::Variable>();
+  const Value* held = variable.hops == ast::Variable::global ? globals_.find(variable.name) : &slot_of(variable);
+  // The two references are the variable's and `current`.
+  const bool is_unshared = !variable.in_class_body && held && held->as<Str>() == text && text->reference_count() == 2;
+  if (!is_unshared || !is_plain(*text, Builtin::Str) || !is_plain(*more, Builtin::Str)) return false;
+  text->extend(*more);
+  return true;
+}
+
 // The target's parts are evaluated once.
 void Frame::update(const ast::Binary& statement) {
   const ast::Node& target = *statement.left;
   const auto combine = [&](const Value& current) {
     const Value operand = evaluate(*statement.right);
     at(statement);
+    if (statement.op == BinaryOp::Add && extend_text(target, current, operand)) return current;
     return in_place(statement.op, current, operand);
   };
   if (target.form == Form::Variable) return store(target.to<ast::Variable>(), combine(evaluate(target)));

@@ -186,36 +186,48 @@ class deque:
     def __init__(self, iterable: Iterable[Any] = (), maxlen: int | None = None) -> None:
         if maxlen is not None and maxlen < 0:
             raise ValueError("maxlen must be non-negative")
-        self._items = []
+        # Two stacks that stand back to back, so that both ends change in constant time.
+        self._front = []
+        self._back = []
         self.maxlen = maxlen
         self.extend(iterable)
 
     def __class_getitem__(cls, item: object) -> type:
         return cls
 
-    def _trim(self, end: int) -> None:
-        if self.maxlen is not None and len(self._items) > self.maxlen:
-            self._items.pop(end)
+    def _as_list(self) -> list[Any]:
+        """All the items in order, as the list that holds them."""
+        if self._front:
+            self._back[:0] = self._front[::-1]
+            self._front.clear()
+        return self._back
 
-    def _take(self, end: int) -> Any:
-        if not self._items:
-            raise IndexError("pop from an empty deque")
-        return self._items.pop(end)
+    def _take(self, near: list[Any], far: list[Any]) -> Any:
+        if not near:
+            if not far:
+                raise IndexError("pop from an empty deque")
+            half = len(far) // 2
+            near += far[half::-1]
+            del far[: half + 1]
+        return near.pop()
 
-    def _checked(self, index: int) -> int:
+    def _place(self, index: int) -> tuple[list[Any], int]:
         if not hasattr(index, "__index__"):
             raise TypeError(f"sequence index must be integer, not '{type(index).__name__}'")
         if not -len(self) <= index < len(self):
             raise IndexError("deque index out of range")
-        return index
+        position = index % len(self) - len(self._front)
+        return (self._back, position) if position >= 0 else (self._front, ~position)
 
     def append(self, item: object) -> None:
-        self._items.append(item)
-        self._trim(0)
+        self._back.append(item)
+        if self.maxlen is not None and len(self) > self.maxlen:
+            self._take(self._front, self._back)
 
     def appendleft(self, item: object) -> None:
-        self._items.insert(0, item)
-        self._trim(-1)
+        self._front.append(item)
+        if self.maxlen is not None and len(self) > self.maxlen:
+            self._take(self._back, self._front)
 
     def extend(self, iterable: Iterable[Any]) -> None:
         for item in list(iterable):
@@ -228,35 +240,37 @@ class deque:
     def insert(self, index: int, item: object) -> None:
         if len(self) == self.maxlen:
             raise IndexError("deque already at its maximum size")
-        self._items.insert(index, item)
+        self._as_list().insert(index, item)
 
     def pop(self) -> Any:
-        return self._take(-1)
+        return self._take(self._back, self._front)
 
     def popleft(self) -> Any:
-        return self._take(0)
+        return self._take(self._front, self._back)
 
     def rotate(self, n: int = 1) -> None:
-        if self._items:
-            cut = -n % len(self)
-            self._items[:] = self._items[cut:] + self._items[:cut]
+        size = len(self) or 1
+        source, target = (self._back, self._front) if n % size <= size // 2 else (self._front, self._back)
+        for _ in range(min(n % size, -n % size)):
+            target.append(self._take(source, target))
 
     def index(self, item: object, start: int = 0, stop: int | None = None) -> int:
-        if item not in self._items[start:stop]:
+        if item not in self._as_list()[start:stop]:
             raise ValueError(f"{item!r} is not in deque")
-        return self._items.index(item, start)
+        return self._as_list().index(item, start)
 
     def remove(self, item: object) -> None:
-        del self._items[self.index(item)]
+        del self[self.index(item)]
 
     def count(self, item: object) -> int:
-        return self._items.count(item)
+        return self._as_list().count(item)
 
     def reverse(self) -> None:
-        self._items.reverse()
+        self._front, self._back = self._back, self._front
 
     def clear(self) -> None:
-        self._items.clear()
+        self._front.clear()
+        self._back.clear()
 
     def copy(self) -> Self:
         return type(self)(self, self.maxlen)
@@ -264,23 +278,27 @@ class deque:
     __copy__ = copy
 
     def __len__(self) -> int:
-        return len(self._items)
+        return len(self._front) + len(self._back)
 
     def __iter__(self) -> Iterator[Any]:
         size = len(self)
-        for item in self._items:
-            yield item
-            if len(self._items) != size:
+        for index in range(size):
+            position = index - len(self._front)
+            yield self._back[position] if position >= 0 else self._front[~position]
+            if len(self) != size:
                 raise RuntimeError("deque mutated during iteration")
 
     def __getitem__(self, index: int) -> Any:
-        return self._items[self._checked(index)]
+        stack, position = self._place(index)
+        return stack[position]
 
     def __setitem__(self, index: int, item: object) -> None:
-        self._items[self._checked(index)] = item
+        stack, position = self._place(index)
+        stack[position] = item
 
     def __delitem__(self, index: int) -> None:
-        del self._items[self._checked(index)]
+        stack, position = self._place(index)
+        del stack[position]
 
     def __add__(self, other: Iterable[Any]) -> Self:
         return type(self)([*self, *other], self.maxlen) if isinstance(other, deque) else NotImplemented
@@ -290,8 +308,8 @@ class deque:
         return self
 
     def __eq__(self, other: object) -> bool:
-        return self._items == other._items if isinstance(other, deque) else NotImplemented
+        return self._as_list() == other._as_list() if isinstance(other, deque) else NotImplemented
 
     def __repr__(self) -> str:
         limit = "" if self.maxlen is None else f", maxlen={self.maxlen}"
-        return f"{type(self).__name__}({self._items!r}{limit})"
+        return f"{type(self).__name__}({self._as_list()!r}{limit})"

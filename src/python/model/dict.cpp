@@ -52,7 +52,7 @@ void Dict::link(int32_t index) {
 void Dict::rebuild_slots() {
   std::erase_if(entries_, [](const Entry& entry) { return entry.key.is_absent(); });
   slots_.assign(std::bit_ceil(entries_.size() * 3 + 8), -1);
-  used_slots_ = 0;
+  used_slots_ = first_position_ = 0;
   for (size_t index = 0; index < entries_.size(); ++index) link(static_cast<int32_t>(index));
 }
 
@@ -82,6 +82,8 @@ Value Dict::erase(const Value& key) {
   Entry erased = std::exchange(entries_[static_cast<size_t>(index)], Entry{Value::absent(), {}, 0});
   --size_;
   while (!entries_.empty() && entries_.back().key.is_absent()) entries_.pop_back();
+  if (entries_.empty()) first_position_ = 0;
+  while (first_position_ < entries_.size() && entries_[first_position_].key.is_absent()) ++first_position_;
   return std::move(erased.value);
 }
 
@@ -89,7 +91,7 @@ void Dict::clear() {
   slots_.clear();
   entries_.clear();
   size_ = 0;
-  used_slots_ = 0;
+  used_slots_ = first_position_ = 0;
 }
 
 const Value* Dict::find(Name name) const {

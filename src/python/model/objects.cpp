@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "python/model/members.hpp"
 #include "python/model/numbers.hpp"
 #include "python/model/state.hpp"
 #include "python/unicode.hpp"
@@ -53,6 +54,36 @@ Str::Str(std::string utf8) : Object(builtin_type(Builtin::Str), Kind::Str), text
 Name Str::name() const {
   if (hash_ == 0) hash_ = hash_text(text_);
   return {text_, hash_};
+}
+
+size_t Str::offset_of(int64_t position) const {
+  constexpr size_t spacing = 32;
+  if (position == length_) return text_.size();
+  const auto wanted = static_cast<size_t>(position);
+  if (is_ascii()) return wanted;
+  const auto skip = [this](size_t offset, size_t count) {
+    for (; count > 0; --count) decode_utf8(text_, offset);
+    return offset;
+  };
+  if (wanted < spacing) return skip(0, wanted);
+  while (landmarks_.size() < wanted / spacing) {
+    state().tick();
+    landmarks_.push_back(skip(landmarks_.empty() ? 0 : landmarks_.back(), spacing));
+  }
+  return skip(landmarks_[wanted / spacing - 1], wanted % spacing);
+}
+
+std::string_view Str::part(int64_t start, int64_t count) const {
+  if (count <= 0) return {};
+  const size_t begin = offset_of(start);
+  return std::string_view(text_).substr(begin, offset_of(start + count) - begin);
+}
+
+void Str::extend(const Str& more) {
+  charge(static_cast<int64_t>(more.text_.size() / 16));
+  grow_text(text_, more.text_);
+  length_ += more.length_;
+  hash_ = 0;
 }
 
 Bytes::Bytes(std::string content) : Object(builtin_type(Builtin::Bytes), Kind::Bytes), data(std::move(content)) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "python/operations.hpp"
 #include "python/source.hpp"
@@ -96,7 +98,8 @@ struct Scope {
   // Collected while parsing, for `resolve_names`.
   std::vector<Variable*> mentions;
   std::vector<Scope*> children;
-  std::vector<std::string> globals, nonlocals;
+  std::unordered_set<std::string> globals, nonlocals;
+  std::unordered_map<std::string, size_t> slot_numbers;
 };
 
 struct Constant : Node {

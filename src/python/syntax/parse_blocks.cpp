@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "python/runtime.hpp"
 #include "python/syntax/parser.hpp"
 
 namespace stridescope::python {
@@ -185,6 +186,7 @@ void Parser::parameters(ast::Function& function, std::string name, std::string_v
   std::vector<ast::Scope::Slot> starred;
   bool keyword_only = false;
   const auto read_name = [&](std::vector<ast::Scope::Slot>& into) {
+    charge(std::ssize(named) / 8);
     for (const ast::Scope::Slot& earlier : named) {
       if (earlier.name == peek().value)
         fail(fmt::format("duplicate argument '{}' in function definition", earlier.name));

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "python/runtime.hpp"
 #include "python/syntax/parser.hpp"
 #include "python/unicode.hpp"
 
@@ -254,6 +255,7 @@ void Parser::call_arguments(ast::Call& call) {
 void Parser::keyword_argument(ast::Call& call) {
   std::string name;
   if (!accept("**")) {
+    charge(std::ssize(call.keywords) / 8);
     for (const ast::Call::Keyword& earlier : call.keywords) {
       if (earlier.name == peek().value) fail(fmt::format("keyword argument repeated: {}", earlier.name));
     }

@@ -66,9 +66,9 @@ ast::Node* Parser::declaration() {
   const bool is_global = sees("global");
   if (!is_global && !scope_->parent && !is_fragment_) fail("nonlocal declaration not allowed at module level");
   advance();
-  std::vector<std::string>& names = is_global ? scope_->globals : scope_->nonlocals;
-  names.push_back(mangled(identifier()));
-  while (accept(",")) names.push_back(mangled(identifier()));
+  auto& names = is_global ? scope_->globals : scope_->nonlocals;
+  names.insert(mangled(identifier()));
+  while (accept(",")) names.insert(mangled(identifier()));
   return node<Node>(Form::Pass, first);
 }
 

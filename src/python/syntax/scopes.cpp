@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <optional>
 
 #include "python/runtime.hpp"
@@ -11,25 +10,19 @@ namespace {
 
 using Role = ast::Scope::Role;
 
-bool lists(const std::vector<std::string>& names, const std::string& name) {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
-
 std::optional<size_t> slot_of(const ast::Scope& scope, const std::string& name) {
-  charge(static_cast<int64_t>(scope.slots.size() / 4));
-  for (size_t slot = 0; slot < scope.slots.size(); ++slot) {
-    if (scope.slots[slot].name == name) return slot;
-  }
-  return std::nullopt;
+  const auto found = scope.slot_numbers.find(name);
+  return found == scope.slot_numbers.end() ? std::nullopt : std::optional(found->second);
 }
 
 void declare(ast::Scope& scope, const std::string& name) {
   if (scope.role == Role::Module || scope.role == Role::Class) return;
-  if (lists(scope.globals, name) || lists(scope.nonlocals, name) || slot_of(scope, name)) return;
-  scope.slots.push_back({name});
+  if (scope.globals.contains(name) || scope.nonlocals.contains(name)) return;
+  if (scope.slot_numbers.emplace(name, scope.slots.size()).second) scope.slots.push_back({name});
 }
 
 void declare_all(ast::Scope& scope) {
+  for (size_t slot = 0; slot < scope.slots.size(); ++slot) scope.slot_numbers.emplace(scope.slots[slot].name, slot);
   ast::Scope* outside = &scope;
   while (outside->role == Role::Comprehension) outside = outside->parent;
   for (const ast::Variable* variable : scope.mentions) {
@@ -41,10 +34,10 @@ void declare_all(ast::Scope& scope) {
 
 void locate_variable(ast::Variable& variable, ast::Scope& home) {
   const std::string& name = variable.name.text;
-  const bool is_nonlocal = lists(home.nonlocals, name);
-  variable.in_class_body = home.role == Role::Class && !is_nonlocal && !lists(home.globals, name);
+  const bool is_nonlocal = home.nonlocals.contains(name);
+  variable.in_class_body = home.role == Role::Class && !is_nonlocal && !home.globals.contains(name);
   int hops = 0;
-  for (ast::Scope* scope = &home; scope && !lists(scope->globals, name); scope = scope->parent, ++hops) {
+  for (ast::Scope* scope = &home; scope && !scope->globals.contains(name); scope = scope->parent, ++hops) {
     if (const auto slot = slot_of(*scope, name)) {
       variable.hops = hops;
       variable.slot = *slot;
