@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { cpus } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
@@ -62,13 +63,24 @@ function watchPage() {
   });
 }
 
+/** Chromium goes on building a new window's own interface for a second or so, which is no part of any page's load. */
+async function untilIdle() {
+  const [INTERVAL, MOST_TRIES] = [250, 40];
+  const busyTime = () => cpus().reduce((total, { times }) => total + times.user + times.nice + times.sys, 0);
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    const before = busyTime();
+    await sleep(INTERVAL);
+    if (busyTime() - before < INTERVAL / 5) return;
+  }
+}
+
 /** A first visit: a new context has its own process and an empty cache. */
 async function visit(site) {
   const context = await browser.newContext({ viewport: { width: 1440, height: 860 }, locale: "en-US" });
   context.setDefaultTimeout(120_000);
   const page = await context.newPage();
   await page.addInitScript(watchPage);
-  await sleep(500); // For the browser to finish with the last visit, and with opening this one.
+  await untilIdle();
   site.sent.length = 0;
   await page.goto(site.address, { waitUntil: "commit" });
   return { page, ...costOf(site, await page.evaluate(() => window.arrival)) };
@@ -138,7 +150,7 @@ const tasks = {
       await visits[index].page.context().close();
       return visits[index].seconds;
     };
-    const times = await alternate(5, sites.map(load));
+    const times = await alternate(9, sites.map(load));
     console.error(`To the first picture: ${visits[0].files.map(({ name, bytes }) => `${name} ${bytes}`).join(", ")}`);
     return [...times.map((seconds, index) => ({ seconds, bytes: visits[index].bytes })), await firstRun(ours)];
   },

@@ -41,6 +41,19 @@ test("800 KB play the opening lesson, and keys and typing wait for the rest", { 
   await assertWorks(page);
 });
 
+test("a slow load says that it is loading, until the picture is there", async (t) => {
+  const host = await startHost(t);
+  let release;
+  const released = new Promise((resolve) => (release = () => resolve(true)));
+  host.admit = (name) => name === "index.html" || released;
+  const page = await newPage(t, browser, { serviceWorkers: "block" });
+  await page.goto(host.address, { waitUntil: "commit" });
+  await page.locator("#notice", { hasText: "Loading" }).waitFor();
+  release();
+  await page.locator(".cm-lit").first().waitFor();
+  assert.deepEqual([await page.isVisible("canvas"), await page.isVisible("#notice")], [true, false]);
+});
+
 test("while the rest cannot be had the page says so, and loses no code, not even to a reload", { skip }, async (t) => {
   const host = await startHost(t);
   holdRest(host);

@@ -1,12 +1,19 @@
-// Runs inside index.html, before the page's script has arrived.
+// Runs at the end of index.html, before the page's script has arrived.
+import { compile } from "./compiling";
 
 declare const PROGRAM_ADDRESS: string;
 
 const NOT_LOADED = "Stridescope could not load its program. Reload the page, or try a newer browser.";
+const QUIET_MILLISECONDS = 1000;
 
-const program = fetch(PROGRAM_ADDRESS);
-program.catch(() => null); // Whoever takes the request reports its failure.
-window.earlyRequests = new Map([[PROGRAM_ADDRESS, program]]);
+window.earlyProgram = compile(fetch(PROGRAM_ADDRESS));
+window.earlyProgram.catch(() => null); // Whoever takes it reports its failure.
+
+// Painting "Loading" would delay a quick load by a third, and only flash.
+const notice = document.querySelector<HTMLElement>("#notice");
+const showNotice = () => notice?.removeAttribute("hidden");
+notice?.setAttribute("hidden", "");
+setTimeout(() => document.querySelector("canvas[hidden]") && showNotice(), QUIET_MILLISECONDS);
 
 function recoverFromMissingScript(): void {
   const { pathname, search, hash } = location;
@@ -14,9 +21,8 @@ function recoverFromMissingScript(): void {
   if (!/(\/|\.html?)$/.test(pathname)) return location.replace(`${pathname}/${search}${hash}`);
   // A page from the disk or in a sandbox may not read its neighbours.
   if (location.protocol === "file:" || origin === "null") return location.replace(`stridescope.html${search}${hash}`);
-  const explain = () => document.getElementById("notice")?.replaceChildren(NOT_LOADED);
-  addEventListener("DOMContentLoaded", explain);
-  explain();
+  notice?.replaceChildren(NOT_LOADED);
+  showNotice();
 }
 
 addEventListener(
@@ -26,5 +32,3 @@ addEventListener(
   },
   true,
 );
-
-export {};

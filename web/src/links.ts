@@ -1,4 +1,5 @@
 import type { Core } from "./core";
+import { elements } from "./elements";
 import type { Session } from "./session";
 
 declare module "./core" {
@@ -25,7 +26,6 @@ export function openLink(session: Session): void {
 
 /** Once the code is no longer the link's, a reload must bring back the draft instead. An embedded page keeps none. */
 export function forgetLink(): void {
-  const isEmbedded = new URLSearchParams(fragment.slice(1)).get("embed") === "1";
-  if (location.hash === "" || isEmbedded) return;
+  if (location.hash === "" || elements.main.dataset.mode === "embedded") return;
   history.replaceState(null, "", location.href.slice(0, location.href.indexOf("#")));
 }

@@ -37,7 +37,7 @@ function showPassages(passages: Passage[]): void {
     Object.assign(document.createElement("div"), { className: tone, textContent: text }),
   );
   elements.output.replaceChildren(...blocks);
-  elements.output.scrollTop = elements.output.scrollHeight;
+  if (blocks.length > 0) elements.output.scrollTop = elements.output.scrollHeight;
 }
 
 function allBut([x, y, width, height]: Box): string {
@@ -45,6 +45,7 @@ function allBut([x, y, width, height]: Box): string {
 }
 
 function layOut(frame: Frame): void {
+  elements.canvas.hidden = false;
   showAt(elements.editor, frame.editor);
   showAt(elements.output, frame.output);
   showAt(elements.shape, frame.shape);

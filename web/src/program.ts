@@ -6,6 +6,13 @@ const FIRST = "stridescope.wasm";
 const REST = "stridescope-rest.wasm";
 const RETRY_MILLISECONDS = 2000;
 
+declare global {
+  interface Window {
+    /** The first part, which boot.ts has begun to fetch and compile. */
+    earlyProgram?: Promise<WebAssembly.Module>;
+  }
+}
+
 let first: Promise<WebAssembly.Module> | undefined;
 let rest: WebAssembly.Module | undefined;
 
@@ -34,7 +41,7 @@ export async function addRest(instance: WebAssembly.Instance): Promise<void> {
 }
 
 export async function instantiate(imports: WebAssembly.Imports): Promise<WebAssembly.Instance> {
-  first ??= compileSiteFile(FIRST);
+  first ??= window.earlyProgram ?? compileSiteFile(FIRST);
   const instance = await WebAssembly.instantiate(await first, imports);
   await addRest(instance);
   return instance;

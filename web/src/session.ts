@@ -28,6 +28,7 @@ async function startCore(): Promise<Core> {
   const core = await Core.load(instantiate).catch((cause: unknown) => {
     throw isForLackOfRest(cause) ? cause : new Error(NOT_LOADED, { cause });
   });
+  fitCanvas(); // Once there is a context, a new size costs as much as a frame.
   const theme = core.ask("start");
   if (!theme) throw new Error(NO_WEBGL);
   showTheme(theme);
@@ -82,6 +83,7 @@ export class Session {
 
   /** Kept once the program has all its code, and has taken the commands that waited for it. */
   async whole(): Promise<void> {
+    await this.editor.open();
     if (!this.isWhole) await (this.completion ??= this.complete());
   }
 
@@ -97,7 +99,7 @@ export class Session {
   /** Gives undefined if the program trapped. */
   run(source: string): unknown {
     const result = this.use((core) => core.ask("run", source));
-    if (result === undefined) this.editor.source = source;
+    if (result === undefined) this.editor.replace(source);
     return result;
   }
 
@@ -190,6 +192,8 @@ export class Session {
   }
 
   private show(frame: Frame): void {
+    // The timer fires once the browser has taken the picture to the screen.
+    if (!this.hasPicture) requestAnimationFrame(() => setTimeout(() => void this.editor.open()));
     this.hasPicture = true;
     if (!elements.notice.hidden && !this.isStalled) showNotice("");
     showFrame(frame, this.editor);

@@ -62,7 +62,8 @@ export async function siteOf(files, programFolder) {
   const boot = await bundle("src/boot.ts", { constants, format: "iife" });
   const page = await fillTemplate({
     sources: "'self' blob: data:",
-    head: [`<link rel="manifest" href="${add("manifest.json", manifest())}" />`, `<script>${boot}</script>`],
+    head: [`<link rel="manifest" href="${add("manifest.json", manifest())}" />`],
+    tail: [`<script>${boot}</script>`],
     fontAddress: addresses[FONT],
     script: `<script type="module" src="${script}"></script>`,
   });

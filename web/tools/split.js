@@ -80,5 +80,7 @@ for (const { bytes } of unread) {
   if (place >= 0) first.fill(0, place, place + bytes.length);
 }
 writeFileSync(inProgram("first.wasm"), first);
-binaryen("wasm-opt", "first.wasm", "--memory-packing", "--zero-filled-memory", "-o", "first.wasm");
+// Browsers compile each function at its first call, at a fixed cost, so the first part is now inlined into fewer.
+const inlining = ["--always-inline-max-function-size=12", "-Os"];
+binaryen("wasm-opt", "first.wasm", ...inlining, "--memory-packing", "--zero-filled-memory", "-o", "first.wasm");
 writeFileSync(inProgram("rest.wasm"), dataSection(unread), { flag: "a" });

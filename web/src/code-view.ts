@@ -1,0 +1,159 @@
+import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory, redo, undo } from "@codemirror/commands";
+import { pythonLanguage } from "@codemirror/lang-python";
+import { HighlightStyle, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { Annotation, Compartment, type Range, StateEffect, StateField, type Text, Transaction } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+
+import type { Box, Marks, Span } from "./frame";
+
+const tinted = (color: string, percent: number) => `color-mix(in srgb, var(--${color}) ${percent}%, transparent)`;
+
+const units = (count: number) => `calc(${count} * var(--unit))`;
+
+const look = EditorView.theme({
+  "&": { height: "100%" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.5", fontVariantLigatures: "none" },
+  ".cm-content": { padding: `${units(10)} 0`, caretColor: "var(--accent)" },
+  ".cm-line": { padding: `0 ${units(8)} 0 ${units(4)}` },
+  ".cm-gutters": { background: "none", border: "none", color: "var(--faint)" },
+  ".cm-lineNumbers .cm-gutterElement": {
+    minWidth: units(38),
+    padding: `0 ${units(10)} 0 ${units(4)}`,
+    fontSize: units(12),
+  },
+  ".cm-placeholder": { color: "var(--faint)" },
+  // The shadow carries a line's colour on under its number.
+  ".cm-lit-line": { background: "var(--accent-wash)", boxShadow: "-6em 0 var(--accent-wash)" },
+  ".cm-warned-line": { background: "var(--caution-wash)", boxShadow: "-6em 0 var(--caution-wash)" },
+  ".cm-error-line": { background: "var(--danger-wash)", boxShadow: "-6em 0 var(--danger-wash)" },
+  ".cm-lit": { background: tinted("accent", 17), borderRadius: "4px", padding: "1px 2px", margin: "0 -2px" },
+  // Syntax colours would be too faint on the tint.
+  ".cm-lit, .cm-lit span, .cm-error-line span": { color: "var(--ink)" },
+  ".cm-lit.cm-fails": { background: tinted("danger", 17) },
+  ".cm-error": { textDecoration: "underline 2px var(--danger)", textUnderlineOffset: "4px" },
+});
+
+const colors = HighlightStyle.define([
+  { tag: tags.keyword, color: "var(--accent)" },
+  { tag: [tags.number, tags.bool, tags.null], color: "var(--caution)" },
+  { tag: tags.string, color: "var(--good)" },
+  { tag: tags.comment, color: "var(--muted)" },
+]);
+
+const setMarks = StateEffect.define<DecorationSet>();
+const marksField = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (marks, change) => change.effects.find((effect) => effect.is(setMarks))?.value ?? marks.map(change.changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+const fromProgram = Annotation.define<boolean>();
+
+/** The span's line, and its text line by line, leaving out indentation. */
+function decorate(text: Text, span: Span | null, lineClass: string, textClass: string): Range<Decoration>[] {
+  if (!span) return [];
+  const ranges = [Decoration.line({ class: lineClass }).range(text.line(Math.min(span.line, text.lines)).from)];
+  const end = Math.min(span.to, text.length);
+  for (let place = span.from; place < end; place = text.lineAt(place).to + 1) {
+    const line = text.lineAt(place);
+    const from = Math.max(place, line.to - line.text.trimStart().length);
+    const to = Math.min(end, line.to);
+    if (from < to) ranges.push(Decoration.mark({ class: textClass }).range(from, to));
+  }
+  return ranges;
+}
+
+/** The smallest change that turns one text into another, so that the caret and the scroll stay where they are. */
+function changeBetween(before: string, after: string) {
+  const shorter = Math.min(before.length, after.length);
+  let head = 0;
+  while (head < shorter && before[head] === after[head]) head++;
+  let tail = 0;
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) };
+}
+
+export class CodeView {
+  private readonly view: EditorView;
+  private shownMarks = "";
+  private hasText = false;
+  private readonly words = new Compartment();
+
+  constructor(parent: HTMLElement, onType: (source: string) => void, onEscape: () => void) {
+    const escape = () => {
+      onEscape();
+      return true;
+    };
+    this.view = new EditorView({
+      parent,
+      extensions: [
+        lineNumbers(),
+        history(),
+        keymap.of([{ key: "Escape", run: escape }, indentWithTab, ...defaultKeymap, ...historyKeymap]),
+        pythonLanguage,
+        indentUnit.of("    "),
+        syntaxHighlighting(colors),
+        this.words.of([]),
+        look,
+        marksField,
+        EditorView.lineWrapping,
+        EditorView.updateListener.of(({ docChanged, transactions }) => {
+          if (docChanged && !transactions.some((change) => change.annotation(fromProgram))) onType(this.source);
+        }),
+      ],
+    });
+  }
+
+  get source(): string {
+    return this.view.state.doc.toString();
+  }
+
+  /** One edit that can be undone, unless it is the first text that the editor gets. */
+  replace(source: string, continuesEdit = false): void {
+    const undoing = this.hasText ? isolateHistory.of("full") : Transaction.addToHistory.of(false);
+    this.hasText = true;
+    this.shownMarks = "";
+    // CodeMirror undoes the parts of one composition together, however slowly they come.
+    const joining = continuesEdit ? [Transaction.userEvent.of("input.type.compose")] : [];
+    const annotations = [fromProgram.of(true), undoing, ...joining];
+    this.view.dispatch({ changes: changeBetween(this.source, source), annotations });
+  }
+
+  setWords(label: string, hint: string): void {
+    const attributes = EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" });
+    this.view.dispatch({ effects: this.words.reconfigure([attributes, placeholder(hint)]) });
+  }
+
+  undo(): void {
+    undo(this.view);
+  }
+
+  redo(): void {
+    redo(this.view);
+  }
+
+  /** Also brings the marked line back into view when the editor's box has changed. */
+  showMarks(marks: Marks, box: Box | null): void {
+    const key = JSON.stringify([marks, box]);
+    if (key === this.shownMarks) return;
+    this.shownMarks = key;
+
+    const text = this.view.state.doc;
+    const ranges = [
+      ...decorate(text, marks.lit, "cm-lit-line", marks.litFails ? "cm-lit cm-fails" : "cm-lit"),
+      ...marks.warnedLines.flatMap((line) => decorate(text, { line, from: 0, to: 0 }, "cm-warned-line", "")),
+      ...decorate(text, marks.error, "cm-error-line", "cm-error"),
+    ];
+    const effects: StateEffect<unknown>[] = [setMarks.of(Decoration.set(ranges, true))];
+    const followed = marks.lit ?? marks.error;
+    // The text never moves under someone who is typing.
+    if (followed && !this.view.hasFocus) {
+      const place = Math.min(followed.from, text.length);
+      const isStrip = box !== null && box[3] < box[2] / 3;
+      effects.push(EditorView.scrollIntoView(place, isStrip ? { y: "start", yMargin: box[3] / 4 } : { yMargin: 56 }));
+    }
+    this.view.dispatch({ effects });
+  }
+}
