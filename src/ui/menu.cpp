@@ -1,5 +1,7 @@
 #include "ui/menu.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -76,6 +78,10 @@ std::optional<size_t> menu(Widgets& widgets, const std::string& name, const Box&
   ImGui::SetNextWindowPos(to_imgui(box.origin()));
   ImGui::SetNextWindowSize({box.width, box.height});
   if (!ImGui::BeginPopup(name.c_str(), ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollbar)) return std::nullopt;
+  // A new popup is hidden for a frame, to be measured, and a click on it then would close it. This one has its size.
+  ImGuiWindow& window = *ImGui::GetCurrentWindow();
+  window.Hidden = false;
+  window.HiddenFramesCannotSkipItems = 0;
 
   std::optional<size_t> chosen;
   widgets.draw_cover(box, widgets.theme().paper, widgets.theme().outline);

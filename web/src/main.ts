@@ -4,6 +4,7 @@ import { listenToKeyboard } from "./keyboard";
 import { forgetLink, openLink } from "./links";
 import { keepForOffline } from "./offline";
 import { listenToPointer } from "./pointer";
+import { services } from "./services";
 import { Session } from "./session";
 
 declare global {
@@ -25,6 +26,8 @@ let linkedSource: string | null = null;
 
 async function followLink(): Promise<void> {
   linkedSource = null;
+  // A first visitor has come for the picture, which does not wait for the editor. Anyone else has code to see.
+  if (location.hash !== "" || services.loadDrafts() !== "") await session.editor.open();
   await session.started;
   openLink(session);
   await session.settle();

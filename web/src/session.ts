@@ -108,6 +108,8 @@ export class Session {
   }
 
   draw(): void {
+    // Asked for now, the first picture's way to the screen is clear before the editor's turn comes.
+    if (!this.hasPicture) requestAnimationFrame(() => null);
     cancelAnimationFrame(this.request);
     this.request = 0;
     const frame = this.use((core) => this.frameOf(core));
@@ -192,8 +194,7 @@ export class Session {
   }
 
   private show(frame: Frame): void {
-    // The timer fires once the browser has taken the picture to the screen.
-    if (!this.hasPicture) requestAnimationFrame(() => setTimeout(() => void this.editor.open()));
+    if (!this.hasPicture) setTimeout(() => void this.editor.open());
     this.hasPicture = true;
     if (!elements.notice.hidden && !this.isStalled) showNotice("");
     showFrame(frame, this.editor);
