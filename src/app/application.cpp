@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "app/exporting.hpp"
 
@@ -13,6 +14,21 @@ namespace {
 
 // A click is seen on one frame, its menu is laid out on the next, and scrolled on a third.
 constexpr int settling_frames = 3;
+
+// Dear ImGui would take a move and the release after it in one frame, when nothing is held any more. A quick drag
+// would lose its end, so the release waits for the next frame.
+void begin_imgui_frame() {
+  ImVector<ImGuiInputEvent>& queue = ImGui::GetCurrentContext()->InputEventsQueue;
+  const auto is_move = [](const ImGuiInputEvent& event) { return event.Type == ImGuiInputEventType_MousePos; };
+  const auto is_release = [](const ImGuiInputEvent& event) {
+    return event.Type == ImGuiInputEventType_MouseButton && !event.MouseButton.Down;
+  };
+  ImGuiInputEvent* release = std::find_if(std::find_if(queue.begin(), queue.end(), is_move), queue.end(), is_release);
+  const std::vector<ImGuiInputEvent> later(release, queue.end());
+  queue.shrink(static_cast<int>(release - queue.begin()));
+  ImGui::NewFrame();
+  for (const ImGuiInputEvent& event : later) queue.push_back(event);
+}
 
 }  // namespace
 
@@ -79,7 +95,7 @@ void Application::draw_frame(ui::Host& host, const Surface& surface, double now)
   io.DisplayFramebufferScale = {density, density};
 
   ImGui_ImplOpenGL3_NewFrame();
-  ImGui::NewFrame();
+  begin_imgui_frame();
   screen_.draw(host);
   ImGui::Render();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());

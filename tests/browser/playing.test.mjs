@@ -76,6 +76,21 @@ test("keys, buttons and the timeline move the playhead", async (t) => {
   await site.frame(({ place }) => place.at === 1);
 });
 
+test("a drag that begins and ends between two frames ends where the pointer did", async (t) => {
+  const site = await visit(t);
+  await site.pausedOn(TRANSPOSING, 2, 1);
+  const drag = ([from, to]) => {
+    const canvas = document.querySelector("canvas");
+    canvas.setPointerCapture = () => null; // It refuses a pointer that is made up.
+    for (const [type, [clientX, clientY]] of Object.entries({ pointerdown: from, pointermove: to, pointerup: to })) {
+      canvas.dispatchEvent(new PointerEvent(type, { clientX, clientY, bubbles: true }));
+    }
+  };
+  await site.page.evaluate(drag, [await site.place("beat track", 0.9), await site.place("beat track", 0.25)]);
+  const { place } = await site.frame((frame) => frame.place.at < 1 && !frame.wantsFrame);
+  assert.ok(Math.abs(place.at - 0.25) < 0.02, `it ended at ${place.at}`);
+});
+
 test("a frame is the same however it was reached, and a paused page draws none", async (t) => {
   const site = await visit(t);
   const { targets } = await site.pausedOn(TRANSPOSING, 3, 0.5);
