@@ -56,6 +56,11 @@ class Render(unittest.TestCase):
             self.assertIn(steps[step]["beats"][beat], " ".join(words_in(svg)))
             self.assertLessEqual({"70", "75"}, set(words_in(svg)))
 
+    def test_words_are_shown_whatever_ends_the_lines(self):
+        lines = [b"import torch", b'names = ["cat", "dog"]  #@words x', b"x = torch.tensor([1, 0])", b"y = x.flip(0)"]
+        for end in (b"\n", b"\r\n", b"\r"):
+            self.assertLessEqual({"cat", "dog"}, set(words_in(self.svg(source=end.join(lines)))), end)
+
     def test_each_language_has_its_own_caption(self):
         captions = set()
         for language in ("en", "zh", "ja", "ru"):

@@ -6,10 +6,21 @@
 #include "player/tensor_files.hpp"
 
 namespace stridescope {
+namespace {
+
+// Python takes a lone carriage return for the end of a line. Each byte keeps its place, for the spans.
+std::string with_line_feeds(std::string source) {
+  for (size_t at = source.find('\r'); at != std::string::npos; at = source.find('\r', at + 1)) {
+    if (source[at + 1] != '\n') source[at] = '\n';
+  }
+  return source;
+}
+
+}  // namespace
 
 ProgramFile::ProgramFile(const std::string& path, bool records_steps)
     : name(path == "-" ? "<stdin>" : path),
-      source(player::program_in(path, player::read_file(path))),
+      source(with_line_feeds(player::program_in(path, player::read_file(path)))),
       trace(player::run_with_advice(
           source,
           {.effort = bindings::Effort::Long, .records_steps = records_steps, .find_file = player::files_under(".")})) {}
