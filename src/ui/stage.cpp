@@ -31,7 +31,7 @@ void draw_empty_stage(const Widgets& widgets, const Box& box, const player::Play
   line.y += line.height;
   widgets.painter().centered_text(line,
                                   stopped ? text::say("The line is marked in the code.")
-                                          : text::say("Type or paste PyTorch code, or choose an example."),
+                                          : text::say("Type or paste PyTorch code, or choose a lesson."),
                                   {Face::Regular, 14.5F}, theme.muted);
 }
 

@@ -49,16 +49,23 @@ Columns column_widths(const std::vector<player::TensorRow>& rows, float width) {
   return widths;
 }
 
+// The fields of one object differ only after the dot, so that part is kept.
+std::string_view name_within(std::string_view name, float width) {
+  const size_t dot = name.rfind('.');
+  return dot == std::string_view::npos || text::width_of(name, tensor_name_font) <= width ? name : name.substr(dot);
+}
+
 void draw_tensor_row(Widgets& widgets, Box box, const player::TensorRow& row, const Columns& widths) {
+  constexpr float cell_margin = 6;
   const scene::Theme& theme = widgets.theme();
   if (widgets.press("tensor " + row.name, box, ImGuiMouseCursor_Arrow).is_hovered)
     widgets.tip(player::sentence_of(row));
   const auto cell = [&](size_t column, std::string_view content, Font font, Color color) {
     Box place = cut_left(box, widths.at(column));
-    cut_right(place, 6);
+    cut_right(place, cell_margin);
     widgets.label(place, content, font, color);
   };
-  cell(0, row.name, tensor_name_font, theme.ink);
+  cell(0, name_within(row.name, widths.front() - cell_margin), tensor_name_font, theme.ink);
   cell(1, row.shape, tensor_font, theme.ink);
   cell(2, row.strides, tensor_font, theme.ink);
   if (widths.back() > 0) cell(3, storage_text(row), small_font, row.sharers.empty() ? theme.muted : theme.accent);
