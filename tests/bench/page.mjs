@@ -63,7 +63,7 @@ function watchPage() {
   });
 }
 
-/** Chromium goes on building a new window's own interface for a second or so, which is no part of any page's load. */
+/** Closing the last window and opening this one keep Chromium busy for a while, and are no part of a page's load. */
 async function untilIdle() {
   const [INTERVAL, MOST_TRIES] = [250, 40];
   const busyTime = () => cpus().reduce((total, { times }) => total + times.user + times.nice + times.sys, 0);

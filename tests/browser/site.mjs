@@ -14,7 +14,23 @@ const { chromium } = createRequire(path.join(root, "web/package.json"))("playwri
 
 const BASE = "/some/where/";
 const MEDIA_TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
+// Each new window would load the address bar's two pages, which takes longer than ours does. This list replaces
+// Playwright's own, so it repeats what the tests need of that.
+const UNWANTED_FEATURES = [
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  "AimEnabled",
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "DestroyProfileOnBrowserClose",
+  "MediaRouter",
+  "NetworkTimeServiceQuerying",
+  "OptimizationHints",
+  "PaintHolding",
+  "PreconnectToSearch",
+  "SuppressFullscreenFromUnfocusedView",
+];
 const FLAGS = [
+  `--disable-features=${UNWANTED_FEATURES.join()}`,
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
@@ -66,6 +82,9 @@ class Visit {
   }
 
   async click(target, across) {
+    // As a user would, it lets the last frame reach the screen. A dialog that has just closed still takes clicks in it.
+    await this.box(target);
+    await this.page.evaluate(() => new Promise(requestAnimationFrame));
     await this.page.mouse.click(...(await this.place(target, across)));
   }
 
