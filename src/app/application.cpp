@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "app/atlas_upload.hpp"
 #include "app/exporting.hpp"
 
 namespace stridescope {
@@ -98,6 +99,7 @@ void Application::draw_frame(ui::Host& host, const Surface& surface, double now)
   begin_imgui_frame();
   screen_.draw(host);
   ImGui::Render();
+  upload_new_atlas();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   was_busy_ = player_.is_busy();
 }

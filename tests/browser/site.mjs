@@ -129,7 +129,7 @@ class Visit {
       return part.getImageData(0, 0, area[2], area[3]).data;
     };
     // A letter's edge rounds differently with its place in the font atlas.
-    const areAlike = ([a, b]) => a.every((level, place) => Math.abs(level - b[place]) < 16);
+    const areAlike = ([a, b]) => a.every((level, place) => Math.abs(level - b[place]) < 3);
     const before = await this.page.evaluateHandle(read, box);
     return async () => this.page.evaluate(areAlike, [before, await this.page.evaluateHandle(read, box)]);
   }

@@ -43,7 +43,7 @@ test("it opens playing the packing example, obeys the keys and rests when paused
   desktop.move(900, 4);
   desktop.press("0");
   // The glide's many font sizes repack the atlas, and a letter's edge rounds differently with its place there.
-  await until(() => desktop.pixels(STAGE).every((level, place) => Math.abs(level - end[place]) < 16));
+  await until(() => desktop.pixels(STAGE).every((level, place) => Math.abs(level - end[place]) < 3));
 
   desktop.press("Home");
   await desktop.rest();
