@@ -55,6 +55,7 @@ TEST_CASE("ten times the work needs no more than about ten times the fuel") {
   };
   const std::vector<std::function<std::string(int)>> programs = {
       loop("s = ''\nfor i in range(n): s += 'a few more words'"),
+      loop("s = ''\nfor i in range(n): s = s + 'a few more words'"),
       loop("def f(s):\n  for i in range(n): s += 'ещё слова'\nf('')"),
       loop("s = 'é' * n\nfor i in range(n): s[i], s[i:i + 2], s.startswith('é', i)"),
       loop("s, at = 'один, ' * n, 0\nwhile at >= 0: at = s.find(',', at + 1)"),

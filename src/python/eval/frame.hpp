@@ -128,6 +128,7 @@ class Frame {
   void assign_attribute(const ast::Attribute& target, const Value& object, const Value& value);
   void unpack(const ast::Display& targets, const Value& value);
   bool extend_text(const ast::Node& target, const Value& current, const Value& operand) const;
+  Value evaluate_for(const ast::Node& target, const ast::Binary& operation);
   void update(const ast::Binary& statement);
   void annotate(const ast::Annotate& statement);
   void remove(const ast::Node& target);

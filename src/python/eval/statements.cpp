@@ -164,8 +164,11 @@ void Frame::execute_simple(const ast::Node& statement) {
     case Form::Raise:
       execute_raise(statement.to<ast::Binary>());
     default: {
-      const Value value = evaluate(*statement.to<ast::Assign>().value);
-      for (const ast::Node* target : statement.to<ast::Assign>().targets) assign(*target, value);
+      const auto& assignment = statement.to<ast::Assign>();
+      const bool is_operation = assignment.value->form == Form::Binary && assignment.targets.size() == 1;
+      const Value value = is_operation ? evaluate_for(*assignment.targets[0], assignment.value->to<ast::Binary>())
+                                       : evaluate(*assignment.value);
+      for (const ast::Node* target : assignment.targets) assign(*target, value);
     }
   }
 }

@@ -130,6 +130,16 @@ bool Frame::extend_text(const ast::Node& target, const Value& current, const Val
   return true;
 }
 
+// `text = text + more` is as quick as `text += more`.
+Value Frame::evaluate_for(const ast::Node& target, const ast::Binary& operation) {
+  run_.tick();
+  Value left = evaluate(*operation.left);
+  const Value right = evaluate(*operation.right);
+  at(operation);
+  if (operation.op == BinaryOp::Add && extend_text(target, left, right)) return left;
+  return binary(operation.op, left, right);
+}
+
 // The target's parts are evaluated once.
 void Frame::update(const ast::Binary& statement) {
   const ast::Node& target = *statement.left;

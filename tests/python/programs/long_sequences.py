@@ -17,6 +17,14 @@ text += text
 letters = iter(text)
 text += "!"
 print(text, len(list(letters)))
+first = "b" * 2
+second = first + "c"
+first = first + "d"
+third = first
+first = first + "e"
+first = first + "f"
+second = first + second
+print(first, second, third)
 
 
 def rebind():
