@@ -33,8 +33,7 @@ void charge_kernel(int64_t elements, int64_t budget) {
   try {
     python::charge(cost);
   } catch (python::LimitExceeded& stop) {
-    const bool is_the_cause = stop.out_of_fuel && cost >= budget / 16;
-    if (!is_the_cause) throw;
+    if (!stop.by_one_charge) throw;
     stop.out_of_fuel = cost <= long_fuel;
     stop.message =
         stop.out_of_fuel

@@ -69,6 +69,7 @@ struct Unsupported : Stop {
 struct LimitExceeded : Stop {
   using Stop::Stop;
   bool out_of_fuel = false;
+  bool by_one_charge = false;  // The last charge was large enough to take the blame.
 };
 
 // `exception` is an instance or a class, as after Python's `raise`.

@@ -52,9 +52,11 @@ State::~State() {
 void State::refuel(int64_t demand) {
   fuel_in_reserve += std::exchange(fuel_at_hand, 0);
   if (fuel_in_reserve < 0) {
-    const bool blames_loop = busiest_loop && demand < host.limits.fuel / 16;
+    const bool by_one_charge = demand >= host.limits.fuel / 16;
+    const bool blames_loop = busiest_loop && !by_one_charge;
     LimitExceeded stop(blames_loop ? "this loop ran too long and was stopped" : "this took too long and was stopped");
     stop.out_of_fuel = true;
+    stop.by_one_charge = by_one_charge;
     if (blames_loop) stop.site = *busiest_loop;
     throw std::move(stop);
   }
