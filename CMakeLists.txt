@@ -46,6 +46,7 @@ include(cmake/Export.cmake)
 if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL MinSizeRel)
   # The page is built for size, except where its time goes.
   target_compile_options(stridescope_tensor PRIVATE -O2)
+  target_compile_options(stridescope_sequence PRIVATE -O2)
 endif()
 
 if(STRIDESCOPE_GRAPHICS)

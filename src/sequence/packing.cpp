@@ -121,7 +121,7 @@ struct Stretch {
 
 // So many time steps of a sequence make a long piece of the batch, and of few places in the data at once.
 int64_t times_per_stretch(const Tensor& data) {
-  constexpr int64_t stretch_bytes = 16384;
+  constexpr int64_t stretch_bytes = 65536;
   return divide_up(stretch_bytes, data.numel() / data.size(0) * item_size(data.dtype()));
 }
 

@@ -20,7 +20,10 @@ int depth_limit(size_t count) { return 2 * (static_cast<int>(std::bit_width(coun
 
 void insertion_sort(SortItems items) {
   for (size_t next = 1; next < items.size(); ++next) {
-    for (size_t i = next; i > 0 && items[i].key < items[i - 1].key; --i) std::swap(items[i], items[i - 1]);
+    const SortItem item = items[next];
+    size_t hole = next;
+    for (; hole > 0 && item.key < items[hole - 1].key; --hole) items[hole] = items[hole - 1];
+    items[hole] = item;
   }
 }
 

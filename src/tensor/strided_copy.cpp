@@ -63,7 +63,7 @@ StridedCopy::StridedCopy(const Tensor& destination, const Tensor& source)
   if (!is_plain_) return;
   plane_ = {static_cast<ptrdiff_t>(cell * width_), in_bytes(columns_, width_), in_bytes(rows_, width_)};
   tiling_ = tiling_for(plane_);
-  if (columns_.size == 1) copy_cells_ = cells_copy_for(plane_.cell_bytes);
+  if (columns_.size == 1) copy_cells_ = cells_copy_for(plane_.cell_bytes, destination.storage().byte_count());
 }
 
 void StridedCopy::charge(int64_t block_count) const {
@@ -79,6 +79,12 @@ void StridedCopy::run_each(const Places& to, const Places& from, int64_t count) 
   if (copy_cells_ != nullptr) {
     return copy_cells_(destination_, in_bytes(to, width_), source_, in_bytes(from, width_),
                        static_cast<ptrdiff_t>(count), plane_.cell_bytes);
+  }
+  const bool is_fill = is_plain_ && numel_ == columns_.size && columns_.steps[0] == 1 && columns_.steps[1] == 0;
+  if (is_fill && from.step == 0 && to.step == numel_ && to.numbers == nullptr) {
+    Tile all = plane_;  // Blocks that lie end to end are filled as one.
+    all.columns.count *= static_cast<ptrdiff_t>(count);
+    return tiling_for(all).copy(destination_ + to.first * width_, source_ + from.first * width_, all);
   }
   for (int64_t block = 0; block < count; ++block) run(to.at(block), from.at(block));
 }

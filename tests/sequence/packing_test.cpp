@@ -1,6 +1,7 @@
 #include "sequence/packing.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "sequence/padding.hpp"
 #include "support/tensor_checks.hpp"
@@ -56,7 +57,7 @@ TEST_CASE("packing and padding move every cell of any layout, and write all the 
   for (int round = 0; round < 24; ++round) {
     CAPTURE(round);
     // The widest cells make a sequence travel in several stretches.
-    const int64_t count = 4, times = 5, width = std::array{1, 3, 701}.at(round % 3);
+    const int64_t count = 4, times = 5, width = std::array{1, 3, 2803}.at(round % 3);
     const bool batch_first = round % 2 == 0, sorts = round % 5 != 0;
     const Tensor stored = randint(0, 99, {count, times + 1, width}, dtypes.at(round / 6), generator);
     const Tensor cells = round % 4 == 3 ? clone(permute(stored, {2, 0, 1}), MemoryFormat::Contiguous) : stored;
@@ -77,6 +78,32 @@ TEST_CASE("packing and padding move every cell of any layout, and write all the 
         CHECK(cell_of(padded) == (row ? cell_of(batch) : Sizes(width, 100)));
       }
     }
+  }
+}
+
+TEST_CASE("a batch too large for the cache packs and pads, whether or not its rows are whole cache lines") {
+  Generator generator(4);
+  const int64_t count = 48, times = 400;
+  for (const int64_t width : {256, 250}) {
+    CAPTURE(width);
+    const float padding = width == 256 ? 0.0F : -0.0F;
+    const Tensor batch = rand({count, times, width}, DType::Float32, generator);
+    const Tensor lengths = randint(340, times + 1, {count}, DType::Int64, generator);
+    const PackResult packing = pack_padded_sequence(batch, lengths, true, false);
+    REQUIRE(packing.packed.data.storage().byte_count() > (16 << 20));
+    const Tensor padded = pad_packed_sequence(packing.packed, true, double{padding}, times).padded;
+
+    const std::vector<float> padding_row(width, padding);
+    const size_t row_bytes = width * sizeof(float);
+    const auto row_in = [&](const Tensor& all, int64_t row) { return all.storage().data() + row * row_bytes; };
+    int64_t wrong_rows = 0;
+    for (int64_t slot = 0; slot < count * times; ++slot) {
+      const auto row = packing.plan.row_of({.time = slot % times, .sequence = slot / times});
+      const void* expected = row ? static_cast<const void*>(row_in(batch, slot)) : padding_row.data();
+      if (std::memcmp(row_in(padded, slot), expected, row_bytes) != 0) ++wrong_rows;
+      if (row && std::memcmp(row_in(packing.packed.data, *row), expected, row_bytes) != 0) ++wrong_rows;
+    }
+    CHECK(wrong_rows == 0);
   }
 }
 

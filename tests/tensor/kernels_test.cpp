@@ -106,7 +106,7 @@ TEST_CASE("a transpose of several tiles, with and without the buffer") {
     CAPTURE(dtype_name(dtype));
     const int64_t kibibyte = 1024 / item_size(dtype);
     const int64_t columns = kibibyte / 4 + 19;
-    for (const auto& [rows, pitch] : {std::pair{147, kibibyte}, std::pair{531, columns}}) {
+    for (const auto& [rows, pitch] : {std::pair{275, kibibyte}, std::pair{531, columns}}) {
       const Sizes sizes = {rows, columns};
       CHECK(copies_exactly(dice.noise({sizes, {pitch, 1}, 1}, dtype), dice.noise({sizes, {1, rows}, 2}, dtype)));
     }

@@ -4,12 +4,17 @@
 #include <array>
 #include <utility>
 
+#include "tensor/loops/cache_lines.hpp"
 #include "tensor/loops/vectors.hpp"
 
 namespace stridescope {
 namespace {
 
-constexpr ptrdiff_t line_bytes = 64;  // Of the cache.
+constexpr ptrdiff_t beyond_the_cache = 16 << 20;
+constexpr ptrdiff_t shortest_call = 4096;  // Of memcpy or memset; see copy_bytes.
+constexpr ptrdiff_t longest_call = 1 << 20;
+constexpr ptrdiff_t cells_ahead = 3;
+constexpr ptrdiff_t runs_touched = 16;
 
 template <typename Vector>
 constexpr ptrdiff_t lane_bytes = sizeof(Vector{}[0]);
@@ -20,20 +25,14 @@ constexpr ptrdiff_t lane_count = vector_bytes / lane_bytes<Vector>;
 // For a very long one memcpy bypasses the cache, which is several times slower on pages that the system has just
 // zeroed.
 void copy_bytes(std::byte* to, const std::byte* from, ptrdiff_t count) {
-  constexpr ptrdiff_t shortest_call = 4096;
-  constexpr ptrdiff_t longest_call = 1 << 20;
   ptrdiff_t done = 0;
   while (count - done >= shortest_call) {
     const ptrdiff_t piece = std::min(count - done, longest_call);
     std::memcpy(to + done, from + done, static_cast<size_t>(piece));
     done += piece;
   }
-  const auto copy_vector = [&](ptrdiff_t start) { store_at(to + start, load_as<UInt8x16>(from + start)); };
-  for (; done + line_bytes <= count; done += line_bytes) {
-#pragma GCC unroll 4
-    for (ptrdiff_t start = 0; start < line_bytes; start += vector_bytes) copy_vector(done + start);
-  }
-  for (; done + vector_bytes <= count; done += vector_bytes) copy_vector(done);
+  for (; done + line_bytes <= count; done += line_bytes) copy_line(to + done, from + done);
+  for (; done + vector_bytes <= count; done += vector_bytes) store_at(to + done, load_as<UInt8x16>(from + done));
   for (; done + 4 <= count; done += 4) store_at(to + done, load_as<uint32_t>(from + done));
   for (; done < count; ++done) to[done] = from[done];
 }
@@ -62,20 +61,25 @@ void copy_singly(std::byte* to, const std::byte* from, const Tile& tile) {
 template <ptrdiff_t width, typename WrittenAt, typename ReadAt>
 void copy_each(std::byte* to, WrittenAt written_at, const std::byte* from, ReadAt read_at, ptrdiff_t count,
                ptrdiff_t cell_bytes) {
-  constexpr ptrdiff_t most_prefetched = 1024;
   if constexpr (width != 0) {
 #pragma GCC unroll 4
     for (ptrdiff_t item = 0; item < count; ++item) std::memcpy(to + written_at(item), from + read_at(item), width);
     return;
   }
+  const ptrdiff_t in_lines = cell_bytes < shortest_call ? cell_bytes / line_bytes * line_bytes : 0;
   for (ptrdiff_t item = 0; item < count; ++item) {
     // The processor sees for itself what comes next in a row, but not after a jump.
-    if (item + 1 < count && read_at(item + 1) != read_at(item) + cell_bytes) {
-      const std::byte* next = from + read_at(item + 1);
-      for (ptrdiff_t start = 0; start < std::min(cell_bytes, most_prefetched); start += line_bytes)
-        __builtin_prefetch(next + start);
+    const ptrdiff_t later = std::min(item + cells_ahead, count - 1);
+    const ptrdiff_t read_later = read_at(later);
+    const ptrdiff_t written_later = written_at(later);
+    const std::byte* read = from + read_at(item);
+    std::byte* written = to + written_at(item);
+    for (ptrdiff_t start = 0; start < in_lines; start += line_bytes) {
+      prefetch(from, read_later + start);
+      prefetch(to, written_later + start);
+      copy_line(written + start, read + start);
     }
-    copy_bytes(to + written_at(item), from + read_at(item), cell_bytes);
+    if (in_lines < cell_bytes) copy_bytes(written + in_lines, read + in_lines, cell_bytes - in_lines);
   }
 }
 
@@ -102,6 +106,24 @@ void copy_cells(std::byte* destination, const Places& to, const std::byte* sourc
   copy_each<width>(written, listed(to_step, to.numbers), read, listed(from_step, from.numbers), count, cell_bytes);
 }
 
+// Cells that are scattered over a large result would each be fetched from memory, only to be overwritten.
+void stream_cells(std::byte* destination, const Places& to, const std::byte* source, const Places& from,
+                  ptrdiff_t count, ptrdiff_t cell_bytes) {
+  const bool streams =
+      to.numbers != nullptr && to.step % line_bytes == 0 && can_stream(destination + to.first, cell_bytes);
+  if (!streams) return copy_cells<0>(destination, to, source, from, count, cell_bytes);
+  for (ptrdiff_t item = 0; item < count; ++item) {
+    const std::byte* read = source + from.at(item);
+    const std::byte* read_later = source + from.at(std::min(item + cells_ahead, count - 1));
+    std::byte* written = destination + to.at(item);
+    for (ptrdiff_t start = 0; start < cell_bytes; start += line_bytes) {
+      if (cell_bytes < shortest_call) prefetch(read_later, start);
+      stream_line(written + start, read + start);
+    }
+  }
+  end_streaming();
+}
+
 // Each row is one value over and over.
 template <typename Vector>
 void fill_rows(std::byte* to, const std::byte* from, const Tile& tile) {
@@ -112,6 +134,8 @@ void fill_rows(std::byte* to, const std::byte* from, const Tile& tile) {
     const Vector values = Vector{} + value;
     std::byte* start = to + row * tile.rows.to_step;
     ptrdiff_t done = 0;
+    for (; value == 0 && row_bytes - done >= shortest_call; done += std::min(row_bytes - done, longest_call))
+      std::memset(start + done, 0, static_cast<size_t>(std::min(row_bytes - done, longest_call)));
 #pragma GCC unroll 4
     for (; done + vector_bytes <= row_bytes; done += vector_bytes) store_at(start + done, values);
     for (; done < row_bytes; done += width) store_at(start + done, value);
@@ -147,7 +171,7 @@ void transpose_square(std::byte* to, ptrdiff_t to_step, const std::byte* from, p
 }
 
 // The cells of a row are written side by side, and those of a column are read side by side.
-template <typename Vector>
+template <typename Vector, bool into_buffer = false>
 void transpose_tile(std::byte* to, const std::byte* from, const Tile& tile) {
   constexpr ptrdiff_t width = lane_bytes<Vector>;
   constexpr ptrdiff_t side = lane_count<Vector>;
@@ -155,13 +179,23 @@ void transpose_tile(std::byte* to, const std::byte* from, const Tile& tile) {
   const ptrdiff_t from_step = tile.columns.from_step;
   const ptrdiff_t rows = tile.rows.count / side * side;
   const ptrdiff_t columns = tile.columns.count / side * side;
+  // The processor cannot guess these jumps, so each square asks for a line of the next columns but one, and for a line
+  // of the next tile's result. That tile lies to the right, or below if this one spans its rows.
+  const bool spans_rows = to_step == tile.columns.count * width;
+  const ptrdiff_t next_tile = spans_rows ? rows * to_step : columns * width;
+  if (!into_buffer) touch_lines(to, rows, to_step, columns * width);
   for (ptrdiff_t column = 0; column < columns; column += side) {
-    const std::byte* read = from + column * from_step;
-    const std::byte* read_next = column + side < columns ? read + side * from_step : read;
+    if (column % runs_touched == 0)
+      touch_lines(from + column * from_step, std::min(runs_touched, columns - column), from_step, rows * width);
+    const bool wraps = spans_rows && column + 2 * side >= columns;
+    const ptrdiff_t read_ahead = 2 * side * from_step + (wraps ? rows * width - columns * from_step : 0);
+    const ptrdiff_t write_ahead = next_tile + column / side % side * to_step;
     for (ptrdiff_t row = 0; row < rows; row += side) {
-      // The processor cannot guess the jump to the next columns, so each turn asks for a line of one of them.
-      __builtin_prefetch(read_next + (row / side % side * from_step + row * width));
-      transpose_square<Vector>(to + (row * to_step + column * width), to_step, read + row * width, from_step);
+      const std::byte* read = from + (column * from_step + row * width);
+      std::byte* written = to + (row * to_step + column * width);
+      prefetch(read, read_ahead + row / side % side * from_step);
+      if (!into_buffer) prefetch(written, write_ahead);
+      transpose_square<Vector>(written, to_step, read, from_step);
     }
   }
   if (columns < tile.columns.count) {
@@ -174,43 +208,44 @@ void transpose_tile(std::byte* to, const std::byte* from, const Tile& tile) {
   }
 }
 
-constexpr ptrdiff_t buffered_rows = 128;
+constexpr ptrdiff_t buffered_rows = 256;
 constexpr ptrdiff_t buffered_row_bytes = 256;
 constexpr ptrdiff_t buffer_pitch = buffered_row_bytes + line_bytes;
+
+// Too large for some stacks.
+std::byte* tile_buffer() {
+  alignas(line_bytes) thread_local std::array<std::byte, buffered_rows * buffer_pitch> buffer;
+  return buffer.data();
+}
 
 void write_rows(std::byte* to, const CellAxis& rows, const std::byte* buffer, ptrdiff_t row_bytes) {
   constexpr ptrdiff_t rows_ahead = 8;
   for (ptrdiff_t row = 0; row < rows.count; ++row) {
-    const std::byte* later = to + std::min(row + rows_ahead, rows.count - 1) * rows.to_step;
-    for (ptrdiff_t start = 0; start < row_bytes; start += line_bytes) __builtin_prefetch(later + start, 1);
+    if (row % runs_touched == 0)
+      touch_lines(to + row * rows.to_step, std::min(runs_touched, rows.count - row), rows.to_step, row_bytes);
+    const ptrdiff_t later = std::min(row + rows_ahead, rows.count - 1) * rows.to_step;
+    for (ptrdiff_t start = 0; start < row_bytes; start += line_bytes) prefetch(to, later + start);
     copy_bytes(to + row * rows.to_step, buffer + row * buffer_pitch, row_bytes);
   }
 }
 
-// Writes whole lines without reading them into the cache first, where the processor can.
 void stream_rows(std::byte* to, const CellAxis& rows, const std::byte* buffer, ptrdiff_t row_bytes) {
-#ifdef __SSE2__
-  if (row_bytes % line_bytes == 0 && reinterpret_cast<uintptr_t>(to) % line_bytes == 0) {
-    for (ptrdiff_t row = 0; row < rows.count; ++row) {
-      for (ptrdiff_t start = 0; start < row_bytes; start += vector_bytes) {
-        _mm_stream_si128(reinterpret_cast<__m128i*>(to + (row * rows.to_step + start)),
-                         load_as<__m128i>(buffer + (row * buffer_pitch + start)));
-      }
-    }
-    return _mm_sfence();
+  if (!can_stream(to, row_bytes)) return write_rows(to, rows, buffer, row_bytes);
+  for (ptrdiff_t row = 0; row < rows.count; ++row) {
+    for (ptrdiff_t start = 0; start < row_bytes; start += line_bytes)
+      stream_line(to + (row * rows.to_step + start), buffer + (row * buffer_pitch + start));
   }
-#endif
-  write_rows(to, rows, buffer, row_bytes);
+  end_streaming();
 }
 
 // Rows that lie a multiple of 1 KiB apart compete for the same few places in the cache, and would be evicted half
 // written. They are assembled in a buffer, and each is written out at once.
 template <typename Vector, auto write_out>
 void transpose_through_buffer(std::byte* to, const std::byte* from, const Tile& tile) {
-  alignas(line_bytes) std::array<std::byte, buffered_rows * buffer_pitch> buffer;  // NOLINT(*-member-init)
+  std::byte* buffer = tile_buffer();
   const auto [cell_bytes, columns, rows] = tile;
-  transpose_tile<Vector>(buffer.data(), from, {cell_bytes, columns, {rows.count, buffer_pitch, rows.from_step}});
-  write_out(to, rows, buffer.data(), columns.count * cell_bytes);
+  transpose_tile<Vector, true>(buffer, from, {cell_bytes, columns, {rows.count, buffer_pitch, rows.from_step}});
+  write_out(to, rows, buffer, columns.count * cell_bytes);
 }
 
 // Where reading runs along the other axis than writing, a tile is small enough for both its sides to stay in the cache.
@@ -227,8 +262,7 @@ Tiling vector_tiling(const Tile& plane) {
   const auto [cell_bytes, columns, rows] = plane;
   if (columns.to_step == width && columns.from_step == 0) return {fill_rows<Vector>, columns.count, rows.count};
   if (columns.to_step != width || rows.from_step != width) return scalar_tiling(copy_singly<width>, plane);
-  if (rows.to_step % 1024 != 0) return {transpose_tile<Vector>, 2 * line_bytes / width, 512};
-  constexpr double beyond_the_cache = 16 << 20;
+  if (rows.to_step % 1024 != 0) return {transpose_tile<Vector>, 4 * line_bytes / width, 256};
   const bool streams = static_cast<double>(rows.count) * static_cast<double>(columns.count) * width >= beyond_the_cache;
   return {streams ? transpose_through_buffer<Vector, stream_rows> : transpose_through_buffer<Vector, write_rows>,
           buffered_row_bytes / width, buffered_rows};
@@ -264,9 +298,10 @@ void copy_tile_in_order(std::byte* to, const std::byte* from, const Tile& tile) 
   }
 }
 
-CellsCopy cells_copy_for(ptrdiff_t cell_bytes) {
+CellsCopy cells_copy_for(ptrdiff_t cell_bytes, int64_t destination_bytes) {
   if (cell_bytes == 4) return copy_cells<4>;
-  return cell_bytes == 8 ? copy_cells<8> : copy_cells<0>;
+  if (cell_bytes == 8) return copy_cells<8>;
+  return destination_bytes >= beyond_the_cache ? stream_cells : copy_cells<0>;
 }
 
 }  // namespace stridescope

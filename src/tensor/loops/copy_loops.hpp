@@ -45,6 +45,6 @@ using CellsCopy = void (*)(std::byte* destination, const Places& to, const std::
                            ptrdiff_t count, ptrdiff_t cell_bytes);
 
 // Copies single cells, between different storages.
-CellsCopy cells_copy_for(ptrdiff_t cell_bytes);
+CellsCopy cells_copy_for(ptrdiff_t cell_bytes, int64_t destination_bytes);
 
 }  // namespace stridescope
