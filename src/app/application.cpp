@@ -71,15 +71,16 @@ void Application::apply_settings() {
   wake();
 }
 
+bool Application::has_input() { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(); }
+
 bool Application::wants_frame() const {
-  return frames_to_settle_ > 0 || player_.is_busy() || screen_.is_busy() ||
-         !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+  return frames_to_settle_ > 0 || player_.is_busy() || screen_.is_busy() || has_input();
 }
 
 void Application::draw_frame(ui::Host& host, const Surface& surface, double now) {
   const auto seconds = static_cast<float>(std::clamp(now - last_frame_time_, 1e-4, 10.0));
   last_frame_time_ = now;
-  if (player_.is_busy() || screen_.is_busy() || !ImGui::GetCurrentContext()->InputEventsQueue.empty()) wake();
+  if (player_.is_busy() || screen_.is_busy() || has_input()) wake();
   --frames_to_settle_;
   apply_settings();
   player_.advance(was_busy_ ? seconds : 0);  // Time spent at rest is not time played.

@@ -35,6 +35,8 @@ class Application {
   void wake();
   // False once nothing will change until the user acts.
   bool wants_frame() const;
+  // Keys or clicks are waiting for a frame. One frame takes at least one of them.
+  static bool has_input();
 
  private:
   struct Context {

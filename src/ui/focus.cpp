@@ -32,6 +32,14 @@ std::string first_focus(const std::vector<Target>& targets, Layer layer) {
   return "";
 }
 
+const Target* find_target(const std::vector<Target>& targets, Layer layer, const std::string& name) {
+  const auto found = std::find_if(targets.begin(), targets.end(),
+                                  [&](const Target& target) { return target.layer == layer && target.name == name; });
+  return found == targets.end() ? nullptr : &*found;
+}
+
+Role role_of(const Target* target) { return target == nullptr ? Role::Pointer : target->meaning.role; }
+
 int arrow_direction(ImGuiKey less, ImGuiKey more) {
   return static_cast<int>(ImGui::IsKeyPressed(more)) - static_cast<int>(ImGui::IsKeyPressed(less));
 }
@@ -79,6 +87,7 @@ void Focus::begin_frame(const std::vector<Target>& targets) {
     is_visible_ = false;
     names_.front().clear();  // So that Space plays, whatever was clicked.
   }
+  role_ = role_of(find_target(targets, top_, name()));  // The browser may have moved the focus since the last frame.
   read_keys(targets);
   keeps_tab_ = false;
   has_moved_ = std::exchange(last_name_, name()) != name();
@@ -89,15 +98,13 @@ void Focus::end_frame(const std::vector<Target>& targets) {
   for (const Target& target : targets) top_ = std::max(top_, target.layer);
   for (auto above = static_cast<size_t>(top_) + 1; above < names_.size(); ++above) names_.at(above).clear();
 
-  const auto has_focus = [&](const Target& target) { return target.layer == top_ && target.name == name(); };
   const Stops stops = stops_in(targets, top_);
-  if (std::none_of(targets.begin(), targets.end(), has_focus)) {
+  if (find_target(targets, top_, name()) == nullptr) {
     const bool was_lost = !name().empty() && is_visible_ && !stops.empty();
     const std::string first = top_ == Layer::Screen ? "" : first_focus(targets, top_);
     move_to(was_lost ? stops[std::min(place_, stops.size() - 1)]->name : first, is_visible_);
   }
-  const auto focused = std::find_if(targets.begin(), targets.end(), has_focus);
-  role_ = focused == targets.end() ? Role::Pointer : focused->meaning.role;
+  role_ = role_of(find_target(targets, top_, name()));
   place_ = place_among(stops, name());
 }
 

@@ -58,6 +58,25 @@ test("dragging with a mouse edits the code as it goes, keeps the picture, and is
   await site.shows(".cm-line", "order = (2, 0, 1)");
 });
 
+test("keys that are quicker than a frame go to the control that had the focus", async (t) => {
+  const site = await visit(t);
+  await site.pausedOn(program("True"), PERMUTING, 1);
+  // A made-up Tab does not move the focus, so that is done for it.
+  const tabAndPress = (strokes) => {
+    const press = (key) => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    for (const [target, ...keys] of strokes) {
+      press("Tab");
+      document.querySelector(`[data-target="${target}"]`).focus();
+      keys.forEach(press);
+    }
+  };
+  await site.page.evaluate(tabAndPress, [
+    ["lengths[0]", "ArrowRight", "ArrowRight"],
+    ["lengths[1]", "ArrowLeft"],
+  ]);
+  await site.shows(".cm-line", "lengths = [3, 2, 2, 4]");
+});
+
 test("a finger drags a sequence's end down its column", async (t) => {
   const site = await visit(t, { viewport: { width: 390, height: 844 }, hasTouch: true });
   const screen = await site.page.context().newCDPSession(site.page);

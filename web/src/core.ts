@@ -23,6 +23,7 @@ export interface Calls {
   wheel: [notches: number];
   pinch: [x: number, y: number, factor: number, shiftX: number, shiftY: number];
   key: [name: string, isShifted: boolean];
+  has_input: [];
   missing_language_files: [];
   install_language_file: [name: string, contents: Uint8Array];
   translate: [english: string];

@@ -35,6 +35,7 @@ function listenToClicker(session: Session): void {
 
 export function listenToKeyboard(session: Session): void {
   addEventListener("keydown", (event) => {
+    if (event.key === "Tab") session.catchUp(); // Earlier keys are meant for what has the focus now.
     if (isForText(event) || event.altKey || isForBrowser(event)) return;
     if (event.ctrlKey || event.metaKey) {
       // Undo also takes back what a control did.

@@ -118,6 +118,11 @@ export class Session {
     void this.loadLanguage().then((isDue) => isDue && this.wake());
   }
 
+  /** Draws until the keys and clicks sent so far have had their effect. */
+  catchUp(): void {
+    while (this.isWhole && this.use((core) => core.call("has_input"))) this.draw();
+  }
+
   /** A fresh program takes over the editor's text. Given a reason, it shows that instead of running the text. */
   restart(reason?: string): void {
     this.core = null;

@@ -1,4 +1,4 @@
-// The pointer, the keys and the focus, as web/src/pointer.ts, keyboard.ts and mirror.ts pass them on.
+// The pointer, the keys and the focus, as web/src/pointer.ts, keyboard.ts and focus.ts pass them on.
 
 #include <emscripten/emscripten.h>
 
@@ -73,6 +73,8 @@ EMSCRIPTEN_KEEPALIVE bool page_key(const char* text, size_t size, bool is_shifte
   io.AddKeyEvent(ImGuiMod_Shift, false);
   return true;
 }
+
+EMSCRIPTEN_KEEPALIVE bool page_has_input() { return Application::has_input(); }
 
 EMSCRIPTEN_KEEPALIVE void page_focus(const char* name, size_t size, bool is_visible) {
   woken_focus().move_to({name, size}, is_visible);
