@@ -1,5 +1,6 @@
 #include "ui/tensors_panel.hpp"
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 
@@ -42,7 +43,10 @@ Columns column_widths(const std::vector<player::TensorRow>& rows, float width) {
   const auto excess = [&] { return std::accumulate(widths.begin(), widths.end(), -width); };
   const auto shorten = [&](float& words) { words -= std::max(std::min(excess(), words - narrowest_words), 0.0F); };
   shorten(widths.back());
-  if (excess() > std::max(widths.front() - narrowest_words, 0.0F)) widths.back() = 0;
+  const bool is_any_shared =
+      std::any_of(rows.begin(), rows.end(), [](const player::TensorRow& row) { return !row.sharers.empty(); });
+  const float spared_by_names = is_any_shared ? std::max(widths.front() - narrowest_words, 0.0F) : 0;
+  if (excess() > spared_by_names) widths.back() = 0;
   shorten(widths.front());
   const float scale = width / std::accumulate(widths.begin(), widths.end(), 0.0F);
   for (float& column : widths) column *= scale;
