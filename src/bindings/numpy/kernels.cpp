@@ -31,15 +31,18 @@ double pairwise_sum(std::span<const double> values, DType dtype) {
 }
 
 // Takes floats of shape (lines, runs, length). Each run is summed pairwise, and gives a line's next running total.
+// The totals start from the second argument: 0 for a sum, and -0 where the first element is to keep its sign.
 Value running_sums(const Args& args) {
   const Tensor& input = tensor_in(args[0]);
+  const double start = python::to_float(args[1]);
   const std::vector<double> values = to_doubles(input);
   const Sizes sizes = {input.size(0), input.size(1)};
   const auto length = static_cast<size_t>(input.size(2));
   std::vector<double> totals = scratch<double>(count_elements(sizes));
   for (size_t run = 0; run < totals.size(); ++run) {
-    const double before = run % static_cast<size_t>(sizes[1]) == 0 ? 0 : totals[run - 1];
-    const double sum = pairwise_sum(std::span(values).subspan(run * length, length), arithmetic_dtype(input.dtype()));
+    const double before = run % static_cast<size_t>(sizes[1]) == 0 ? start : totals[run - 1];
+    const std::span<const double> terms = std::span(values).subspan(run * length, length);
+    const double sum = length == 1 ? terms[0] : pairwise_sum(terms, arithmetic_dtype(input.dtype()));
     totals[run] = round_to(input.dtype(), before + sum);
   }
   return wrap_array(from_doubles(totals, sizes, input.dtype()));

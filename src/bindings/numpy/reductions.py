@@ -57,7 +57,7 @@ def total_dtype(a: ndarray, dtype: DTypeLike | None) -> numpy.dtype:
 
 def add_up(lines: Tensor) -> Tensor:
     if lines.is_floating_point() and lines.numel():
-        return tensor_of(running_sums(lines))[:, -1]
+        return tensor_of(running_sums(lines, 0.0))[:, -1]
     return lines.sum((1, 2)).to(lines.dtype)
 
 
@@ -147,7 +147,10 @@ def accumulate(a: ndarray, axis: int | None, dtype: DTypeLike | None, kernel: Ca
 
 @publish(computes, "cumsum", method=True)
 def cumsum(a: ndarray, axis: int | None = None, dtype: DTypeLike | None = None) -> ndarray:
-    return accumulate(a, axis, dtype, lambda x: tensor_of(running_sums(x)) if x.is_floating_point() else x.cumsum(1))
+    def totals(lines: Tensor) -> Tensor:
+        return tensor_of(running_sums(lines, -0.0)) if lines.is_floating_point() else lines.cumsum(1)
+
+    return accumulate(a, axis, dtype, totals)
 
 
 publish(computes, "cumprod", method=True)(

@@ -136,6 +136,12 @@ def zero_for_zero(kernel: Callable[..., Tensor]) -> Callable[..., Tensor]:
     return lambda x, y: kernel(x, y) if x.is_floating_point() else kernel(x, y + (y == 0)) * (y != 0)
 
 
+def signed_remainder(x: Tensor, y: Tensor) -> Tensor:
+    """Even a zero has the sign of the divisor, where PyTorch's has that of the dividend."""
+    rest = torch.remainder(x, y)
+    return torch.where(y < 0, -rest.abs(), rest.abs()) if rest.is_floating_point() else rest
+
+
 def power(x: Tensor, y: Tensor) -> Tensor:
     if not x.is_floating_point() and (y < 0).any() and x.numel():
         raise ValueError("Integers to negative integer powers are not allowed.")
@@ -179,7 +185,7 @@ for name in ("floor", "ceil", "trunc"):
     define(1, same, name, on_floats(getattr(torch, name)))
 define(2, quotient, "divide true_divide")
 define(2, numeric, "floor_divide", zero_for_zero(torch.floor_divide))
-define(2, numeric, "remainder mod", zero_for_zero(torch.remainder))
+define(2, numeric, "remainder mod", zero_for_zero(signed_remainder))
 define(2, numeric, "power pow", power)
 define(2, bits, "left_shift", "bitwise_left_shift")
 define(2, bits, "right_shift", "bitwise_right_shift")
