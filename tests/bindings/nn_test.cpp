@@ -100,7 +100,8 @@ TEST_CASE("what nn and nested tensors lack stops as unsupported") {
   for (const char* call :
        {"nt + 1", "torch.ones(1) * nt", "nt.sum()", "torch.cat([nt, nt])", "nn.Linear(1, 1)(nt)", "nt[:, 0]",
         "nt.size(1) + 1", "torch.nested.nested_tensor([[1]])", "nn.Transformer()", "F.grid_sample",
-        "nn.ReLU().share_memory()", "nn.MultiheadAttention(2, 1, add_zero_attn=True)"}) {
+        "nn.ReLU().share_memory()", "nn.MultiheadAttention(2, 1, add_zero_attn=True)",
+        "F.batch_norm(torch.ones(2, 2), torch.ones(1).expand(2), torch.ones(2), training=True)"}) {
     const Traced run(std::string(jagged_batch) + call);
     INFO(call, ": ", run.stop_text());
     CHECK((run.trace.stop && run.trace.stop->kind == StopKind::Unsupported));

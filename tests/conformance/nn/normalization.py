@@ -39,3 +39,9 @@ attempt(
     lambda: facts(F.layer_norm(x, x.shape[-1:])),
     lambda: facts(F.batch_norm(x, None, None, training=True)),
 )
+
+# With a strided parameter PyTorch subtracts the mean first, so an element that equals it gives exactly 0.
+strided = torch.tensor([1.25, 1.5, -1.25, 1.75])[::2]
+rows = torch.tensor([[1.25, -1.25], [0.5, 2.0], [-1.0, 1.75]])
+print(F.batch_norm(rows, strided, strided * strided + 1, strided + 1))
+print(F.batch_norm(rows, strided.clone(), strided * strided + 1, strided))
