@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "advice/checks.hpp"
+#include "tensor/axes.hpp"
 
 namespace stridescope::advice {
 namespace {
@@ -65,13 +66,6 @@ Finding miscounted_shape(const Suspect& suspect, const CountMismatch& mismatch) 
   std::stable_sort(finding.proposals.begin(), finding.proposals.end(),
                    [](const Proposal& a, const Proposal& b) { return a.changes.size() < b.changes.size(); });
   return finding;
-}
-
-std::optional<int64_t> repeating_axis(const Tensor& tensor) {
-  for (int64_t axis = 0; axis < tensor.rank(); ++axis) {
-    if (tensor.strides()[axis] == 0 && tensor.sizes()[axis] > 1) return axis;
-  }
-  return std::nullopt;
 }
 
 std::optional<Finding> write_to_expanded(const Suspect& suspect) {

@@ -28,6 +28,13 @@ Layout axes_of(const Layout& layout, int64_t first, int64_t last) {
   return {part(layout.sizes, first, last), part(layout.strides, first, last), layout.offset};
 }
 
+std::optional<int64_t> repeating_axis(const Tensor& tensor) {
+  for (int64_t axis = 0; axis < tensor.rank(); ++axis) {
+    if (tensor.strides()[axis] == 0 && tensor.sizes()[axis] > 1) return axis;
+  }
+  return std::nullopt;
+}
+
 Tensor at_least_vector(const Tensor& input) {
   return input.rank() > 0 ? input : input.with_layout({{1}, {1}, input.offset()});
 }

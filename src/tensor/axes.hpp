@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 
 #include "tensor/tensor.hpp"
 
@@ -18,6 +19,8 @@ Dims counting(int64_t count);
 
 // The axes [first, last) of a layout, at the same offset.
 Layout axes_of(const Layout& layout, int64_t first, int64_t last);
+// The first axis whose cells are all one element, as after `expand`.
+std::optional<int64_t> repeating_axis(const Tensor& tensor);
 // Ops along an axis treat a scalar as a vector of one element.
 Tensor at_least_vector(const Tensor& input);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tensor/axes.hpp"
 #include "tensor/budget.hpp"
 #include "tensor/checks.hpp"
 #include "tensor/creation.hpp"
@@ -36,14 +37,10 @@ Overlap overlap_between(const Tensor& a, const Tensor& b) {
 }  // namespace
 
 void check_no_internal_overlap(const Tensor& written) {
-  if (written.numel() == 0) return;
-  for (int64_t axis = 0; axis < written.rank(); ++axis) {
-    if (written.sizes()[axis] > 1 && written.strides()[axis] == 0) {
-      fail(
-          "unsupported operation: more than one element of the written-to tensor refers to a single memory location. "
-          "Please clone() the tensor before performing the operation.");
-    }
-  }
+  if (written.numel() == 0 || !repeating_axis(written)) return;
+  fail(
+      "unsupported operation: more than one element of the written-to tensor refers to a single memory location. "
+      "Please clone() the tensor before performing the operation.");
 }
 
 void check_no_partial_overlap(const Tensor& written, const Tensor& read) {

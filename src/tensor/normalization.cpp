@@ -89,7 +89,7 @@ void check_channel_count(std::string_view name, const std::optional<Tensor>& par
 
 void move_towards(const Tensor& running, const Tensor& observed, double momentum) {
   // PyTorch would move a shared element once for each channel, in an order that its threads decide.
-  if (running.numel() > 1 && running.strides().back() == 0)
+  if (repeating_axis(running))
     fail(ErrorKind::Unsupported, "training batch_norm with running statistics that are expanded");
   copy_elements(running, lerp(to(running, DType::Float64), view(observed, running.sizes()), Scalar(momentum)));
 }
@@ -167,12 +167,12 @@ Tensor batch_norm(const Tensor& input, const std::optional<RunningStatistics>& r
     move_towards(running->variance, binary(BinaryOp::Mul, moments.variance, Scalar(count / (count - 1))), momentum);
   }
   const MemoryFormat format = input.is_contiguous() ? MemoryFormat::Contiguous : input.layout().suggested_format();
-  const auto is_packed = [](const std::optional<Tensor>& parameter) {
+  const auto is_unstrided = [](const std::optional<Tensor>& parameter) {
     return !parameter || parameter->is_contiguous();
   };
-  const bool are_packed = is_packed(affine.weight) && is_packed(affine.bias) &&
-                          (!running || (is_packed(running->mean) && is_packed(running->variance)));
-  const auto normalize = are_packed && input.is_contiguous(format) ? normalize_channels : normalize_elements;
+  const bool are_unstrided = is_unstrided(affine.weight) && is_unstrided(affine.bias) &&
+                             (!running || (is_unstrided(running->mean) && is_unstrided(running->variance)));
+  const auto normalize = are_unstrided && input.is_contiguous(format) ? normalize_channels : normalize_elements;
   return to(normalize(input, moments, affine, sizes, eps), input.dtype(), format, true);
 }
 
