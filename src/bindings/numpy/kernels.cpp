@@ -23,6 +23,7 @@ double pairwise_sum(std::span<const double> values, DType dtype) {
   }
   const size_t in_lanes = values.size() / lane_count * lane_count;
   std::array<double, lane_count> lanes{};
+  lanes.fill(-0.0);  // Adding this changes nothing, where adding 0 would turn -0 into 0.
   for (size_t i = 0; i < in_lanes; ++i) lanes[i % lane_count] = add(lanes[i % lane_count], values[i]);
   double total =
       add(add(add(lanes[0], lanes[1]), add(lanes[2], lanes[3])), add(add(lanes[4], lanes[5]), add(lanes[6], lanes[7])));
@@ -41,8 +42,7 @@ Value running_sums(const Args& args) {
   std::vector<double> totals = scratch<double>(count_elements(sizes));
   for (size_t run = 0; run < totals.size(); ++run) {
     const double before = run % static_cast<size_t>(sizes[1]) == 0 ? start : totals[run - 1];
-    const std::span<const double> terms = std::span(values).subspan(run * length, length);
-    const double sum = length == 1 ? terms[0] : pairwise_sum(terms, arithmetic_dtype(input.dtype()));
+    const double sum = pairwise_sum(std::span(values).subspan(run * length, length), arithmetic_dtype(input.dtype()));
     totals[run] = round_to(input.dtype(), before + sum);
   }
   return wrap_array(from_doubles(totals, sizes, input.dtype()));

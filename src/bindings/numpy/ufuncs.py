@@ -139,7 +139,10 @@ def zero_for_zero(kernel: Callable[..., Tensor]) -> Callable[..., Tensor]:
 def signed_remainder(x: Tensor, y: Tensor) -> Tensor:
     """Even a zero has the sign of the divisor, where PyTorch's has that of the dividend."""
     rest = torch.remainder(x, y)
-    return torch.where(y < 0, -rest.abs(), rest.abs()) if rest.is_floating_point() else rest
+    if not rest.is_floating_point():
+        return rest
+    size = rest.abs()
+    return torch.where(y < 0, -size, size)
 
 
 def power(x: Tensor, y: Tensor) -> Tensor:
