@@ -11,8 +11,7 @@ namespace stridescope {
 namespace {
 
 constexpr ptrdiff_t beyond_the_cache = 16 << 20;
-constexpr ptrdiff_t shortest_call = 4096;  // Of memcpy or memset; see copy_bytes.
-constexpr ptrdiff_t longest_call = 1 << 20;
+constexpr ptrdiff_t shortest_call = 4096;  // Of memcpy or memset; see in_library_calls.
 constexpr ptrdiff_t cells_ahead = 3;
 constexpr ptrdiff_t runs_touched = 16;
 
@@ -23,14 +22,21 @@ constexpr ptrdiff_t lane_count = vector_bytes / lane_bytes<Vector>;
 
 // For a short run, a call of memcpy costs more than the copy, above all in WebAssembly, where it leaves the program.
 // For a very long one memcpy bypasses the cache, which is several times slower on pages that the system has just
-// zeroed.
-void copy_bytes(std::byte* to, const std::byte* from, ptrdiff_t count) {
+// zeroed. So `call` gets the pieces in between, of memset too, and the bytes that they cover are returned.
+template <typename Call>
+ptrdiff_t in_library_calls(ptrdiff_t count, Call call) {
+  constexpr ptrdiff_t longest_call = 1 << 20;
   ptrdiff_t done = 0;
   while (count - done >= shortest_call) {
     const ptrdiff_t piece = std::min(count - done, longest_call);
-    std::memcpy(to + done, from + done, static_cast<size_t>(piece));
+    call(done, static_cast<size_t>(piece));
     done += piece;
   }
+  return done;
+}
+
+void copy_bytes(std::byte* to, const std::byte* from, ptrdiff_t count) {
+  ptrdiff_t done = in_library_calls(count, [=](ptrdiff_t at, size_t size) { std::memcpy(to + at, from + at, size); });
   for (; done + line_bytes <= count; done += line_bytes) copy_line(to + done, from + done);
   for (; done + vector_bytes <= count; done += vector_bytes) store_at(to + done, load_as<UInt8x16>(from + done));
   for (; done + 4 <= count; done += 4) store_at(to + done, load_as<uint32_t>(from + done));
@@ -133,9 +139,8 @@ void fill_rows(std::byte* to, const std::byte* from, const Tile& tile) {
     const auto value = load_as<std::decay_t<decltype(Vector{}[0])>>(from + row * tile.rows.from_step);
     const Vector values = Vector{} + value;
     std::byte* start = to + row * tile.rows.to_step;
-    ptrdiff_t done = 0;
-    for (; value == 0 && row_bytes - done >= shortest_call; done += std::min(row_bytes - done, longest_call))
-      std::memset(start + done, 0, static_cast<size_t>(std::min(row_bytes - done, longest_call)));
+    const auto clear = [=](ptrdiff_t at, size_t size) { std::memset(start + at, 0, size); };
+    ptrdiff_t done = value == 0 ? in_library_calls(row_bytes, clear) : 0;
 #pragma GCC unroll 4
     for (; done + vector_bytes <= row_bytes; done += vector_bytes) store_at(start + done, values);
     for (; done < row_bytes; done += width) store_at(start + done, value);
