@@ -15,6 +15,7 @@ namespace stridescope::engine {
 namespace {
 
 constexpr std::string_view example_mark = "  # example";
+constexpr std::string_view way_mark = "\n#> ";
 
 std::string as_python_string(std::string_view text) {
   std::string literal = "'";
@@ -35,7 +36,7 @@ std::string program_for(const python::ErrorReport& report) {
   const std::string call = fmt::format("program_for({}, {})", as_python_string(text.substr(report.last_error)),
                                        as_python_string(text.substr(0, report.last_error)));
   const std::string_view imports =
-      "from engine.error_programs import checkpoints, devices, layers, losses, sequences, shapes\n"
+      "from engine.error_programs import calls, checkpoints, devices, gradients, layers, losses, sequences, shapes\n"
       "from engine.error_programs.matching import program_for\n";
   return bindings::evaluate_after(imports, {call}, {.find_file = find_recipes}).at(0).text;
 }
@@ -53,6 +54,21 @@ std::string with_comments(std::string_view program, std::string_view pasted) {
   for (const std::string_view line : player::lines_of(player::trimmed(pasted)))
     whole += line.empty() ? "# |\n" : fmt::format("# | {}\n", line);
   return whole;
+}
+
+// Where the advice has none of its own, the recipe's ways out that run. They follow the program's last line.
+void add_ways_out(Stop& stop, std::string_view recipe, std::string_view pasted, bindings::RunOptions options) {
+  constexpr size_t most_ways = 2;
+  const size_t ways = recipe.find(way_mark);
+  if (ways == std::string_view::npos || !stop.fixes.empty()) return;
+  options.calculates = options.records_steps = false;
+  const std::string_view before_last_line = recipe.substr(0, recipe.rfind('\n', ways - 1) + 1);
+  for (std::string_view way : player::lines_of(player::trimmed(recipe.substr(ways)))) {
+    way.remove_prefix(way_mark.size() - 1);
+    std::string source = with_comments(fmt::format("{}{}", before_last_line, way), pasted);
+    if (stop.fixes.size() < most_ways && !bindings::run_program(source, options).stop)
+      stop.fixes.push_back({Message(std::string(way)), std::move(source)});
+  }
 }
 
 std::string without_blanks(std::string text) {
@@ -92,13 +108,15 @@ ErrorRun unknown_error(const python::ErrorReport& report) {
 std::optional<ErrorRun> run_pasted_error(std::string_view text, const bindings::RunOptions& options) {
   const std::optional<python::ErrorReport> report = python::read_error_report(text);
   if (!report) return std::nullopt;
-  if (const std::string program = program_for(*report); !program.empty()) {
+  if (const std::string recipe = program_for(*report); !recipe.empty()) {
+    const std::string program = recipe.substr(0, recipe.find(way_mark));
     ErrorRun run = {with_comments(program, report->text)};
     run.trace = run_with_advice(*run.program, options, /*trials_calculate=*/false);
     // Sizes that were changed by hand may raise nothing.
     if (run.trace.stop && run.trace.stop->kind == StopKind::Raised) {
       run.trace.notes.clear();  // They would be about our code, and not the user's.
       add_caveats(run.trace, program, *report);
+      add_ways_out(*run.trace.stop, recipe, report->text, options);
       return run;
     }
   }

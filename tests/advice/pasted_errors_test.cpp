@@ -119,6 +119,16 @@ TEST_CASE("a checkpoint that does not fit gets its usual way out") {
             .starts_with("leave out fc.bias"));
 }
 
+TEST_CASE("where the advice knows no fix, the message's usual ways out that run are offered") {
+  const auto run = pasted("RuntimeError: output with shape [3, 4] doesn't match the broadcast shape [2, 3, 4]");
+  REQUIRE((run && run->program && run->trace.stop));
+  CHECK(run->program->find("#>") == std::string::npos);
+  const Fix& fix = run->trace.stop->fixes.at(0);
+  CHECK(fix.label.english() == "a = a + b");
+  CHECK(fix.source.find("a += b") == std::string::npos);
+  CHECK_FALSE(bindings::run_program(fix.source, {}).stop);
+}
+
 TEST_CASE("an older wording is said to be one") {
   const auto run = pasted("RuntimeError: size mismatch, m1: [4 x 40], m2: [25 x 12] at THTensorMath.cpp:41");
   REQUIRE((run && run->trace.stop));

@@ -13,7 +13,12 @@ from engine.error_programs.matching import (
     recipe,
     spelled,
     tensor,
+    ways_out,
 )
+
+_TYPE_CHECKING = False
+if _TYPE_CHECKING:
+    from collections.abc import Sequence
 
 _DTYPES = {"double": "float64", "float": "float32", "half": "float16", "bfloat16": "bfloat16", "long": "int64"}
 _DTYPES |= {"int": "int32", "byte": "uint8", "unsignedchar": "uint8"}
@@ -90,7 +95,8 @@ def convolution_rank_in_old_words(paste: Paste, rank: int, _: int, weight: list[
 
 @recipe("expected <n>D input (got <n>D input)")
 def batch_norm_rank(paste: Paste, wanted: int, rank: int) -> str:
-    return lines(SOME, layer_call(f"BatchNorm{wanted - 2}d(n)", ["n"] * min(rank, MOST_AXES)))
+    ways = ways_out(f"y = nn.BatchNorm{max(rank - 2, 1)}d(n)(x)")
+    return lines(SOME, layer_call(f"BatchNorm{wanted - 2}d(n)", ["n"] * min(rank, MOST_AXES)), ways)
 
 
 @recipe("expected 2D or 3D input (got <n>D input)")
@@ -104,7 +110,7 @@ def pooling(paste: Paste, planes: int, height: int, width: int, _: int, rows: in
     return layer_call(f"MaxPool2d({fitting[0]}){EXAMPLE}", [planes, height, width]) if fitting else ""
 
 
-def _attention(width: object, sizes: list[object], mask: str = "", mask_sizes: list[int] | None = None) -> str:
+def _attention(width: object, sizes: list[object], mask: str = "", mask_sizes: Sequence[object] = ()) -> str:
     return lines(
         SOME,
         f"layer = nn.MultiheadAttention({width}, num_heads=1)",
@@ -123,3 +129,38 @@ def attention_width(paste: Paste, wanted: int, found: int) -> str:
 def attention_mask(paste: Paste, given: list[int], queries: int, keys: int) -> str:
     # Most often the layer took the batch for the tokens.
     return _attention("n", [queries, given[0], "n"], "attn_mask", given) if queries == keys else ""
+
+
+@recipe("Expected key_padded_mask.shape[0] to be <n>, but got <n>")
+def padding_mask_rows(paste: Paste, batch: int, found: int) -> str:
+    # Most often batch_first was left out, so that the layer took the tokens for the batch.
+    ways = ways_out("y = layer(*[x.transpose(0, 1)] * 3, key_padding_mask=mask)")
+    return lines(_attention("n", [found, batch, "n"], "key_padding_mask", [found, batch]), ways)
+
+
+@recipe("Expected key_padded_mask.shape[1] to be <n>, but got <n>")
+def padding_mask_columns(paste: Paste, keys: int, found: int) -> str:
+    return _attention("n", [keys, "n", "n"], "key_padding_mask", ["n", found])
+
+
+@recipe("divisible by num_groups, but got input of shape [<n>, <n>, <ns>] and num_groups=<n>")
+def group_norm(paste: Paste, batch: int, found: int, rest: list[int], groups: int) -> str:
+    return layer_call(f"GroupNorm({groups}, {max(found // groups, 1) * groups}){EXAMPLE}", [batch, found, *rest])
+
+
+@recipe("got input with spatial dimensions of [<ns>] and output size of (<ns>)")
+def resizing(paste: Paste, given: list[int], wanted: list[int]) -> str:
+    call = f"y = F.interpolate(x, size={tuple(wanted)})"
+    return lines(SOME, f"x = {tensor(['n', 'n', *given])}", call, ways_out(call.replace("(x,", "(x[None],")))
+
+
+fixed(
+    lines(
+        "rnn = nn.LSTM(3, 2)" + EXAMPLE,
+        "layer = nn.Linear(2, 2)",
+        "result = rnn(torch.randn(4, 2, 3))",
+        "y = layer(result)",
+        ways_out("y = layer(result[0])"),
+    ),
+    "linear(): argument 'input' (position 1) must be Tensor, not tuple",
+)

@@ -12,6 +12,7 @@ from engine.error_programs.matching import (
     recipe,
     spelled,
     tensor,
+    ways_out,
 )
 
 
@@ -26,7 +27,12 @@ def _class_loss(scores: list[object], target: list[int] | list[object], dtype: s
 
 @recipe("Expected input batch_size (<n>) to match target batch_size (<n>)")
 def batch_sizes(paste: Paste, scores: int, targets: int) -> str:
-    return _class_loss([scores, "classes"], [targets] if targets else [])
+    # A whole multiple is most often a score for each time step, where the targets are for whole sequences.
+    if 0 < targets < scores and scores % targets == 0:
+        way = f"loss = F.cross_entropy(logits.view({targets}, -1, classes)[:, -1], target)"
+    else:
+        way = f"loss = F.cross_entropy(logits[:{min(scores, targets)}], target[:{min(scores, targets)}])"
+    return lines(_class_loss([scores, "classes"], [targets] if targets else []), ways_out(way))
 
 
 @recipe("Expected target size [<ns>], got [<ns>]", "Expected target size (<ns>), got torch.Size([<ns>])")
@@ -72,4 +78,14 @@ def binary(paste: Paste, target: list[int], chances: list[int]) -> str:
 
 @recipe("size mismatch (got input: [<ns>] , target: [<ns>]")
 def spatial_sizes(paste: Paste, scores: list[int], target: list[int]) -> str:
-    return _class_loss([*scores], target).partition("\n")[2]
+    way = f"loss = F.cross_entropy(F.interpolate(logits, size={tuple(target[1:])}), target)"
+    return lines(_class_loss([*scores], target).partition("\n")[2], ways_out(way))
+
+
+@recipe("Found dtype <word> but expected Float")
+def target_dtype(paste: Paste, name: str) -> str:
+    if name not in ("Long", "Double", "Int"):
+        return ""
+    target = f"target = torch.tensor([0, 1, 1]).{name.lower()}(){EXAMPLE}"
+    loss = "loss = F.binary_cross_entropy(chances, target{})"
+    return lines("chances = torch.rand(3)" + EXAMPLE, target, loss.format(""), ways_out(loss.format(".float()")))

@@ -100,6 +100,11 @@ def lines(*statements: str) -> str:
     return "\n".join([statement for statement in statements if statement])
 
 
+def ways_out(*statements: str) -> str:
+    """Each may take the place of the program's last line. The engine offers those that then run."""
+    return lines(*["#> " + statement for statement in statements])
+
+
 def layer_call(layer: str, sizes: Iterable[object], suffix: str = "") -> str:
     return lines(f"layer = nn.{layer}", f"x = {tensor(sizes)}{suffix}", "y = layer(x)")
 

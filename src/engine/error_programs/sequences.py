@@ -12,6 +12,7 @@ from engine.error_programs.matching import (
     lines,
     recipe,
     tensor,
+    ways_out,
 )
 
 # Recurrent layers.
@@ -116,3 +117,20 @@ def packed_attribute(paste: Paste, name: str) -> str:
 @recipe("expected sequence of length <n> at dim 1 (got <n>)")
 def ragged_list(paste: Paste, first: int, other: int) -> str:
     return lines(f"rows = [[1] * {first}, [2] * {other}]", "batch = torch.tensor(rows)")
+
+
+fixed(
+    lines(
+        packing("torch.tensor([[4], [3], [1]])"),
+        ways_out("packed = pack_padded_sequence(batch, lengths.flatten(), batch_first=True)"),
+    ),
+    "argument should be a 1D CPU int64 tensor, but got 2D cpu",
+)
+fixed(
+    lines(
+        "rows = [[1, 2, 3], [4, 5]]" + EXAMPLE,
+        "batch = torch.utils.data.default_collate(rows)",
+        ways_out("batch = torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], True)"),
+    ),
+    "each element in list of batch should be of equal size",
+)

@@ -13,6 +13,7 @@ from engine.error_programs.matching import (
     recipe,
     spelled,
     tensor,
+    ways_out,
 )
 
 
@@ -40,7 +41,8 @@ def batched_product(paste: Paste, batch: int, inner: int, other_batch: int, othe
 
 @recipe("size mismatch, got input (<n>), mat (<n>x<n>), vec (<n>)")
 def matrix_and_vector(paste: Paste, _: int, rows: int, columns: int, length: int) -> str:
-    return lines(f"a = {tensor([rows, columns])}", f"b = {tensor([length])}", "c = a @ b")
+    ways = ways_out("c = b @ a", f"c = a[:, :{length}] @ b" if length < columns else f"c = a @ b[:{columns}]")
+    return lines(f"a = {tensor([rows, columns])}", f"b = {tensor([length])}", "c = a @ b", ways)
 
 
 @recipe("inconsistent tensor size, expected tensor [<n>] and src [<n>]")
@@ -50,20 +52,25 @@ def two_vectors(paste: Paste, first: int, second: int) -> str:
 
 @recipe("The size of tensor a (<n>) must match the size of tensor b (<n>) at non-singleton dimension <n>")
 def broadcast(paste: Paste, first: int, second: int, axis: int) -> str:
+    if 0 < axis < MOST_AXES and max(first, second) >= 2 * min(first, second):
+        # Sizes this far apart are most often two axes that do not line up.
+        a = tensor(["n"] * (axis - 1) + [second, first])
+        return lines(SOME if axis > 1 else "", f"a = {a}{EXAMPLE}", f"b = {tensor([second])}{EXAMPLE}", "c = a + b")
     a, b = tensor(_with_size_at(axis, first)), tensor(_with_size_at(axis, second))
     return lines(SOME if axis else "", f"a = {a}", f"b = {b}", "c = a + b")
 
 
 @recipe("output with shape [<ns>] doesn't match the broadcast shape [<ns>]")
 def broadcast_in_place(paste: Paste, written: list[int], whole: list[int]) -> str:
-    return lines(f"a = {tensor(written)}", f"b = {tensor(whole)}", "a += b")
+    return lines(f"a = {tensor(written)}", f"b = {tensor(whole)}", "a += b", ways_out("a = a + b"))
 
 
 @recipe("Target sizes: [<ns>]. Tensor sizes: [<ns>]")
 def expand(paste: Paste, target: list[int], given: list[int]) -> str:
     if "] =" in paste.frames.rpartition("File ")[2] and -1 not in target and given[:1] != [1]:
         return lines(f"x = {tensor(target, 'zeros')}", f"values = {tensor(given)}", "x[:] = values")
-    return lines(f"x = {tensor(given)}", f"y = x.expand({spelled(target)})")
+    ways = ways_out(f"y = x[..., None].expand({spelled(target)})", f"y = x[..., :1].expand({spelled(target)})")
+    return lines(f"x = {tensor(given)}", f"y = x.expand({spelled(target)})", ways)
 
 
 @recipe("shape '[<ns>]' is invalid for input of size <n>")
@@ -132,7 +139,8 @@ def position(paste: Paste, given: int, axis: int, size: int) -> str:
     before = min(axis, MOST_AXES)
     if "RuntimeError:" in paste.squeezed:
         index = "[" * before + f"[0, {given}]" + "]" * before
-        return lines(start, f"index = torch.tensor({index}){EXAMPLE}", f"y = x.gather({axis}, index)")
+        ways = ways_out(f"y = x.gather({axis}, index.clamp(0, {size - 1}))")
+        return lines(start, f"index = torch.tensor({index}){EXAMPLE}", f"y = x.gather({axis}, index)", ways)
     return lines(start, f"y = x[{':, ' * before}{given}]")
 
 
@@ -145,9 +153,8 @@ def too_many_indices(paste: Paste, rank: int) -> str:
 @recipe("shape of the mask [<ns>] at index <n> does not match the shape of the indexed tensor [<ns>] at index <n>")
 def mask(paste: Paste, given: list[int], own_axis: int, sizes: list[int], axis: int) -> str:
     skipped = ":, " * min(axis - own_axis, MOST_AXES)
-    return lines(
-        f"x = {tensor(sizes)}", f"mask = torch.ones({spelled(given)}, dtype=torch.bool)", f"y = x[{skipped}mask]"
-    )
+    start = lines(f"x = {tensor(sizes)}", f"mask = torch.ones({spelled(given)}, dtype=torch.bool)")
+    return lines(start, f"y = x[{skipped}mask]", ways_out("y = x[:, mask]", "y = x[..., mask]", "y = x[mask.t()]"))
 
 
 fixed(

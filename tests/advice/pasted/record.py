@@ -11,7 +11,16 @@ from pathlib import Path
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parents[2] / "src"))
 
-from engine.error_programs import checkpoints, devices, layers, losses, sequences, shapes  # noqa: E402, F401
+from engine.error_programs import (  # noqa: E402, F401
+    calls,
+    checkpoints,
+    devices,
+    gradients,
+    layers,
+    losses,
+    sequences,
+    shapes,
+)
 from engine.error_programs.matching import program_for  # noqa: E402
 
 PRELUDE = """
@@ -112,6 +121,35 @@ Head(10).load_state_dict(Head(100).state_dict())
 net(10).load_state_dict(net(2).state_dict())
 net(10).load_state_dict({"module." + key: value for key, value in net(10).state_dict().items()})
 Head(10).load_state_dict({**Head(10).state_dict(), "extra": ones(1)})
+ones(32, 10) + ones(32)
+ones(2, 511) + ones(2, 512)
+torch.mm(ones(2, 3, 4), ones(4, 5))
+torch.bmm(ones(3, 4), ones(4, 5))
+ones(0, 4).view(0, -1)
+torch.cat([ones(()), ones(())])
+torch.tensor([ones(3), ones(3)])
+nn.GroupNorm(4, 16)(ones(2, 18, 3))
+pack_padded_sequence(ones(5, 2), ids(2, 1) + 1)
+F.binary_cross_entropy(ones(16), ids(16))
+ones(3, 4)[ids(2), ids(3)]
+ones(3, 4)[ones(2)]
+ones(3, 4).gather(1, ids(5, 2))
+ones(3, 4).topk(5)
+ones(2, 3, 4).t()
+ones(3, 10).split([3, 3], 1)
+ones(3, 4).unflatten(1, (3, 2))
+F.one_hot(ids(3) + 5, 5)
+nn.MultiheadAttention(8, 2)(*[ones(5, 2, 8)] * 3, key_padding_mask=ids(5, 2).bool())
+nn.MultiheadAttention(8, 2)(*[ones(5, 2, 8)] * 3, key_padding_mask=ids(2, 4).bool())
+torch.einsum("bij,bjk->bik", ones(2, 3, 4), ones(2, 5, 6))
+torch.einsum("bij,bjk->bik", ones(2, 3, 4), ones(4, 6))
+F.interpolate(ones(3, 8, 8), size=(4, 4))
+nn.Linear(2, 2)(nn.LSTM(2, 2)(ones(3, 1, 2)))
+ones(3, requires_grad=True).backward()
+ones(()).backward()
+ones(3, requires_grad=True).add_(1)
+y = ones(4, 7, requires_grad=True).sigmoid(); y += 1; y.sum().backward()
+y = ones((), requires_grad=True).exp(); y.backward(); y.backward()
 """
 
 
