@@ -12,8 +12,7 @@ struct LibraryFlow {
 };
 
 constexpr LibraryFlow torch_flows[] = {
-    {"elementwise",
-     "threshold celu hardshrink tanhshrink softsign addcmul addcdiv fmax fmin logit xlogy real imag angle abs"},
+    {"elementwise", "threshold celu hardshrink tanhshrink softsign addcmul addcdiv fmax fmin logit xlogy"},
     {"reduce", "var_mean std_mean cosine_similarity"},
     {"line", "softmin normalize"},
     {"matmul", "addmv"},

@@ -95,6 +95,14 @@ bool shows_the_same(const Operand& a, const Operand& b) {
          a.tensor.dtype() == b.tensor.dtype() && a.is_array == b.is_array;
 }
 
+// A complex tensor is shown as its pairs, under its own name.
+Value shown_part_of(const Value& value) {
+  const bool is_complex = value.is_object() && !value.as<TensorObject>() && python::type_of(value).name == "Tensor";
+  const python::Dict* fields = is_complex ? value.object().attributes_if_any() : nullptr;
+  const Value* pairs = fields != nullptr ? fields->find(python::Name("_pairs")) : nullptr;
+  return pairs != nullptr ? *pairs : value;
+}
+
 // A variable also holds the tensors under a dict's first string keys, as in a batch or a loaded file, and
 // the two that make up a jagged tensor.
 std::vector<Found> tensors_held_by(const Value& variable) {
@@ -109,7 +117,7 @@ std::vector<Found> tensors_held_by(const Value& variable) {
     }
     return held;
   }
-  if (dict == nullptr) return tensors_in(variable, most_live_in_a_list);
+  if (dict == nullptr) return tensors_in(shown_part_of(variable), most_live_in_a_list);
   std::vector<Found> held;
   const auto& entries = dict->entries_with_gaps();
   for (size_t at = 0; at < std::min<size_t>(entries.size(), most_live_in_a_list); ++at) {
@@ -355,7 +363,7 @@ void Recorder::on_assign(std::string_view name, const Value& value) {
     if (state != nullptr && state->kind == StateAccess::Kind::Taking) last_listing_->source = name;
     awaited_result_ = 0;
   }
-  for (const Found& found : tensors_in(value, most_named_at_once)) {
+  for (const Found& found : tensors_in(shown_part_of(value), most_named_at_once)) {
     Naming& naming = found.object->naming;
     const bool is_fresh = naming.step >= first_unnamed_step_ && naming.step < trace_.steps.size();
     if (!is_fresh && !is_attribute) continue;

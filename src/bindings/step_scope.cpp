@@ -133,7 +133,7 @@ Action StepScope::action_for(const Call* call, const std::vector<Found>& outputs
 }
 
 void StepScope::fail(Failing failure) {
-  if (!query_.empty() && std::holds_alternative<OutOfRange>(failure.cause))
+  if (!query_.empty() && failure.type == "IndexError")
     return StepScope("." + std::string(query_), args_, Origin::Op).fail(std::move(failure));
   if (!recorder_) return;
   if (!has_begun_) take_inputs(nullptr, inputs_of(args_));

@@ -9,15 +9,13 @@ from recorded import CLI
 FUSED = r"TransformerEncoder|nn\.Transformer\("
 # What in a program's source explains which kinds of difference. docs/testing.md gives the reasons.
 EXPLAINED = {
-    r"complex|polar": r".",
+    r"view_as_complex": r"number of inputs: (cat|stack)$|only interpreted: to$",
     FUSED: r".",
     r"num_workers|jit\.script|def backward|_hook\(|checkpoint\(": r"only (interpreted|recorded)",
     r"backward\(|grad\(": r"[^:]*: (backward|grad)$",
-    r"Tensor\(|torch\.range\(|\.set_\(|\.storage\(\)": r"only interpreted: (\w*Tensor|range|set_|setitem)$",
+    r"Tensor\(|torch\.range\(|\.set_\(": r"only interpreted: (\w*Tensor|range|set_)$",
     r"except\b": r"[^:]*, failing",
     r"nested": r"(sharing|kind|number of inputs): |(shape|only interpreted): getitem",
-    r"padding_mode": r"only recorded: pad$|number of inputs: conv",
-    r"pack": r"only recorded: to$",
     r"\.apply\(": r"only recorded: view_as$",
 }
 

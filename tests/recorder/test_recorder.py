@@ -143,6 +143,34 @@ class Notes(RecorderTest):
         last = self.trace(run)["steps"][-1]
         self.assertEqual((last["op"], last["kind"], last["inputs"][0]["shape"]), ("lstm", "fail", [2, 1, 5]))
 
+    def test_a_failed_load_lines_up_the_keys(self):
+        model = nn.Sequential(nn.Linear(2, 3), nn.Linear(3, 1))
+        with self.assertRaises(RuntimeError), stridescope.record() as run:
+            saved = nn.ModuleDict({"0": nn.Linear(2, 4), "head": nn.Linear(3, 1, bias=False)}).state_dict()
+            model.load_state_dict(saved)
+        self.assertEqual([step["kind"] for step in self.trace(run)["steps"]], ["state", "fail"])
+        listing = json.loads(self.members(run)["calls.json"])["calls"][-1]["listing"]
+        self.assertEqual(
+            {each["name"]: each["fate"] for each in listing["tensors"]},
+            {
+                **dict.fromkeys(["0.weight", "0.bias"], "other_shape"),
+                **dict.fromkeys(["1.weight", "1.bias"], "missing"),
+                "head.weight": "unexpected",
+            },
+        )
+        self.assertEqual((listing["module"], listing["source"]), ("model", "saved"))
+
+    @unittest.skipUnless(hasattr(sys, "monitoring"), "needs Python 3.12")
+    def test_refused_arguments_are_a_step_even_if_the_program_goes_on(self):
+        with stridescope.record() as run:
+            x = torch.ones(2, 3)
+            with contextlib.suppress(TypeError):
+                x.view(6.0)
+            x.t()
+        steps = [(step["op"], step["kind"]) for step in self.trace(run)["steps"]]
+        self.assertEqual(steps, [("ones", "create"), ("view", "fail"), ("t", "view")])
+        self.assertEqual([sys.monitoring.get_tool(tool) for tool in (3, 4)], [None, None])
+
     def test_a_decorator_records_the_latest_call(self):
         @stridescope.record
         def flip(x):

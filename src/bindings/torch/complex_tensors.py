@@ -56,13 +56,13 @@ class Complex(torch.Tensor):
         return instance  # type: ignore[return-value]
 
     def __init__(self, pairs: torch.Tensor) -> None:
-        __note__("Complex tensors are not drawn. view_as_real shows their numbers.")
+        __note__("Complex numbers are shown as pairs of floats along a last axis.")
         self._pairs = pairs
 
     dtype = property(lambda self: complex64 if self._pairs.dtype is torch.float32 else complex128)
     requires_grad = property(lambda self: self._pairs.requires_grad)
-    real = property(lambda self: view_as_real(self)[..., 0])
-    imag = property(lambda self: view_as_real(self)[..., 1])
+    real = property(lambda self: _as_step("real", lambda: view_as_real(self)[..., 0], self))
+    imag = property(lambda self: _as_step("imag", lambda: view_as_real(self)[..., 1], self))
 
     def __refuse__(self, *args: Any, **kwargs: Any) -> NoReturn:
         __unsupported__("this use of a complex tensor")
@@ -96,7 +96,7 @@ class Complex(torch.Tensor):
     def detach(self) -> Complex:
         return Complex(self._pairs.detach())
 
-    def to(self, *args: Any, **kwargs: Any) -> Complex:
+    def to(self, *args: Any, **kwargs: Any) -> Any:
         for each in (*args, *kwargs.values()):
             if isinstance(each, (torch.dtype, torch.Tensor, torch.memory_format)):
                 __unsupported__("converting a complex tensor to another kind")
@@ -104,12 +104,13 @@ class Complex(torch.Tensor):
         def part(each: Any) -> Any:
             return each._part if isinstance(each, dtype) else each
 
-        return _by_parts(torch.Tensor.to, [self, *map(part, args)], {k: part(v) for k, v in kwargs.items()})
+        settings = {name: part(value) for name, value in kwargs.items()}
+        return _as_step("to", lambda: _by_parts(torch.Tensor.to, [self, *map(part, args)], settings), self)
 
-    def abs(self) -> torch.Tensor:
+    def abs(self) -> Any:
         return _of_parts("abs", "AbsBackward0", torch.hypot, self)
 
-    def angle(self) -> torch.Tensor:
+    def angle(self) -> Any:
         return _of_parts("angle", "AngleBackward0", lambda real, imaginary: imaginary.atan2(real), self)
 
     @staticmethod
@@ -122,11 +123,11 @@ class Complex(torch.Tensor):
         if name in _ABOUT_LAYOUT:
             return op(*_mapped(_shadow, args), **kwargs)
         if name in _ARITHMETIC and len(args) == 2 and not kwargs:
-            return _calculated(name, *args)
+            return _as_step(name, lambda: _calculated(name, *args), *args)
         has_dtype = any([isinstance(each, torch.dtype) for each in (*args, *kwargs.values())])
         if name not in _BY_PARTS or has_dtype or not args or not _is_all_complex(args[0]) or "out" in kwargs:
             __unsupported__("{} on a complex tensor", name)
-        return _by_parts(op, args, kwargs)
+        return _as_step(name, lambda: _by_parts(op, args, kwargs), *args)
 
 
 Complex.__name__ = Complex.__qualname__ = "Tensor"
@@ -141,6 +142,22 @@ def _mapped(function: Callable[[Complex], Any], value: Any) -> Any:
     if type(value) in (list, tuple):
         return type(value)([_mapped(function, each) for each in value])
     return function(value) if isinstance(value, Complex) else value
+
+
+def _pairs_in(value: Any) -> Any:
+    return _mapped(lambda z: z._pairs, value)
+
+
+def _as_step(name: str, work: Callable[[], Any], *operands: Any) -> Any:
+    """The step shows pairs, as a recording of real PyTorch does."""
+    made = []
+
+    def on_pairs(*_: Any) -> Any:
+        made.append(work())
+        return _pairs_in(made[0])
+
+    as_one_step(name, on_pairs, *_pairs_in(operands))
+    return made[0]
 
 
 def _shadow(z: Complex) -> torch.Tensor:
@@ -194,7 +211,12 @@ def _calculated(name: str, left: Any, right: Any) -> Complex:
 
 
 def _operator(name: str, is_reflected: bool) -> Callable[[Complex, Any], Complex]:
-    return lambda z, other: _calculated(name, other, z) if is_reflected else _calculated(name, z, other)
+    def apply(z: Complex, other: Any) -> Any:
+        operands = (other, z) if is_reflected else (z, other)
+        is_reversed = is_reflected and name == "sub" and not isinstance(other, torch.Tensor)
+        return _as_step("rsub" if is_reversed else name, lambda: _calculated(name, *operands), *operands)
+
+    return apply
 
 
 for _name in ("add", "sub", "mul"):
@@ -203,18 +225,26 @@ for _name in ("add", "sub", "mul"):
 Complex.__truediv__ = _operator("div", False)
 
 
-def _of_parts(name: str, grad_fn: str, function: Callable[..., torch.Tensor], z: Complex) -> torch.Tensor:
-    return as_one_step(name, lambda: label(function(*z._pairs.unbind(-1)), grad_fn))
+def _of_parts(name: str, grad_fn: str, function: Callable[..., torch.Tensor], z: Complex) -> Any:
+    return _as_step(name, lambda: label(function(*z._pairs.unbind(-1)), grad_fn), z)
 
 
-def view_as_real(input: Complex) -> torch.Tensor:
+def view_as_real(input: Complex) -> Any:
+    return _as_step("view_as_real", lambda: _viewed_as_real(input), input)
+
+
+def view_as_complex(input: torch.Tensor) -> Any:
+    return _as_step("view_as_complex", lambda: _viewed_as_complex(input), input)
+
+
+def _viewed_as_real(input: Complex) -> torch.Tensor:
     check_tensors("view_as_real", input=input)
     if not isinstance(input, Complex):
         raise RuntimeError("view_as_real is only supported for complex tensors")
-    return as_one_step("view_as_real", lambda: label(input._pairs[...], "ViewAsRealBackward0"))
+    return label(input._pairs[...], "ViewAsRealBackward0")
 
 
-def view_as_complex(input: torch.Tensor) -> Complex:
+def _viewed_as_complex(input: torch.Tensor) -> Complex:
     check_tensors("view_as_complex", input=input)
     if isinstance(input, Complex) or input.dtype is torch.float16:
         __unsupported__("view_as_complex of {}", input.dtype)
@@ -250,9 +280,12 @@ def _built(name: str, first: torch.Tensor, second: torch.Tensor, parts: Callable
     return Complex(_assembled(model, *parts()))
 
 
-def complex(real: torch.Tensor, imag: torch.Tensor) -> Complex:
-    return _built("complex", real, imag, lambda: (real, imag))
+def complex(real: torch.Tensor, imag: torch.Tensor) -> Any:
+    return _as_step("complex", lambda: _built("complex", real, imag, lambda: (real, imag)), real, imag)
 
 
-def polar(abs: torch.Tensor, angle: torch.Tensor) -> Complex:
-    return _built("polar", abs, angle, lambda: (abs * angle.cos(), abs * angle.sin()))
+def polar(abs: torch.Tensor, angle: torch.Tensor) -> Any:
+    def parts() -> tuple[torch.Tensor, torch.Tensor]:
+        return abs * angle.cos(), abs * angle.sin()
+
+    return _as_step("polar", lambda: _built("polar", abs, angle, parts), abs, angle)

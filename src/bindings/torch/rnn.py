@@ -45,9 +45,8 @@ class PackedSequence(PackedSequence_):
         data = torch._as_steps(self.data.to, *args, **kwargs)
         if data is self.data:
             return self
-        return type(self)(
-            data, self.batch_sizes, *[None if order is None else order.to(data.device) for order in self[2:]]
-        )
+        orders = [None if order is None else torch._as_steps(order.to, data.device) for order in self[2:]]
+        return type(self)(data, self.batch_sizes, *orders)
 
     def cuda(self, *args: Any, **kwargs: Any) -> Self:
         return self.to(self.data.new_empty(0).cuda(*args, **kwargs).device)

@@ -10,6 +10,7 @@ namespace stridescope::recording {
 // In trace_fields.cpp.
 void transfer(Codec codec, SourceSpan& span);
 void transfer(Codec codec, Scope& scope);
+void transfer(Codec codec, TensorListing& listing);
 
 void transfer(Codec codec, engine::Passed::Kind& kind) {
   transfer_enum(codec, kind,
@@ -114,7 +115,13 @@ void read_logged_call(Codec codec, LoggedCall& call) {
     (*raised)("message", failure.message);
     (*raised)("caught", failure.caught);
   }
-  require(call.failure.has_value() == call.outputs.empty(), "a call has neither a result nor an error, or both");
+  codec("listing", call.listing);
+  if (call.listing) {
+    require(call.inputs.empty() && call.outputs.empty(), "a state dict has operands");
+    for (ListedTensor& listed : call.listing->tensors) listed.tensor.reset();
+  } else {
+    require(call.failure.has_value() == call.outputs.empty(), "a call has neither a result nor an error, or both");
+  }
   for (const Passed& passed : call.arguments) check_inputs_exist(passed, call);
   check_inputs_exist(call.keywords, call);
   if (call.layer) {

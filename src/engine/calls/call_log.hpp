@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "archive/source.hpp"
+#include "trace/tensor_listing.hpp"
 #include "trace/trace.hpp"
 
 // What the Python package saw real PyTorch do. src/recorder/stridescope/_file.py writes it.
@@ -58,6 +59,7 @@ struct LoggedCall {
   bool lacks_input = false;      // It also took a tensor that has no strides.
   std::vector<Operand> outputs;  // For a write, the tensor that was written to, afterwards.
   std::optional<Failing> failure;
+  std::optional<TensorListing> listing;  // Of state_dict and load_state_dict, which have no operands.
 
   SourceSpan span;
   std::shared_ptr<const std::vector<Scope>> scope;

@@ -55,6 +55,8 @@ Given given_for(const Passed& passed) {
 
 Action action_told_by_storages(const LoggedCall& call) {
   if (call.failure) return *call.failure;
+  if (call.listing)
+    return StateAccess{call.name == "state_dict" ? StateAccess::Kind::Taking : StateAccess::Kind::Loading};
   if (call.inputs.empty()) return call.lacks_input ? Action(Computing{}) : Creation{};
   const Tensor& first = call.inputs[0].tensor;
   const auto shares = [&](const Operand& output) { return output.tensor.shares_storage_with(first); };
@@ -71,6 +73,7 @@ Step opaque_step_of(const LoggedCall& call) {
                .action = action_told_by_storages(call),
                .inputs = call.inputs,
                .outputs = call.outputs};
+  if (call.listing) step.listing = std::make_shared<const TensorListing>(*call.listing);
   for (size_t place = 0; place < std::min(call.arguments.size(), most_shown_items); ++place)
     step.arguments.push_back({std::to_string(place), given_for(call.arguments[place])});
   for (const auto& [keyword, passed] : call.keywords) step.arguments.push_back({keyword, given_for(passed)});
@@ -180,7 +183,7 @@ bool adopt_results(const LoggedCall& call, Rehearsal& rehearsal) {
 }  // namespace
 
 std::vector<Step> steps_of(const LoggedCall& call, std::optional<Rehearsal> rehearsal) {
-  const bool is_understood = rehearsal && rehearsal->has_raised == call.failure.has_value() &&
+  const bool is_understood = !call.listing && rehearsal && rehearsal->has_raised == call.failure.has_value() &&
                              (call.failure ? adopt_failure(call, *rehearsal) : adopt_results(call, *rehearsal));
   std::vector<Step> steps = is_understood ? std::move(rehearsal->steps) : std::vector{opaque_step_of(call)};
   for (Step& step : steps) {

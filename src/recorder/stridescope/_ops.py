@@ -7,13 +7,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import torch
+
 # These give no tensor. Knowing so only saves time.
 _QUERIES = frozenset(
     """__bool__ __contains__ __deepcopy__ __dir__ __float__ __format__ __hash__ __index__ __int__ __len__ __reduce_ex__
     __repr__ __set__ __setstate__ __array__ __array_wrap__ __dlpack__ _base _grad _is_view _version data_ptr
     device dim dtype element_size get_device grad grad_fn is_complex is_contiguous is_cpu is_cuda is_floating_point
     is_leaf is_meta is_nested is_sparse item layout ndim ndimension nelement numel register_hook requires_grad
-    requires_grad_ retain_grad shape share_memory_ size storage storage_offset stride tolist untyped_storage""".split()
+    requires_grad_ retain_grad shape share_memory_ storage storage_offset tolist untyped_storage""".split()
 )
 _WRITING_OPERATORS = frozenset(
     """__setitem__ __iadd__ __isub__ __imul__ __idiv__ __itruediv__ __ifloordiv__ __imod__ __ipow__ __iand__ __ior__
@@ -58,6 +60,10 @@ class Op:
         return self.name.startswith(("empty", "new_empty"))
 
     @property
+    def asks_about_an_axis(self) -> bool:
+        return self.name in ("size", "stride")
+
+    @property
     def restrides(self) -> bool:
         return self.name in _RESTRIDING
 
@@ -74,6 +80,11 @@ class Op:
         if is_in_place or name in _WRITING_OPERATORS or kwargs.get("inplace") is True:
             return args[0] if args else kwargs.get("input")
         return kwargs.get("out")
+
+
+def names_a_step(name: str) -> bool:
+    is_query = name in _QUERIES or Op("", name).asks_about_an_axis or name == "Size"
+    return not is_query and any(name in dir(owner) for owner in (torch.Tensor, torch, torch.nn.functional))
 
 
 def op_of(function: Callable[..., Any]) -> Op | None:

@@ -23,9 +23,10 @@ from ._memory import ALWAYS_KEPT_BYTES, Memory
 from ._names import Names, tensors_in
 from ._ops import AUTOGRAD, Op, op_of
 from ._privacy import OutputCopy, without_folders
-from ._refusals import refusal_in
+from ._refusals import refusal_in, watching_for_refusals
 from ._sources import NOWHERE, Sources
 from ._stack import Stack
+from ._states import loaded_listing, taken_listing
 
 MOST_CALLS = 10_000
 MOST_VALUES = 200_000  # Arguments, list items and results of all calls together.
@@ -60,6 +61,7 @@ class Recorder(TorchFunctionMode):
         if "torch._dynamo" in sys.modules:
             self._stop_compiling()
         _wholes.listen(self)
+        self._undoing.enter_context(watching_for_refusals(self._note_refusal))
         torch._C._push_on_torch_function_stack(self)
 
     def finish(self, frame: FrameType, error: BaseException | None) -> None:
@@ -87,11 +89,17 @@ class Recorder(TorchFunctionMode):
             with self._looking():
                 self._ops[func] = op_of(func)
         op = self._ops.get(func)
-        if op is None:
-            return func(*args, **(kwargs or {}))
+        if op is None or op.asks_about_an_axis:
+            try:
+                return func(*args, **(kwargs or {}))
+            except IndexError:  # Such a call is a step only if it fails, and changes nothing by being made again.
+                if op is None:
+                    raise
         return self.run_noted(op, func, args, kwargs or {}, sys._getframe(1))
 
     def take_whole(self, function: _Function, run: _Function, /, *args: Any, **kwargs: Any) -> Any:
+        if function.__name__ in _wholes.STATE_METHODS:
+            return self._run_listed(function.__name__, run, args, kwargs, sys._getframe(1))
         if function.__name__ == "compile":
             self._stop_compiling()
         is_layer = function.__name__ == "forward"
@@ -105,14 +113,13 @@ class Recorder(TorchFunctionMode):
     def run_noted(
         self, op: Op, run: _Function, args: tuple[Any, ...], kwargs: Mapping[str, Any], frame: FrameType
     ) -> Any:
-        if self._origins.is_quiet(frame) or os.getpid() != self._process:
+        writes_to_storage = op.name == "__setitem__" and frame.f_globals.get("__name__") == "torch.storage"
+        if (self._origins.is_quiet(frame) and not writes_to_storage) or os.getpid() != self._process:
             return run(*args, **kwargs)
         call = None
         with self._looking():
             frames = self._stack.follow(frame)
-            is_kept = not self._stack.open[-1].is_cut and len(self.log.calls) < MOST_CALLS and self._room > 0
-            self.log.unrecorded_calls += not is_kept
-            call = self._begun(op, args, kwargs, frames) if is_kept else None
+            call = self._begun(op, args, kwargs, frames) if self._admits_call() else None
         self._is_busy = True
         try:
             result = run(*args, **kwargs)
@@ -131,6 +138,66 @@ class Recorder(TorchFunctionMode):
                 else:
                     self._end(call, op, op.target(args, kwargs), result)
         return result
+
+    def _admits_call(self) -> bool:
+        is_kept = not self._stack.open[-1].is_cut and len(self.log.calls) < MOST_CALLS and self._room > 0
+        self.log.unrecorded_calls += not is_kept
+        return is_kept
+
+    def _run_listed(
+        self, name: str, run: _Function, args: tuple[Any, ...], kwargs: Mapping[str, Any], frame: FrameType
+    ) -> Any:
+        if self._is_busy or self._origins.is_quiet(frame) or os.getpid() != self._process:
+            return run(*args, **kwargs)
+        self._is_busy = True
+        try:
+            result = run(*args, **kwargs)
+        except RuntimeError as error:
+            self._note_listing(name, args, kwargs, frame, error)
+            raise
+        finally:
+            self._is_busy = False
+        self._note_listing(name, args, kwargs, frame, result)
+        return result
+
+    def _note_listing(
+        self, name: str, args: tuple[Any, ...], kwargs: Mapping[str, Any], frame: FrameType, outcome: Any
+    ) -> None:
+        with self._looking():
+            frames, module, is_taken = self._stack.follow(frame), args[0], name == "state_dict"
+            state = outcome if is_taken else args[1] if len(args) > 1 else kwargs["state_dict"]
+            is_kept, has_failed = self._admits_call(), isinstance(outcome, Exception)
+            if not isinstance(state, Mapping) or not (is_kept or has_failed):
+                return
+            call, site = self._begun(Op("", name), (), {}, frames), self._stack.open[-1].site
+            listing = call.fields["listing"] = (
+                taken_listing(module, state, kwargs.get("prefix", ""))
+                if is_taken
+                else loaded_listing(module, state, outcome)
+            )
+            listing["module"] = self._stack.variable_holding(module, frames, site) or type(module).__name__
+            assigned = getattr(site.target, "id", "")
+            listing["source"] = assigned if is_taken else self._stack.variable_holding(state, frames, site)
+            self._room -= len(listing["tensors"])
+            if has_failed:
+                self._last_failure, call.failure = call, {**_described(outcome), "caught": True}
+            self.log.calls += [call] if is_kept else []
+
+    def _note_refusal(self, frame: FrameType, error: TypeError) -> None:
+        if self._is_busy or self._origins.is_quiet(frame) or os.getpid() != self._process:
+            return
+        with self._looking():
+            frames = self._stack.follow(frame)
+            innermost = self._stack.open[-1]
+            users = [place for place, each in enumerate(frames) if self._origins.of(each).author is Author.USER]
+            if not users:
+                return
+            inner = [each for each in frames[users[-1] :] if self._origins.of(each).author is not Author.RECORDER]
+            call = refusal_in(inner, innermost.site, {**_described(error), "caught": True}, self._memory)
+            if call is not None:
+                call.scope, call.live = innermost.scope, self._look_around(frames)
+                call.printed, self._last_failure = self._output.byte_count, call
+                self.log.calls += [call] if self._admits_call() else []
 
     def note_alone(self, op: Op, run: _Function, args: tuple[Any, ...], frame: FrameType, result_name: str) -> None:
         """For `show`, which stands for one call that the program did not make."""
@@ -165,7 +232,7 @@ class Recorder(TorchFunctionMode):
         if op.owner == "torch.nn":
             layer, args = args[0], args[1:]
             self._stack.enter_layer(layer, frames)
-        live = self._look_around(frames, args)
+        live = self._look_around(frames, (*args, *kwargs.values()))
         receiver = args[0] if op.owner == "Tensor" and args else None
 
         def describe(tensor: torch.Tensor, is_lengths: bool) -> Operand | None:

@@ -19,7 +19,7 @@ MOST_SOURCE_BYTES = 2_000_000
 
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp)
 _BODIES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef, ast.GeneratorExp)
-_UNSEEN_MAKER = re.compile(rb"(?:\w+\.)*(\w*Tensor|from_numpy)\(")
+_UNSEEN_MAKER = re.compile(rb"(?:\w+\.)*(\w*Tensor|from_numpy|(?<=torch\.)range)\(")
 COMPREHENSION_NAMES = ("<listcomp>", "<setcomp>", "<dictcomp>")
 
 
@@ -183,7 +183,7 @@ class _File:
             return None
         called = _UNSEEN_MAKER.fullmatch(self.data[slice(*self._extent(node.func))] + b"(")
         has_data = len(node.args) == 1 and not isinstance(node.args[0], ast.Constant)
-        return called and Making(called[1].decode(), self._span(*self._extent(node)), has_data)
+        return called and Making(called[1].decode(), self._span(*self._extent(node)), has_data or called[1] == b"range")
 
     def _makings_before(self, node: ast.AST) -> dict[str, Making]:
         makings: dict[str, Making] = {}

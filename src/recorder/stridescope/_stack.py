@@ -138,7 +138,7 @@ class Stack:
     def _enter_module(self, entered: Activation, module: nn.Module, callers: list[FrameType], is_library: bool) -> None:
         outer, kind = entered.module, type(module).__name__
         paths = outer.paths if outer else {id(part): path for path, part in module.named_modules()}
-        holder = outer.holder if outer else self._variable_holding(module, callers, entered.site)
+        holder = outer.holder if outer else self.variable_holding(module, callers, entered.site)
         path = paths.get(id(module))
         members = {id(member): name for name, member in (*module._parameters.items(), *module._buffers.items())}
         whole_path = "" if path is None else ".".join(filter(None, (holder, path)))
@@ -159,11 +159,11 @@ class Stack:
             },
         )
 
-    def _variable_holding(self, module: nn.Module, callers: list[FrameType], site: Site) -> str:
+    def variable_holding(self, value: object, callers: list[FrameType], site: Site) -> str:
         for frame in reversed(callers):
             if self._origins.of(frame).author is Author.USER:
                 variables = {**frame.f_globals, **variables_of(frame)}
-                return next((word for word in site.words if variables.get(word) is module and word != "self"), "")
+                return next((word for word in site.words if variables.get(word) is value and word != "self"), "")
         return ""
 
     def _parameter_count(self, module: nn.Module) -> int:

@@ -1,4 +1,4 @@
-"""Functions that PyTorch writes in Python and that are one step each: the packing helpers, and some layers.
+"""Functions that PyTorch writes in Python and that are one step each: the packing helpers, some layers, state dicts.
 
 A mode sees only their insides. Programs import them by name before a recording starts, so replacing the name would not
 do. While any recording runs, each function gets other code instead, which hands the call to that thread's recorders.
@@ -29,6 +29,8 @@ _PACKING_HELPERS = (
     rnn.unpack_sequence,
     rnn.unpad_sequence,
 )
+
+STATE_METHODS = ("load_state_dict", "state_dict")
 
 _CELL = "input_size hidden_size bias"
 _RECURRENT = f"{_CELL} num_layers batch_first dropout bidirectional"
@@ -99,7 +101,8 @@ def _divert(function: Any) -> None:
 def listen(listener: Listener) -> None:
     with _guard:
         _listeners.append((threading.get_ident(), listener))
-        for function in (*_PACKING_HELPERS, *(kind.forward for kind in _SETTINGS), torch.compile):
+        methods = [*(kind.forward for kind in _SETTINGS), *(getattr(nn.Module, name) for name in STATE_METHODS)]
+        for function in (*_PACKING_HELPERS, *methods, torch.compile):
             _divert(function)
 
 

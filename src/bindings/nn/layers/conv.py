@@ -3,7 +3,6 @@ from __future__ import annotations as _annotations
 from torch.nn import Module
 from torch.nn import functional as F
 from torch.nn._support import (
-    as_one_step,
     as_steps,
     changed_settings,
     draw_uniformly,
@@ -107,11 +106,7 @@ class _Convolution(_ConvNd):
 
         if self.padding_mode == "zeros":
             return convolve(input, self.padding)
-        return as_one_step(
-            name,
-            lambda input: convolve(F.pad(input, self._reversed_padding_repeated_twice, self.padding_mode), 0),
-            input,
-        )
+        return convolve(as_steps(F.pad, input, self._reversed_padding_repeated_twice, self.padding_mode), 0)
 
     def forward(self, input: Tensor) -> Tensor:
         return self._conv_forward(input, self.weight, self.bias)
