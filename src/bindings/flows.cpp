@@ -13,8 +13,8 @@ struct LibraryFlow {
 
 constexpr LibraryFlow torch_flows[] = {
     {"elementwise", "threshold celu hardshrink tanhshrink softsign addcmul addcdiv fmax fmin logit xlogy"},
-    {"reduce", "var_mean std_mean cosine_similarity"},
-    {"line", "softmin normalize"},
+    {"reduce", "var_mean std_mean cosine_similarity pairwise_distance"},
+    {"line", "softmin normalize gumbel_softmax"},
     {"matmul", "addmv"},
     {"layer_norm", "rms_norm"},
     {"channel_norm", "batch_norm instance_norm"},

@@ -59,6 +59,9 @@ void StepScope::take_inputs(const Call* call, const std::vector<Found>& inputs) 
   inputs_ = inputs;
   step_.flow = flow_rule_of(step_.op, call);
   step_.arguments = call ? recorded_arguments(*call, inputs) : recorded_arguments(args_, inputs);
+  // `2 - x` runs as rsub(x, 2), and is recorded as the sub(2, x) that was written.
+  const bool is_reflected = call && (call->callable->name == "rsub" || call->callable->name == "_rdiv");
+  if (is_reflected && step_.op != call->callable->name) std::swap(step_.arguments[0].value, step_.arguments[1].value);
   for (const Found& input : inputs) {
     step_.inputs.push_back({recorder_->name_of(input), input.object->tensor.snapshot(), input.object->is_array});
   }

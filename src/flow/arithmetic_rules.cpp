@@ -10,6 +10,7 @@ namespace {
 // Where a call that is bound to no signature has its axis.
 int position_of_axis(const Draft& draft) {
   const bool follows_two = draft.step.op == "norm" || draft.step.op == "normalize" || draft.count() > 1;
+  if (draft.step.op == "gumbel_softmax") return 4;
   return follows_two ? 2 : 1;
 }
 
@@ -28,6 +29,32 @@ void multiply_matrices(Draft& draft, size_t left) {
   draft.broadcast(right, batch_end, 2);
 }
 
+// Two axes of one operand that are summed together are read only along their diagonal.
+void keep_to_diagonals(Draft& draft) {
+  constexpr int64_t longest_diagonal = 256;
+  for (size_t operand = 0; operand < draft.count(); ++operand) {
+    const std::vector<AxisUse>& uses = draft.of(operand).axes;
+    for (auto use = uses.begin(); use != uses.end(); ++use) {
+      const auto twin = std::ranges::find(use + 1, uses.end(), use->pair, &AxisUse::pair);
+      const int64_t first = use - uses.begin(), second = twin - uses.begin();
+      if (use->pair < 0 || twin == uses.end() || draft.sizes(operand)[first] > longest_diagonal) continue;
+      draft.finder.narrow = [first, second, input = draft.input_of(operand)](const Index& /*cell*/, Regions& regions) {
+        Regions cut;
+        for (Region& region : regions) {
+          const bool is_square = region.operand == input;
+          const int64_t count = is_square ? std::min(region.axes[first].count, region.axes[second].count) : 1;
+          for (int64_t position = 0; position < count; ++position) {
+            if (is_square) region.axes[first] = region.axes[second] = {position};
+            cut.push_back(region);
+          }
+        }
+        regions = std::move(cut);
+        return true;
+      };
+    }
+  }
+}
+
 }  // namespace
 
 void elementwise_rule(Draft& draft) {
@@ -39,7 +66,9 @@ void reduce_rule(Draft& draft) {
   if (draft.argument({"other"}) != nullptr) return elementwise_rule(draft);  // max and min of two tensors.
   int64_t rank = 0;
   for (size_t operand = 0; operand < draft.count(); ++operand) rank = std::max(rank, draft.rank(operand));
-  Dims axes = rank > 0 ? draft.integers({"dim", "axis"}, position_of_axis(draft)) : Dims{};
+  Dims axes = draft.step.op == "pairwise_distance" ? Dims{-1}
+              : rank > 0                           ? draft.integers({"dim", "axis"}, position_of_axis(draft))
+                                                   : Dims{};
   if (axes.empty() && draft.step.op == "cosine_similarity") axes = {1};
   for (int64_t& axis : axes) axis = place_of(axis, rank);
   const bool keeps = draft.result.rank() == rank;
@@ -129,6 +158,43 @@ void einsum_rule(Draft& draft) {
       }
     }
   }
+  if (operands.size() == 1) keep_to_diagonals(draft);
+}
+
+// `dims` is a count of neighbouring axes, or a list of axes for each operand.
+void tensordot_rule(Draft& draft) {
+  const Given* dims = draft.argument({"dims"});
+  expect(dims != nullptr && draft.count() == 2 && (dims->kind == Given::Kind::Integer || dims->items.size() == 2));
+  expect(dims->number >= 0 && dims->number <= draft.rank(0));
+  int64_t to = 0;
+  for (const size_t operand : {0, 1}) {
+    for (int64_t pair = 0; pair < dims->number && dims->items.empty(); ++pair)
+      draft.use(operand, operand == 0 ? pair - dims->number : pair).pair = pair;
+    for (int64_t pair = 0; !dims->items.empty() && pair < std::ssize(dims->items[operand].items); ++pair)
+      draft.use(operand, dims->items[operand].items[pair].number).pair = pair;
+    for (AxisUse& use : draft.of(operand).axes) {
+      if (use.pair < 0) use = {How::Same, to++};
+    }
+  }
+  expect(to == draft.result.rank());
+  draft.kind = to < draft.rank(0) + draft.rank(1) ? Kind::Contract : Kind::Elementwise;
+}
+
+// Every row of one operand meets every row of the other: cdist.
+void distances_rule(Draft& draft) {
+  const int64_t rows = draft.result.rank() - 2;
+  draft.kind = Kind::Contract;
+  for (const size_t operand : {0, 1}) {
+    draft.use(operand, -1).pair = 0;
+    draft.use(operand, -2) = {How::Same, rows + static_cast<int64_t>(operand)};
+    draft.broadcast(operand, rows, 2);
+  }
+}
+
+void diagonal_sum_rule(Draft& draft) {
+  draft.kind = Kind::Reduce;
+  draft.use(0, 0).pair = draft.use(0, 1).pair = 0;
+  keep_to_diagonals(draft);
 }
 
 }  // namespace stridescope::flow

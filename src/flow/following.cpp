@@ -8,10 +8,6 @@ namespace {
 constexpr int64_t most_questions_per_trail = 20'000;
 constexpr size_t most_marks_per_storage = 512;
 
-std::pair<int64_t, int64_t> id_and_version(const Tensor& tensor) {
-  return {tensor.storage().id(), tensor.storage().version()};
-}
-
 bool has_cell_at(const Layout& addresses, const Layout& layout) {
   const auto blocks = blocks_at(addresses, layout);
   return blocks && !blocks->empty();
@@ -19,7 +15,7 @@ bool has_cell_at(const Layout& addresses, const Layout& layout) {
 
 bool is_view_of_input(const Step& step, const Operand& output) {
   return std::holds_alternative<Viewing>(step.action) || std::ranges::any_of(step.inputs, [&](const Operand& input) {
-           return id_and_version(input.tensor) == id_and_version(output.tensor);
+           return contents_of(input.tensor) == contents_of(output.tensor);
          });
 }
 
@@ -92,7 +88,7 @@ std::optional<Blocks> Following::cells_of(const Tensor& tensor, Way way) const {
 }
 
 const Following::Marks* Following::Trail::marks_of(const Tensor& tensor) const {
-  const auto found = marks.find(id_and_version(tensor));
+  const auto found = marks.find(contents_of(tensor));
   return found == marks.end() ? nullptr : &found->second;
 }
 
@@ -111,7 +107,7 @@ std::optional<Blocks> Following::Trail::cells_of(const Tensor& tensor) const {
 }
 
 Following::Marks& Following::Trail::marks_for(const Tensor& tensor) {
-  Marks& found = marks[id_and_version(tensor)];
+  Marks& found = marks[contents_of(tensor)];
   if (found.item_size == 0) found.item_size = item_size(tensor.dtype());
   return found;
 }
@@ -134,7 +130,7 @@ void Following::Trail::mark(const Tensor& tensor, std::optional<Blocks> blocks) 
 // Outside the written region, both versions of a storage hold the same cells.
 void Following::Trail::carry_over_write(const Tensor& from, const Tensor& to) {
   const Marks* old = marks_of(from);
-  if (old == nullptr || id_and_version(from) == id_and_version(to)) return;
+  if (old == nullptr || contents_of(from) == contents_of(to)) return;
   Marks& next = marks_for(to);
   next.is_lost = next.is_lost || old->is_lost || old->item_size != item_size(to.dtype());
   for (const Layout& addresses : old->addresses) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <span>
 
+#include "flow/contents.hpp"
 #include "flow/spreading.hpp"
 
 namespace stridescope::flow {
@@ -23,8 +24,6 @@ class Following {
   std::optional<Blocks> cells_of(const Tensor& tensor, Way way) const;
 
  private:
-  using Contents = std::pair<int64_t, int64_t>;  // A storage's id and version.
-
   struct Marks {
     std::vector<Layout> addresses;
     int64_t item_size = 0;

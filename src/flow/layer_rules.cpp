@@ -1,5 +1,8 @@
 // The functions of torch.nn.
 #include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <utility>
 
 #include "flow/draft.hpp"
 #include "flow/rules.hpp"
@@ -46,7 +49,8 @@ void transpose_convolution(Draft& draft, int64_t first, int64_t groups) {
   for (int64_t number = 0; first + number < draft.rank(0); ++number) {
     windows.push_back(window_along(draft, first, number, draft.sizes(1)[2 + number], 1));
     expect(windows.back().stride > 0);
-    draft.use(0, first + number) = {How::Whole, first + number};
+    draft.use(0, first + number) = {How::Whole, first + number, 1 + number};
+    draft.use(1, 2 + number).pair = 1 + number;
   }
   draft.use(0, channels) = {How::Block, channels, 0, draft.sizes(0)[channels] / groups, per_group};
   draft.use(1, 0) = draft.use(0, channels);
@@ -70,6 +74,62 @@ void transpose_convolution(Draft& draft, int64_t first, int64_t groups) {
 void sum_over_pairs(Draft& draft, size_t operand, int64_t rank) {
   for (int64_t axis = 0; axis < draft.rank(operand); ++axis)
     draft.use(operand, axis).pair = axis + rank - draft.rank(operand);
+}
+
+// The positions of an axis that one position of its resized self is made from. The arithmetic is the kernels', in
+// float.
+struct Resizing {
+  int64_t size = 0;
+  float step = 1;
+  bool blends = false, starts_at_centres = false;
+
+  Range read_for(int64_t position) const {
+    const float place = (static_cast<float>(position) + (starts_at_centres ? 0.5F : 0.F)) * step;
+    const float between =
+        std::clamp(place - (blends && starts_at_centres ? 0.5F : 0.F), 0.F, static_cast<float>(size - 1));
+    const auto below = std::min(static_cast<int64_t>(between), size - 1);
+    return {below, blends && between > static_cast<float>(below) && below + 1 < size ? 2 : 1};
+  }
+};
+
+Resizing resizing_along(const Draft& draft, int64_t axis, std::string_view mode) {
+  const int64_t size = draft.sizes(0)[axis], count = draft.result.sizes()[axis];
+  const bool blends = mode.ends_with("linear"), aligns = draft.integer({"align_corners"}, 4) == 1;
+  expect(size > 0 && count > 0 && size <= INT32_MAX);
+  double step = aligns ? static_cast<double>(size - 1) / static_cast<double>(std::max<int64_t>(count - 1, 1))
+                       : static_cast<double>(size) / static_cast<double>(count);
+  const Given* factor = draft.argument({"scale_factor"}, 2);
+  if (factor != nullptr && !aligns && size != count && draft.integer({"recompute_scale_factor"}, 5) != 1) {
+    if (axis - 2 < std::ssize(factor->items)) factor = &factor->items[axis - 2];
+    step = 1 / (factor->kind == Given::Kind::Real ? std::strtod(factor->text.c_str(), nullptr)
+                                                  : static_cast<double>(factor->number));
+  }
+  expect(step >= 0 && step <= INT32_MAX);
+  return {size, static_cast<float>(step), blends, blends ? !aligns : mode == "nearest-exact"};
+}
+
+// A target that is ignored reads no score, and nll_loss reads only the score of the target's class.
+void narrow_to_targets(Draft& draft, int64_t classes) {
+  constexpr int64_t most_targets = 256;
+  const Tensor& targets = draft.tensor(1);
+  if (!targets.is_known() || targets.numel() > most_targets) return;
+  draft.finder.narrow = [&targets, classes, count = draft.sizes(0)[classes], picks = draft.step.op == "nll_loss",
+                         ignored = draft.integer({"ignore_index"}, 4).value_or(-100)](const Index& /*cell*/,
+                                                                                      Regions& regions) {
+    if (regions.size() < 2) return true;
+    const Region asked = regions[1];
+    Regions scores;
+    for (int64_t number = 0; number < asked.count(); ++number) {
+      const int64_t label = integer_at(targets, asked.at(number)).value_or(ignored);
+      if (label == ignored || label < 0 || label >= count) continue;
+      std::vector<Range>& axes = scores.emplace_back(region_of_cell(0, asked.at(number))).axes;
+      axes.insert(axes.begin() + classes, picks ? Range{label} : Range{0, count});
+    }
+    if (!picks && std::ssize(scores) == asked.count()) return true;
+    regions.erase(regions.begin());
+    regions.insert(regions.begin(), scores.begin(), scores.end());
+    return true;
+  };
 }
 
 }  // namespace
@@ -149,10 +209,61 @@ void pool_rule(Draft& draft) {
   };
 }
 
-// Only the batch and the channels are followed: interpolate.
+// Each place of the result adds up the blocks that cover it.
+void fold_rule(Draft& draft) {
+  const int64_t first = draft.result.rank() - 2, rank = draft.rank(0);
+  expect(first > 0 && rank == first + 1);
+  std::array<AxisUse, 2> windows;
+  std::array<int64_t, 2> counts{};
+  for (const int64_t number : {0, 1}) {
+    const AxisUse& window = windows.at(number) =
+        window_along(draft, first, number, setting_for(draft.integers({"kernel_size"}), number, 1), 1);
+    expect(window.stride > 0 && window.size > 0);
+    const int64_t room = draft.result.sizes()[window.to] + 2 * window.padding;
+    counts.at(number) = (room - window.dilation * (window.size - 1) - 1) / window.stride + 1;
+  }
+  const int64_t taps = windows[0].size * windows[1].size;
+  expect(count_elements({counts[0], counts[1]}) == draft.sizes(0).back() &&
+         count_elements({taps, draft.result.sizes()[first - 1]}) == draft.sizes(0)[rank - 2]);
+  draft.kind = Kind::Window;
+  if (rank == 3) draft.use(0, 0) = {How::Same, 0};
+  draft.use(0, -2) = {How::Block, first - 1, -1, taps, 1};
+  draft.finder.narrow = [=](const Index& cell, Regions& regions) {
+    if (regions.empty()) return true;
+    Region block = std::exchange(regions, {})[0];
+    const Region covering = {.axes = {windows_holding(windows[0], cell[first], counts[0]),
+                                      windows_holding(windows[1], cell[first + 1], counts[1])}};
+    for (int64_t number = 0; number < covering.count(); ++number) {
+      const Index at = covering.at(number);
+      const auto tap = [&](size_t side) {
+        const AxisUse& window = windows.at(side);
+        return (cell[window.to] + window.padding - at[side] * window.stride) / window.dilation;
+      };
+      block.axes[rank - 2] = {cell[first - 1] * taps + tap(0) * windows[1].size + tap(1)};
+      block.axes[rank - 1] = {at[0] * counts[1] + at[1]};
+      regions.push_back(block);
+    }
+    return true;
+  };
+}
+
+// interpolate. Of grid_sample and of the cubic modes, only the batch and the channels are followed.
 void resize_rule(Draft& draft) {
   expect(draft.rank(0) == draft.result.rank());
   keep_axes_before(draft, 2);
+  if (draft.count() > 1 || draft.integer({"antialias"}, 6) == 1) return;
+  const Given* given = draft.argument({"mode"}, 3);
+  const std::string_view mode = given != nullptr ? std::string_view(given->text) : "nearest";
+  if (mode == "area") return pool_rule(draft);
+  if (!mode.starts_with("nearest") && !mode.ends_with("linear")) return;
+  std::vector<Resizing> resizings;
+  for (int64_t axis = 2; axis < draft.rank(0); ++axis) resizings.push_back(resizing_along(draft, axis, mode));
+  draft.kind = Kind::Window;
+  draft.finder.narrow = [resizings](const Index& cell, Regions& regions) {
+    for (size_t axis = 2; axis < cell.size() && !regions.empty(); ++axis)
+      regions[0].axes[axis] = resizings[axis - 2].read_for(cell[axis]);
+    return true;
+  };
 }
 
 void loss_rule(Draft& draft) {
@@ -176,6 +287,7 @@ void class_loss_rule(Draft& draft) {
     draft.use(0, axis) = stays ? AxisUse{How::Same, to} : AxisUse{How::Whole, -1, axis};
     if (axis != classes || !has_labels) draft.use(1, has_labels ? to : axis) = draft.use(0, axis);
   }
+  if (has_labels) narrow_to_targets(draft, classes);
 }
 
 // Queries (..., L, E), keys (..., S, E), values (..., S, V) and a mask (..., L, S) give (..., L, V).

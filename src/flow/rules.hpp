@@ -65,12 +65,16 @@ void matmul_rule(Draft& draft);
 void linear_rule(Draft& draft);
 void outer_rule(Draft& draft);
 void einsum_rule(Draft& draft);
+void tensordot_rule(Draft& draft);
+void distances_rule(Draft& draft);
+void diagonal_sum_rule(Draft& draft);
 
 // layer_rules.cpp
 void layer_norm_rule(Draft& draft);
 void channel_norm_rule(Draft& draft);
 void convolution_rule(Draft& draft);
 void pool_rule(Draft& draft);
+void fold_rule(Draft& draft);
 void resize_rule(Draft& draft);
 void loss_rule(Draft& draft);
 void class_loss_rule(Draft& draft);

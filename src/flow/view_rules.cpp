@@ -4,6 +4,7 @@
 
 #include "flow/draft.hpp"
 #include "flow/rules.hpp"
+#include "tensor/iteration/axes.hpp"
 #include "trace/axis_relation.hpp"
 #include "trace/element_finder.hpp"
 
@@ -15,12 +16,6 @@ void reorder_axes(Draft& draft, const Dims& order) {
   expect(std::ssize(order) == draft.rank(0) && draft.result.rank() == draft.rank(0));
   draft.kind = Kind::Move;
   for (int64_t to = 0; to < std::ssize(order); ++to) draft.use(0, order[to]) = {How::Same, to};
-}
-
-Dims axes_in_order(int64_t rank) {
-  Dims order(rank);
-  std::iota(order.begin(), order.end(), 0);
-  return order;
 }
 
 // The input's axes [first, end) become the result's [to, to_end).
@@ -72,7 +67,7 @@ bool keeps_reading_order(const Draft& draft) {
 
 void same_rule(Draft& draft) {
   if (draft.sizes(0) != draft.result.sizes() || !keeps_reading_order(draft)) return moved_rule(draft);
-  reorder_axes(draft, axes_in_order(draft.rank(0)));
+  reorder_axes(draft, counting(draft.rank(0)));
   for (size_t other = 1; other < draft.count(); ++other) draft.of(other).role = Role::Unread;
 }
 
@@ -97,7 +92,7 @@ void address_rule(Draft& draft) {
 
 void transpose_rule(Draft& draft) {
   const int64_t rank = draft.rank(0);
-  Dims order = axes_in_order(rank);
+  Dims order = counting(rank);
   const auto first = draft.integer({"dim0", "axis0", "axis1"}, 1);
   const auto second = draft.integer({"dim1", "axis2", "axis1"}, 2);
   if (rank >= 2) std::swap(order[place_of(first.value_or(-2), rank)], order[place_of(second.value_or(-1), rank)]);
@@ -110,7 +105,7 @@ void permute_rule(Draft& draft) {
   for (int position = 2; draft.argument({}, position) != nullptr; ++position)
     order.push_back(*draft.integer({}, position));
   if (order.empty()) {
-    order = axes_in_order(draft.rank(0));
+    order = counting(draft.rank(0));
     std::reverse(order.begin(), order.end());
   }
   reorder_axes(draft, order);
@@ -121,7 +116,7 @@ void movedim_rule(Draft& draft) {
   if (rank == 0) return reorder_axes(draft, {});
   const Dims sources = draft.integers({"source"}, 1), destinations = draft.integers({"destination"}, 2);
   expect(sources.size() == destinations.size());
-  Dims order(rank, -1), staying = axes_in_order(rank);
+  Dims order(rank, -1), staying = counting(rank);
   for (size_t moved = 0; moved < sources.size(); ++moved)
     std::erase(staying, order[place_of(destinations[moved], rank)] = place_of(sources[moved], rank));
   expect(std::count(order.begin(), order.end(), -1) == std::ssize(staying));
@@ -170,7 +165,7 @@ void flatten_rule(Draft& draft) {
   if (rank == 0 || draft.step.inputs[0].is_array) return regroup_rule(draft);
   const int64_t first = place_of(draft.integer({"start_dim"}).value_or(0), rank);
   const int64_t end = place_of(draft.integer({"end_dim"}).value_or(-1), rank) + 1;
-  Dims gone = axes_in_order(end);
+  Dims gone = counting(end);
   gone.erase(gone.begin(), gone.begin() + std::min(first, end));
   link_the_rest(draft, gone, {first});
   link_group(draft, first, end, first, first + 1);
@@ -180,7 +175,7 @@ void unflatten_rule(Draft& draft) {
   const int64_t axis = place_of(draft.integer({"dim"}).value_or(0), draft.rank(0));
   const int64_t end = axis + 1 + draft.result.rank() - draft.rank(0);
   expect(end > axis);
-  Dims added = axes_in_order(end);
+  Dims added = counting(end);
   added.erase(added.begin(), added.begin() + axis);
   link_the_rest(draft, {axis}, added);
   link_group(draft, axis, axis + 1, axis, end);
@@ -188,7 +183,7 @@ void unflatten_rule(Draft& draft) {
 
 void squeeze_rule(Draft& draft) {
   Dims asked = draft.rank(0) > 0 ? draft.integers({"dim", "axis"}, 1) : Dims{};
-  if (draft.argument({"dim", "axis"}, 1) == nullptr) asked = axes_in_order(draft.rank(0));
+  if (draft.argument({"dim", "axis"}, 1) == nullptr) asked = counting(draft.rank(0));
   for (int64_t& axis : asked) axis = place_of(axis, draft.rank(0));
   std::erase_if(asked, [&](int64_t axis) { return draft.sizes(0)[axis] != 1; });
   link_the_rest(draft, asked, {});

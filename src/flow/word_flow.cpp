@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "flow/calculated_words.hpp"
+#include "flow/contents.hpp"
 #include "flow/flow.hpp"
 
 namespace stridescope::flow {
@@ -10,10 +12,7 @@ namespace {
 
 constexpr int64_t most_words_per_storage = int64_t{1} << 14U;
 constexpr int64_t most_words_per_run = int64_t{1} << 20U;  // No fuel limits this work.
-
-using Contents = std::pair<int64_t, int64_t>;
-
-Contents contents_of(const Tensor& tensor) { return {tensor.storage().id(), tensor.storage().version()}; }
+constexpr int64_t most_calculated_words_per_run = int64_t{1} << 15U;
 
 int32_t id_stored_at(const Tensor& tensor, int64_t address) {
   const double value = to_double(tensor.known_at_address(address).value_or(-1.0));
@@ -113,14 +112,30 @@ class WordFlow {
     }
   }
 
+  void calculate(const Step& step, const Flow& flow) {
+    const Tensor& result = step.outputs[0].tensor;
+    if (result.numel() > calculated_left_) return;
+    calculated_left_ -= result.numel();
+    for (int64_t element = 0; element < result.numel(); ++element) {
+      const Index cell = result.layout().index_of(element);
+      const std::string word = calculated_word(step, flow, cell);
+      Words* target = word.empty() ? nullptr : make_room(result, calculated_, true);
+      if (target == nullptr) continue;
+      const auto [entry, is_new] = calculated_ids_.emplace(word, static_cast<int32_t>(calculated_ids_.size()));
+      if (is_new) calculated_->emplace(entry->second, word);
+      target->ids[result.layout().address_of(cell)] = entry->second;
+    }
+  }
+
   void pass_on(const Step& step, size_t output) {
     const Tensor& result = step.outputs[output].tensor;
     if (result.numel() > most_words_per_storage || !can_afford(result.numel() + std::ssize(step.inputs))) return;
     if (step.flow == "embedding" && step.inputs.size() == 2) return embed(step.inputs[1].tensor, result);
     const Flow flow(step, output);
+    if (output == 0 && keeps_features_words(step, flow)) return calculate(step, flow);
     const bool copies = flow.kind() == Kind::Move || flow.kind() == Kind::LookUp || flow.kind() == Kind::Create ||
                         step.flow == "choose" || (output == 0 && std::holds_alternative<Copying>(step.action));
-    // What is calculated has no words, but a write leaves those of the cells outside its region.
+    // What is calculated from ids has no words, but a write leaves those of the cells outside its region.
     const Words* before = std::holds_alternative<Writing>(step.action) ? find(step.inputs[0].tensor) : nullptr;
     Words* after = before != nullptr ? make_room(result, before->vocabulary, before->are_embedded) : nullptr;
     const bool is_rewritten = after != nullptr && after != before && after->ids.size() == before->ids.size();
@@ -167,6 +182,10 @@ class WordFlow {
   std::map<Contents, std::shared_ptr<Words>> known_;
   std::set<Contents> labelled_;
   int64_t work_left_ = most_words_per_run;
+  // One vocabulary serves all calculated features, since it also holds pairs.
+  std::shared_ptr<Vocabulary> calculated_ = std::make_shared<Vocabulary>();
+  std::map<std::string, int32_t> calculated_ids_;
+  int64_t calculated_left_ = most_calculated_words_per_run;
 };
 
 }  // namespace

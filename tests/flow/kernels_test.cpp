@@ -143,8 +143,7 @@ std::set<std::string> check_call(const std::string& call, bool is_tight, std::mt
     const Step &first = *steps[number % per_pass], &step = *steps[number];
     INFO(call, ": ", step.op, " in pass ", number / per_pass);
     ops.insert(step.op);
-    if (number < per_pass && !step.flow.empty() && step.flow != "opaque" && step.flow != "resize")
-      CHECK(Flow(step).kind() != Kind::Opaque);
+    if (number < per_pass && !step.flow.empty() && step.flow != "opaque") CHECK(Flow(step).kind() != Kind::Opaque);
     if (!have_equal_shapes(first.inputs, step.inputs) || !have_equal_shapes(first.outputs, step.outputs)) continue;
     for (size_t output = 0; output < step.outputs.size(); ++output) {
       number < per_pass ? check_copies(step, output) : check_change(first, step, output, is_tight && output == 0);

@@ -32,7 +32,7 @@ std::string with_all_replaced(std::string text, const std::string& from, const s
 std::string as_python(Working working) {
   working.outcome.reset();
   std::string text = working.written(Working::most_terms, false);
-  for (const auto& [sign, code] : {std::pair{"×", "*"}, {"÷", "/"}, {"−", "-"}, {"≤", "<="}, {"≥", ">="}})
+  for (const auto& [sign, code] : {std::pair{"×", "*"}, {"÷", "/"}, {"−", "-"}, {"≤", "<="}, {"≥", ">="}, {"²", "**2"}})
     text = with_all_replaced(text, sign, code);
   return text;
 }
@@ -96,6 +96,14 @@ TEST_CASE("a sum that is written out gives the kernel's result, when Python work
                                           "F.conv2d(image, kernel, u, stride=2, padding=1)",
                                           "F.conv2d(image, kernel[:2, :1], groups=2, dilation=2)",
                                           "F.conv1d(x, kernel[..., 0].transpose(0, 1), padding=1)",
+                                          "F.conv2d(image[:, :1], image[:1, :1, :3, :3], padding=1)",
+                                          "F.conv_transpose2d(image, kernel[:2], stride=(1, 2), padding=(1, 0))",
+                                          "x.var(2)",
+                                          "x.std(0, False)",
+                                          "x.norm(dim=1)",
+                                          "m.trace()",
+                                          "torch.tensordot(x, n, 1)",
+                                          "F.fold(image[0, :, :4, :4], (3, 3), 2)",
                                           "F.max_pool2d(image, 2)",
                                           "F.avg_pool2d(image, 3, 2, 1)",
                                           "F.adaptive_avg_pool2d(image, (3, 2))"};
@@ -103,7 +111,7 @@ TEST_CASE("a sum that is written out gives the kernel's result, when Python work
   std::string program = small_operands;
   for (const std::string& call : calls) program += call + "\n";
   const Trace trace = traced(program);
-  std::string checks = "from math import exp, log\n";
+  std::string checks = "from math import exp, log, sqrt\n";
   size_t checked = 0;
   for (size_t i = 0; i < trace.steps.size(); ++i) {
     const Step& step = trace.steps[i];
@@ -131,7 +139,9 @@ TEST_CASE("a cell is written as a call where arithmetic would be untrue") {
   };
   CHECK(written("y = torch.add(a, b, alpha=2)") == "y[0] = add(6, 4, alpha=2) = 14");
   CHECK(written("y = torch.div(a, b, rounding_mode='floor')") == "y[0] = div(6, 4) = 1");
-  CHECK(written("y = a.var()") == "y = var(a[:]) = 12.5");
+  CHECK(written("y = a.median()") == "y = median(a[:]) = 1");
+  CHECK(written("p = torch.empty(2, device='meta')\ny = 2 - p") == "y[0] = 2 − p[0]");
+  CHECK(written("p = torch.empty(2, device='meta')\ny = p / 2") == "y[0] = p[0] ÷ 2");
   CHECK(written("y = b / 3") == "y[0] = 4 ÷ 3 ≈ 1.33");
   CHECK(written("i = torch.tensor([1, 0])\ny = a[i]") == "y[0] = a[i[0]] = a[1] = 1");
   CHECK(written("p = torch.empty(2, 70, device='meta')\nq = p.T\ny = p @ q").ends_with(" + … + p[0, 69]×q[69, 0]"));
@@ -154,7 +164,8 @@ TEST_CASE("every kind of flow lays out cleanly, at any size and without values")
     for (const char* call :
          {"x + v", "x.sum(1)", "x.cumsum(0)", "m.softmax(1)", "F.layer_norm(x, v.shape, v, v)", "F.linear(x, m, u)",
           "m @ v", "x[:, [2, 0]]", "x.max(2)", "torch.where(v > 0, m, x)", "F.conv2d(image, kernel, u)",
-          "F.mse_loss(m[:, :1], u)", "F.scaled_dot_product_attention(x, y, y, is_causal=True)"}) {
+          "F.mse_loss(m[:, :1], u)", "F.cross_entropy(m, u.long() % 2)", "F.conv2d(image, kernel, padding=1)",
+          "F.scaled_dot_product_attention(x, y, y, is_causal=True)"}) {
       const Step step = last_step(operands + "z = " + call);
       const size_t beats = beats_of(step).size();
       for (size_t beat = 0; beat < beats; ++beat) {
@@ -246,6 +257,29 @@ TEST_CASE("the screen says why an axis moved to the front, and draws the differe
       "g = torch.tensor([[1.], [2.], [4.]])\ne = torch.nn.functional.mse_loss(g, torch.tensor([1., 2., 4.]))");
   check_holds(said_about(loss), "e is taken over 9 differences");
   check_holds(words_on(frame_of(loss, 1)), "(0² + (-1)² + (-3)² + 1² + 0² + (-2)² + 3² + 2² + 0²) ÷ 9 ≈ 3.11");
+}
+
+TEST_CASE("a class loss leaves out the targets that are ignored, and a window slides over its padding") {
+  const std::string start = "import torch.nn.functional as F\nx = torch.tensor([[1., 2.], [0., 3.], [4., 1.]])\n";
+  const Step loss = last_step(start + "e = F.cross_entropy(x, torch.tensor([0, 7, 1]), ignore_index=7)");
+  check_holds(said_about(loss), "1 target equals ignore_index, 7, and does not count.");
+  // PyTorch gives 1.3133, 0 and 3.0486, and 2.1809 for their mean.
+  check_holds(words_on(frame_of(loss, 1)), "e ≈ (1.31 + 3.05) ÷ 2 ≈ 2.18");
+  CHECK(hatched_cells_in(frame_of(loss, 0.49F)) == 4);
+  CHECK(hatched_cells_in(frame_of(last_step(start + "y = F.conv2d(x[None], torch.ones(1, 1, 3, 3), padding=1)"), 1)) ==
+        14);
+  check_holds(said_about(last_step(start + "i = torch.tensor([2, 0])\nx[i] = 5")),
+              "The values of i say which cells of x");
+}
+
+TEST_CASE("attention that is written out keeps the words of its queries and keys") {
+  const Step step = last_step(
+      "words = ['my', 'cat', 'sat']  #@words ids\nids = torch.tensor([0, 1, 2])\nx = torch.nn.Embedding(3, 4)(ids)\n"
+      "q = torch.nn.Linear(4, 4)(x[1:])\nweights = (q @ x.T / 2).softmax(-1)");
+  const std::vector<Label> labels = labels_of(frame_of(step, 1));
+  // Every word heads a column, and the last two also a row.
+  CHECK(std::ranges::count(labels, "sat", &Label::text) == 2 * std::ranges::count(labels, "my", &Label::text));
+  check_holds(words_on(frame_of(step, 1)), "my\n");
 }
 
 TEST_CASE("a pinned cell stays lit, in sight, and tells its way") {

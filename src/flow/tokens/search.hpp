@@ -5,6 +5,7 @@
 #include <set>
 #include <span>
 
+#include "flow/contents.hpp"
 #include "trace/token_story.hpp"
 
 // What the recognisers of flow/tokens/stories.hpp share.
@@ -34,9 +35,6 @@ struct Document {
   int64_t sequence = 0;
   bool is_certain = false;
 };
-
-using Contents = std::pair<int64_t, int64_t>;
-inline Contents contents_of(const Tensor& tensor) { return {tensor.storage().id(), tensor.storage().version()}; }
 
 class Search {
  public:

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "player/documents/lines.hpp"
+#include "tensor/iteration/axes.hpp"
 
 namespace stridescope::player {
 namespace {
@@ -133,16 +134,10 @@ std::optional<Setting> number_of(std::string_view value, const Form& form) {
   return Number{.value = *units, .bounds = bounds, .is_slider = is_slider, .decimals = decimals};
 }
 
-std::vector<int64_t> axes_in_order(size_t count) {
-  std::vector<int64_t> order(count);
-  std::iota(order.begin(), order.end(), 0);
-  return order;
-}
-
 std::optional<Setting> axes_of(const std::vector<int64_t>& order, bool is_tuple, const Form& form) {
   constexpr size_t most_axes = 8;
   if (order.size() > most_axes) return std::nullopt;
-  if (!std::is_permutation(order.begin(), order.end(), axes_in_order(order.size()).begin())) return std::nullopt;
+  if (!std::is_permutation(order.begin(), order.end(), counting(std::ssize(order)).begin())) return std::nullopt;
   Axes axes = {.order = order, .is_tuple = is_tuple};
   std::string_view names = form.option("names");
   for (const std::string_view name : take_items(names, '[', ']')) axes.names.emplace_back(unquoted(name));
@@ -233,7 +228,7 @@ std::vector<Setting> ends_of(const Lengths& setting) {
 
 std::vector<Setting> ends_of(const Axes& setting) {
   Axes rising = setting;
-  rising.order = axes_in_order(setting.order.size());
+  rising.order = counting(std::ssize(setting.order));
   Axes falling = rising;
   std::reverse(falling.order.begin(), falling.order.end());
   return {rising, falling};

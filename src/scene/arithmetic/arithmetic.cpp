@@ -26,7 +26,7 @@ bool is_about_cells(const Step& step, const flow::Flow& flow) {
   const bool has_mask = std::ranges::count(flow.inputs(), flow::Role::Mask, &flow::InputFlow::role) > 0;
   if (std::holds_alternative<Copying>(step.action))
     return kind == Kind::LookUp || (kind == Kind::Elementwise && has_mask);
-  if (!std::holds_alternative<Writing>(step.action) || step.flow == "assign") return false;
+  if (!std::holds_alternative<Writing>(step.action)) return false;
   if (std::get<Writing>(step.action).overlap) return false;
   return kind != Kind::Elementwise || has_mask || (step.inputs.size() > 1 && is_stretched(step, flow, 1));
 }
@@ -119,6 +119,7 @@ std::unique_ptr<Storyboard> arithmetic_storyboard(const Step& step) {
   if (!has_cells_to_work_on(step)) return nullptr;
   const flow::Flow flow(step);
   if (!is_about_cells(step, flow)) return nullptr;
+  if (auto losses = class_loss_storyboard(step)) return losses;
   const auto* writing = std::get_if<Writing>(&step.action);
   if (writing != nullptr && step.inputs[0].tensor.dtype() != step.outputs[0].tensor.dtype()) return nullptr;
   const auto told = with_brief_names(step);

@@ -9,6 +9,9 @@ namespace stridescope::scene {
 std::unique_ptr<Storyboard> attention_storyboard(const Step& step);
 // A loss that measures differences: those, and then their mean.
 std::unique_ptr<Storyboard> difference_loss_storyboard(const Step& step);
+// A loss over classes: that of each target, and then their mean.
+std::unique_ptr<Storyboard> class_loss_storyboard(const Step& step);
+
 // Any other step, by its kind of flow.
 std::unique_ptr<Storyboard> arithmetic_storyboard(const Step& step);
 

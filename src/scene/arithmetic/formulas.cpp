@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 namespace stridescope::scene {
 namespace {
@@ -16,7 +17,7 @@ using Fold = double (*)(double, double);
 struct Infix {
   std::string_view ops, sign;
   Fold apply;
-  bool may_be_reflected = false;  // `2 - x` is recorded as `x - 2` is.
+  bool may_be_reflected = false;  // For an array, `2 - a` is recorded as `a - 2` is.
 };
 
 constexpr Infix infixes[] = {
@@ -85,7 +86,7 @@ constexpr std::string_view means =
     " mean avg_pool1d avg_pool2d avg_pool3d adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d ";
 
 constexpr LineForm line_forms[] = {
-    {" sum cumsum einsum ", "", " + ", "", "", 0, add_term},
+    {" sum cumsum einsum trace fold ", "", " + ", "", "", 0, add_term},
     {means, "(", " + ", ")", "", 0, add_term},
     {" prod cumprod ", "", " × ", "", "", 1, [](double product, double term) { return product * term; }},
     {" max amax cummax max_pool1d max_pool2d max_pool3d adaptive_max_pool1d adaptive_max_pool2d adaptive_max_pool3d ",
@@ -93,6 +94,7 @@ constexpr LineForm line_forms[] = {
     {" min amin cummin ", "min(", ", ", ")", "", HUGE_VAL,
      [](double a, double b) { return std::isnan(a) || a < b ? a : b; }},
     {" mse_loss ", "(", " + ", ")", "²", 0, [](double sum, double term) { return sum + term * term; }},
+    {" norm vector_norm ", "sqrt(", " + ", ")", "²", 0, [](double sum, double term) { return sum + term * term; }},
     {" l1_loss ", "(", " + ", ")", "abs", 0, [](double sum, double term) { return sum + std::abs(term); }},
     {" softmax ", "(", " + ", ")", "exp", 0, add_power},
     {" log_softmax logsumexp ", "log(", " + ", ")", "exp", 0, add_power},
@@ -124,6 +126,11 @@ std::optional<Factor> factor_of(const WorkedCell& worked, const flow::Region& re
       factor.walks[axis].first = use.stride * worked.cell[use.to] - use.padding;
       own.first = (region.axes[axis].first - factor.walks[axis].first) / use.dilation;
     }
+    // A kernel counts as its window does. A transposed convolution lays it the other way round.
+    const bool is_kernel = region.operand == 1 && use.pair > 0 && worked.flow.kind() == flow::Kind::Window;
+    const bool is_turned = is_kernel && worked.op().starts_with("conv_transpose");
+    if (is_kernel && !is_turned && own.count > 1) own.first = std::exchange(factor.walks[axis].first, 0);
+    if (is_turned) factor.walks[axis] = {region.axes[axis].at(own.count - 1), own.count, -region.axes[axis].step};
     factor.variables.push_back(-1);
     if (own.count == 1 && !is_window) continue;
     if (use.pair < 0) return std::nullopt;
@@ -154,7 +161,8 @@ std::optional<Formula> infix_formula(const WorkedCell& worked, bool is_reflected
   std::vector<Term> terms = operands_in_order(worked);
   if (infix == nullptr || terms.size() != 2 || worked.changes("alpha", 1) || worked.changes("rounding_mode", NAN))
     return std::nullopt;
-  Formula formula = {.needs_check = infix->may_be_reflected && worked.sources.size() == 1};
+  Formula formula = {.needs_check =
+                         infix->may_be_reflected && worked.sources.size() == 1 && worked.step.inputs[0].is_array};
   if (is_reflected && !formula.needs_check) return std::nullopt;
   if (is_reflected) std::swap(terms[0], terms[1]);
   const bool compares = worked.step.outputs[0].tensor.dtype() == DType::Bool;
@@ -176,11 +184,12 @@ std::optional<Formula> infix_formula(const WorkedCell& worked, bool is_reflected
 std::optional<Formula> line_formula(const WorkedCell& worked) {
   const std::string_view op = worked.op();
   const auto* form = std::ranges::find_if(line_forms, [&](const LineForm& each) { return is_listed_op(each.ops, op); });
-  if (form == std::end(line_forms) || worked.sources.size() != 1) return std::nullopt;
+  if (form == std::end(line_forms) || worked.sources.back().operand != worked.sources[0].operand) return std::nullopt;
+  // Cells that lie apart, as on a diagonal, come in equal blocks.
   const flow::Region& line = worked.sources[0];
   const std::vector<flow::AxisUse>& uses = worked.flow.inputs()[line.operand].axes;
   // A diagonal is not all of the block that holds it.
-  if (op == "einsum" && std::ranges::any_of(uses, [&](const flow::AxisUse& use) {
+  if (worked.sources.size() == 1 && line.count() > 1 && std::ranges::any_of(uses, [&](const flow::AxisUse& use) {
         return use.pair >= 0 && std::ranges::count(uses, use.pair, &flow::AxisUse::pair) > 1;
       }))
     return std::nullopt;
@@ -188,19 +197,24 @@ std::optional<Formula> line_formula(const WorkedCell& worked) {
   Formula formula = {
       {.before = std::string(form->before), .joiner = std::string(form->joiner), .after = std::string(form->after)}};
   Working& working = formula.working;
-  working.set_terms(line.count(), [&](int64_t number) {
-    const Term term = worked.term(line, number);
+  working.set_terms(line.count() * std::ssize(worked.sources), [&](int64_t number) {
+    const Term term = worked.term(worked.sources[number / line.count()], number % line.count());
     working.is_exact = working.is_exact && term.is_exact;
     if (form->term == "²") return term.enclosed() + "²";
     if (!form->term.empty()) return fmt::format("{}({})", form->term, term.text);
     return number == 0 || form->joiner == ", " ? term.text : term.enclosed();
   });
   double value = form->start;
-  const bool is_known = each_value_of(worked, line, [&](double term) {
-    value = form->fold(value, term);
-    if (form->fold == add_term || op == "log_softmax") formula.magnitude += std::abs(term);
+  const bool is_known = std::ranges::all_of(worked.sources, [&](const flow::Region& block) {
+    return each_value_of(worked, block, [&](double term) {
+      value = form->fold(value, term);
+      if (form->fold == add_term || op == "log_softmax") formula.magnitude += std::abs(term);
+    });
   });
-
+  if (form->before == "sqrt(") {
+    value = std::sqrt(value);
+    formula.needs_check = true;
+  }
   if (form->ops == means || op.ends_with("_loss")) {
     // Padding may count among the cells.
     int64_t window = 1;
@@ -249,9 +263,35 @@ std::optional<Formula> norm_formula(const WorkedCell& worked) {
   return Formula{{.terms = {written}, .count = 1, .is_exact = false}, value, 1 + std::abs(mean) / spread, true};
 }
 
+std::optional<Formula> variance_formula(const WorkedCell& worked) {
+  if (!is_listed_op(" var std var_mean std_mean ", worked.op()) || worked.sources.size() != 1) return std::nullopt;
+  const flow::Region& line = worked.sources[0];
+  const bool takes_root = worked.op().starts_with("std");
+  const auto count = static_cast<double>(line.count());
+  const double correction =
+      number_in(worked.step.argument("correction")).value_or(number_in(worked.step.argument("unbiased")).value_or(1));
+  double mean = 0, squares = 0;
+  const bool is_known = each_value_of(worked, line, [&](double term) { mean += term / count; }) &&
+                        each_value_of(worked, line, [&](double term) { squares += (term - mean) * (term - mean); });
+  const Term centre = is_known ? Term::of(mean) : Term{"mean"};
+  Formula formula = {.working = {.before = takes_root ? "sqrt((" : "(",
+                                 .joiner = " + ",
+                                 .after = fmt::format(") ÷ {}{}", count - correction, takes_root ? ")" : ""),
+                                 .is_exact = centre.is_exact},
+                     .needs_check = worked.step.argument("input") == nullptr};
+  formula.working.set_terms(line.count(), [&](int64_t number) {
+    const Term term = worked.term(line, number);
+    formula.working.is_exact = formula.working.is_exact && term.is_exact;
+    return fmt::format("({} − {})²", term.text, centre.enclosed());
+  });
+  if (is_known) formula.value = std::pow(squares / (count - correction), takes_root ? 0.5 : 1);
+  return formula;
+}
+
 std::optional<Formula> product_formula(const WorkedCell& worked) {
   constexpr std::string_view products =
-      " matmul mm bmm mv dot inner linear einsum addmm addmv baddbmm conv1d conv2d conv3d ";
+      " matmul mm bmm mv dot inner linear einsum addmm addmv baddbmm tensordot conv1d conv2d conv3d "
+      "conv_transpose1d conv_transpose2d conv_transpose3d ";
   if (worked.sources.size() < 2 || worked.sources.size() != worked.step.inputs.size()) return std::nullopt;
   flow::Region values;
   std::map<int64_t, int64_t> variable_of_pair;

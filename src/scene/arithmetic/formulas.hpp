@@ -31,6 +31,7 @@ struct Formula {
 std::optional<Formula> infix_formula(const WorkedCell& worked, bool is_reflected);
 std::optional<Formula> line_formula(const WorkedCell& worked);
 std::optional<Formula> norm_formula(const WorkedCell& worked);
+std::optional<Formula> variance_formula(const WorkedCell& worked);
 std::optional<Formula> product_formula(const WorkedCell& worked);
 
 std::string_view infix_sign(std::string_view op);

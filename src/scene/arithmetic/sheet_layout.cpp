@@ -106,7 +106,12 @@ void label_rulers(TensorFigure& figure, const SheetPart& part, const Worksheet& 
     Ruler& ruler = back == 1 ? figure.rulers.across : figure.rulers.down;
     const bool can_choose = cutter.follows_result(part, axis) && sheet.result_part().operand.tensor.storage().id() >= 0;
     ruler.chooser = can_choose ? axis_label(sheet.result_part().operand, part.uses[axis].to) : "";
-    if (brevity >= Brevity::Bare && !(brevity == Brevity::Bare && sheet.is_product)) ruler.title.clear();
+    // Which axis is gathered is all that a reduction is about.
+    const bool is_gathered =
+        !sheet.is_product && part.input && sheet.flow->kind() != flow::Kind::Window &&
+        (part.uses[axis].how == flow::AxisUse::How::Whole || part.uses[axis].how == flow::AxisUse::How::UpTo);
+    const bool keeps_title = is_gathered || (brevity == Brevity::Bare && (sheet.is_product || sheet.hue_axis));
+    if (brevity >= Brevity::Bare && !keeps_title) ruler.title.clear();
     const auto words = part.words.find(axis);
     if (words == part.words.end()) {
       ruler.has_ticks = brevity < Brevity::Least;
@@ -116,7 +121,7 @@ void label_rulers(TensorFigure& figure, const SheetPart& part, const Worksheet& 
       const std::string word = word_of(anchor, position);
       return Tick{word.empty() ? fmt::to_string(position) : text::elided(word, fonts::tick, widest_word), {}};
     };
-    if (back == 1) figure.form.letters = std::max(figure.form.letters, 4);
+    if (back == 1 && part.margin.empty()) figure.form.letters = std::max(figure.form.letters, 4);
   }
 }
 
@@ -130,8 +135,9 @@ std::vector<std::optional<TensorFigure>> figures_for(const Worksheet& sheet, con
     if (part.left_out_from && fit.brevity >= *part.left_out_from) continue;
     TensorFigure& figure = figures[i].emplace(first_panel + static_cast<int>(i), part.operand, cutter.excerpt_of(part));
     figure.title = sliced_title(part, figure.excerpt(), cutter);
-    figure.has_chips = !part.is_stretched && sheet.result_part().operand.tensor.storage().id() >= 0;
-    if (part.restyle) figure.form.letters = std::max(figure.form.letters, 4);
+    figure.has_chips =
+        !part.is_stretched && part.margin.empty() && sheet.result_part().operand.tensor.storage().id() >= 0;
+    if (part.restyle && part.margin.empty()) figure.form.letters = std::max(figure.form.letters, 4);
     label_rulers(figure, part, sheet, anchor, cutter, fit.brevity);
     shared = {std::max(shared.letters, figure.form.letters), std::max(shared.lines, figure.form.lines)};
     if (fit.brevity >= Brevity::Bare) figure.title = text::elided(figure.title, fonts::title, 118);

@@ -23,7 +23,8 @@ std::optional<Index> result_cell_for(const Worksheet& sheet, int first_panel, st
   const SheetPart& part = sheet.parts[place];
   Index cell = part.operand.tensor.layout().index_of(key->cell);
   if (!part.input || part.is_stretched) return cell;
-  const auto targets = sheet.flow->targets(*part.input, cell);
+  const auto own = part.inside_margin(cell, sheet.step->inputs[*part.input].tensor);
+  const auto targets = own ? sheet.flow->targets(*part.input, *own) : std::nullopt;
   if (!targets || targets->empty()) return std::nullopt;
   Index reached = targets->front().at(0);
   for (size_t axis = 0; axis < reached.size(); ++axis) {
@@ -138,7 +139,7 @@ class SheetPainter {
     std::vector<CellLook> lit;
     figure.each_cell(canvas_, [&](CellLook look, const Index& cell) {
       style(part, look, cell);
-      const bool is_read = any_block_holds(read, cell);
+      const bool is_read = any_block_holds(read, cell) && !(part.skips_hatched && look.style == CellStyle::Padding);
       // Where one cell is read, its outline tells it, and the others can keep their colours.
       const bool pales = !sources_.empty() && sheet_.flow->kind() != flow::Kind::Elementwise &&
                          (sheet_.flow->kind() != flow::Kind::LookUp || rest_ == 0);

@@ -38,7 +38,11 @@ class SheetStoryboard : public Storyboard {
     if (key.panel < first_panel_) return after_ ? after_->identity_of(key) : std::nullopt;
     const Tensor* tensor = part_of(key) != nullptr ? &part_of(key)->operand.tensor : nullptr;
     if (tensor == nullptr || key.cell < 0 || key.cell >= tensor->numel()) return std::nullopt;
-    return Identity{tensor->storage().id(), tensor->layout().address_of_element(key.cell)};
+    const SheetPart& part = *part_of(key);
+    if (part.margin.empty()) return Identity{tensor->storage().id(), tensor->layout().address_of_element(key.cell)};
+    const Tensor& given = sheets()[(key.panel - first_panel_) / panels_per_sheet].step->inputs[*part.input].tensor;
+    const auto cell = part.inside_margin(tensor->layout().index_of(key.cell), given);
+    return cell ? std::optional(Identity{given.storage().id(), given.layout().address_of(*cell)}) : std::nullopt;
   }
 
   std::string explain(Key key) const override {
@@ -46,13 +50,12 @@ class SheetStoryboard : public Storyboard {
     const size_t number = static_cast<size_t>(key.panel - first_panel_) / panels_per_sheet;
     const Worksheet& sheet = sheets()[number];
     const SheetPart& part = *part_of(key);
-    const Tensor& tensor = part.operand.tensor;
-    const Index cell = tensor.layout().index_of(key.cell);
-    const int64_t address = tensor.layout().address_of(cell);
+    const Index cell = part.operand.tensor.layout().index_of(key.cell);
     const Operand& operand = part.input ? sheet.step->inputs[*part.input] : part.operand;
-    const Index own = part.is_stretched ? unstretched(sheet, *part.input, cell) : cell;
-
-    const std::optional<Scalar> value = tensor.known_at_address(address);
+    const Index own =
+        part.is_stretched ? unstretched(sheet, *part.input, cell) : *part.inside_margin(cell, operand.tensor);
+    const int64_t address = operand.tensor.layout().address_of(own);
+    const std::optional<Scalar> value = operand.tensor.known_at_address(address);
     std::string lines = cell_text(operand, own);
     lines = value ? text::say("{} holds {}", lines, with_word(full_value(value), word_at(operand, address)))
                   : text::say("the value of {} is not known", lines);

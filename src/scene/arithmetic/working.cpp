@@ -89,11 +89,13 @@ const flow::Region* copied_source(const WorkedCell& worked, const Term& result) 
   return differs ? nullptr : copied;
 }
 
-// where and masked_fill: the mask, and the side that it takes.
+// where and masked_fill: the mask, and the side that it takes. Likewise an index that has a number written.
 std::optional<Working> choice_of_side(const WorkedCell& worked) {
   const flow::Region& mask = worked.sources.back();
-  if (worked.flow.kind() != flow::Kind::Elementwise || worked.flow.inputs()[mask.operand].role != flow::Role::Mask)
-    return std::nullopt;
+  const flow::Role role = worked.flow.inputs()[mask.operand].role;
+  const bool fills = worked.flow.kind() == flow::Kind::LookUp && role != flow::Role::Data &&
+                     worked.sources.size() == 1 && mask.count() == 1;
+  if (!fills && (worked.flow.kind() != flow::Kind::Elementwise || role != flow::Role::Mask)) return std::nullopt;
   const Term flag = worked.term(mask);
   if (!flag.value) return std::nullopt;
   Working working = {.subject = text::say("{} is {}, so {}", cell_text(worked.operand(mask), mask.at(0)), flag.text,
@@ -112,7 +114,8 @@ Working working_for(const WorkedCell& worked, const Term& result) {
   const Kind kind = worked.flow.kind();
   std::vector<std::optional<Formula>> formulas;
   if (kind == Kind::Elementwise) formulas = {infix_formula(worked, false), infix_formula(worked, true)};
-  if (kind == Kind::Reduce || kind == Kind::Scan) formulas = {line_formula(worked), norm_formula(worked)};
+  if (kind == Kind::Reduce || kind == Kind::Scan)
+    formulas = {line_formula(worked), norm_formula(worked), variance_formula(worked)};
   if (kind == Kind::Contract || kind == Kind::Window) formulas = {product_formula(worked), line_formula(worked)};
   for (std::optional<Formula>& formula : formulas) {
     if (!formula || !gives_result(*formula, worked, result)) continue;

@@ -1,10 +1,14 @@
 #include "scene/arithmetic/worksheet.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <cstring>
 
+#include "flow/calculated_words.hpp"
 #include "scene/drawing/notation.hpp"
 #include "scene/figures/legend.hpp"
+#include "scene/figures/tensor_figure.hpp"
 #include "tensor/support/unknown.hpp"
 #include "text/message.hpp"
 #include "trace/words.hpp"
@@ -136,11 +140,21 @@ void color_by_choice(Worksheet& sheet, size_t main, int64_t axis) {
   sheet.hue_axis = {main, axis};
 }
 
+void color_where_true(SheetPart& mask) {
+  mask.hue.reset();
+  mask.hue_at = [tensor = mask.operand.tensor](const Index& cell) {
+    return number_at(tensor, cell) != 0. ? std::optional(steering_hue) : std::nullopt;
+  };
+}
+
 // In a scatter, cells keep the hue of the tensor that they come from.
 void color_by_source(Worksheet& sheet) {
   std::map<size_t, std::optional<int64_t>> hues;
   for (const SheetPart& part : sheet.parts) {
     if (part.input && sheet.flow->inputs()[*part.input].role == flow::Role::Data) hues[*part.input] = part.hue;
+  }
+  for (SheetPart& part : sheet.parts) {
+    if (part.input && sheet.flow->inputs()[*part.input].role == flow::Role::Mask) color_where_true(part);
   }
   sheet.parts[sheet.result].hue = steering_hue;
   sheet.parts[sheet.result].hue_at = [hues, flow = sheet.flow](const Index& cell) {
@@ -178,6 +192,44 @@ void mark_softmax(Worksheet& sheet, size_t main, int64_t axis) {
   };
 }
 
+// A window that reaches past the edge slides over hatched cells.
+void surround_with_padding(SheetPart& part, const Step& step) {
+  const Operand given = part.operand;
+  Sizes sizes = given.tensor.sizes();
+  for (size_t axis = 0; axis < sizes.size(); ++axis) {
+    const flow::AxisUse& use = part.uses[axis];
+    part.margin.push_back(use.how == Use::Window ? std::max<int64_t>(use.padding, 0) : 0);
+    if (use.how != Use::Window) continue;
+    const int64_t reach = (step.outputs[0].tensor.sizes()[use.to] - 1) * use.stride + (use.size - 1) * use.dilation + 1;
+    sizes[axis] = std::max(sizes[axis] + 2 * part.margin.back(), reach);
+    part.words[static_cast<int64_t>(axis)] = [before = part.margin.back()](const Index& /*cell*/, int64_t position) {
+      return fmt::to_string(position - before);
+    };
+  }
+  if (sizes == given.tensor.sizes()) {
+    part.margin.clear();
+    part.words.clear();
+    return;
+  }
+  const SheetPart plain = part;
+  const auto read = [plain, order = Layout::contiguous(sizes)](int64_t element) {
+    const auto cell = plain.inside_margin(order.index_of(element), plain.operand.tensor);
+    return cell ? number_at(plain.operand.tensor, *cell).value_or(NAN) : 0;
+  };
+  part.operand = pictured_operand(given.name, sizes, given.tensor.is_known() ? read : std::function<double(int64_t)>());
+  part.operand.axes = given.axes;
+  part.restyle = [plain, filling = step.flow == "convolution" ? "0" : ""](CellLook& look, const Index& padded) {
+    const Tensor& tensor = plain.operand.tensor;
+    if (const auto cell = plain.inside_margin(padded, tensor)) {
+      if (!tensor.is_known()) write_coordinates(look, plain.operand, plain.drawn, element_at(tensor.sizes(), *cell));
+      return;
+    }
+    look.style = CellStyle::Padding;
+    look.text = look.terse_text = filling;
+    look.subtext.clear();
+  };
+}
+
 void choose_axes_and_hues(Worksheet& sheet) {
   const Step& step = *sheet.step;
   const flow::Flow& flow = *sheet.flow;
@@ -192,12 +244,13 @@ void choose_axes_and_hues(Worksheet& sheet) {
   if (found == sheet.parts.end()) return;
   const auto main = static_cast<size_t>(found - sheet.parts.begin());
   SheetPart &part = *found, &result = sheet.parts[sheet.result];
-  const Sizes& sizes = part.operand.tensor.sizes();
+  const Sizes& sizes = step.inputs[input].tensor.sizes();
   const Dims acted = axes_used(step, flow, input, {Use::Whole, Use::UpTo, Use::Block, Use::Chosen});
   if (flow.kind() == flow::Kind::Window) {
     const Dims slid = axes_used(step, flow, input, {Use::Window});
     if (slid.size() == 1) part.drawn = axes_showing(sizes, slid);
     sheet.slices_always = true;
+    surround_with_padding(part, step);
   } else {
     part.drawn = axes_showing(sizes, acted);
     if (flow.kind() == flow::Kind::LookUp && acted.size() > 1) part.drawn = {acted.end() - 2, acted.end()};
@@ -226,13 +279,21 @@ void move_words_to_rulers(Worksheet& sheet) {
     for (size_t side = 0; part.drawn.size() == 2 && side < 2; ++side) {
       const int64_t axis = part.drawn[side], other = part.drawn[1 - side];
       const Sizes& sizes = worded.tensor.sizes();
-      const auto word = [=, uses = part.uses](const Index& result_cell, int64_t position, int64_t across = 0) {
+      const auto whole = [=, uses = part.uses](const Index& result_cell, int64_t position, int64_t across) {
         Index cell;
         cell.reserve(uses.size());
         for (const flow::AxisUse& use : uses) cell.push_back(use.how == Use::Same ? result_cell[use.to] : 0);
         cell[axis] = position;
         cell[other] = across;
         return word_at(worded, worded.tensor.layout().address_of(cell));
+      };
+      // A score has the word of its row and that of its column.
+      const auto word = [=](const Index& result_cell, int64_t position, int64_t across = 0) {
+        const std::string both = whole(result_cell, position, across);
+        const size_t sign = both.find(flow::word_pair_sign);
+        return sign == std::string::npos ? both
+               : axis < other            ? both.substr(0, sign)
+                                         : both.substr(sign + flow::word_pair_sign.size());
       };
       const Index& cell = sheet.usual_cell;
       const int64_t last = sizes[other] - 1;
@@ -248,10 +309,23 @@ void move_words_to_rulers(Worksheet& sheet) {
 
 }  // namespace
 
+std::optional<Index> SheetPart::inside_margin(Index cell, const Tensor& given) const {
+  for (size_t axis = 0; axis < margin.size(); ++axis) {
+    cell[axis] -= margin[axis];
+    if (cell[axis] < 0 || cell[axis] >= given.sizes()[axis]) return std::nullopt;
+  }
+  return cell;
+}
+
 flow::Blocks SheetPart::read_for(const Index& cell, const flow::Regions& sources) const {
   flow::Blocks blocks;
   for (const flow::Region& region : sources) {
-    if (region.operand == input) blocks.push_back(is_stretched ? flow::block_of_cell(cell) : region.axes);
+    if (region.operand != input) continue;
+    flow::Block& block = blocks.emplace_back(is_stretched ? flow::block_of_cell(cell) : region.axes);
+    for (size_t axis = 0; axis < margin.size(); ++axis) {
+      const flow::AxisUse& use = uses[axis];
+      if (use.how == Use::Window) block[axis] = {use.stride * cell[use.to], use.size, use.dilation};
+    }
   }
   return blocks;
 }

@@ -17,6 +17,8 @@ struct SheetPart {
   std::vector<flow::AxisUse> uses;  // Of the axes of `operand`.
   std::optional<size_t> input;      // Nothing for a result.
   bool is_stretched = false;
+  bool skips_hatched = false;  // Its hatched cells are not read.
+  Sizes margin;                // By axis, if `operand` is the input with the padding of a window: how much comes first.
   std::optional<Brevity> left_out_from;
 
   // Its cells have their own hue if `hue_at` gives one. Without either, they are plain.
@@ -26,6 +28,9 @@ struct SheetPart {
   std::function<void(CellLook&, const Index&)> restyle;
   // By axis: what its positions stand for, in the slice that holds a cell of the result.
   std::map<int64_t, std::function<std::string(const Index&, int64_t)>> words;
+
+  // The cell of `given`, its input, that a cell of a part with a margin shows. Nothing in the padding.
+  std::optional<Index> inside_margin(Index cell, const Tensor& given) const;
 
   // Its cells among the sources of a cell of the result.
   flow::Blocks read_for(const Index& cell, const flow::Regions& sources) const;
