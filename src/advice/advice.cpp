@@ -49,13 +49,15 @@ std::optional<Finding> find_error(const Suspect& suspect, Lineage& lineage) {
 std::optional<Finding> find_mistake(const Suspect& suspect, Lineage& lineage) {
   if (suspect.step().inputs.empty() || suspect.step().outputs.empty()) return std::nullopt;
   if (auto finding = find_overlapping_write(suspect)) return finding;
+  if (auto finding = find_lost_swap(suspect)) return finding;
   if (auto finding = find_truncation(suspect)) return finding;
   if (auto finding = find_wrong_lengths(suspect, lineage)) return finding;
   if (auto finding = find_padding_as_state(suspect, lineage)) return finding;
   if (auto finding = find_scramble(suspect, lineage)) return finding;
-  for (const auto find :
-       {find_wrong_meeting, find_all_pairs, find_batch_as_time, find_wrong_attention, find_wrong_softmax,
-        find_gathered_padding, find_padding_in_loss, find_unmatched_rows, find_lower_layers_state}) {
+  for (const auto find : {find_wrong_meeting, find_lengths_on_features, find_layer_on_other_axis, find_all_pairs,
+                          find_batch_as_time, find_wrong_attention, find_wrong_softmax, find_softmax_over_batch,
+                          find_crossing_along, find_state_after_padding, find_gathered_padding, find_padding_in_loss,
+                          find_unmatched_rows, find_foreign_target, find_lower_layers_state}) {
     if (auto finding = find(suspect, lineage)) return finding;
   }
   return std::nullopt;
@@ -147,17 +149,24 @@ bool gets_past(Trace& rerun, const Source& source, Range range, const Suspect& s
 // Puts what the fixed code gives on its first pass beside what the old code gave.
 void add_fixed_result(Finding& finding, const Trace& rerun, Range range) {
   const auto is_inside = [&](const Step& step) { return ends_within(step.span, range); };
-  const auto first = std::find_if(rerun.steps.begin(), rerun.steps.end(), is_inside);
-  const auto end = std::find_if_not(first, rerun.steps.end(), is_inside);
-  if (!std::exchange(finding.shows_fixed_result, false) || first == end || std::prev(end)->outputs.empty()) return;
+  if (!std::exchange(finding.shows_fixed_result, false)) return;
   auto& exhibits = std::get<std::vector<Exhibit>>(finding.diagnosis.evidence);
-  Operand fixed = std::prev(end)->outputs[0];
-  const Strides& coloured = exhibits.back().order.strides;
+  const Operand* found = nullptr;
+  for (auto step = std::ranges::find_if(rerun.steps, is_inside); step != rerun.steps.end() && is_inside(*step);
+       ++step) {
+    const Operand* made = finding.result < step->outputs.size() ? &step->outputs[finding.result] : nullptr;
+    if (made != nullptr) found = made;
+    // A layer that is called piece by piece has its outputs joined, and only then gives a state.
+    if (step->flow == "join" && step != rerun.steps.begin() &&
+        std::holds_alternative<Recurring>(std::prev(step)->action) && is_inside(*std::prev(step)))
+      break;
+  }
+  if (found == nullptr) return;
+  Operand fixed = *found;
   try {
     fixed = {exhibits.back().operand.name, clone(fixed.tensor), fixed.is_array, nullptr,
              fixed.axes};  // For a storage of ours.
-    exhibits.push_back(
-        exhibit_along(fixed, std::ranges::find(coloured, 1) - coloured.begin(), say("as meant"), Verdict::Right));
+    exhibits.push_back(exhibit_along(fixed, finding.coloured_axis, say("as meant"), Verdict::Right));
   } catch (const Error&) {  // It is too large to keep.
     return;
   }

@@ -35,6 +35,13 @@ std::optional<Finding> find_gathered_padding(const Suspect& suspect, Lineage& li
 std::optional<Finding> find_padding_in_loss(const Suspect& suspect, Lineage& lineage);
 std::optional<Finding> find_unmatched_rows(const Suspect& suspect, Lineage& lineage);
 std::optional<Finding> find_lower_layers_state(const Suspect& suspect, Lineage& lineage);
+std::optional<Finding> find_lengths_on_features(const Suspect& suspect, Lineage& lineage);
+std::optional<Finding> find_layer_on_other_axis(const Suspect& suspect, Lineage& lineage);
+std::optional<Finding> find_softmax_over_batch(const Suspect& suspect, Lineage& lineage);
+std::optional<Finding> find_crossing_along(const Suspect& suspect, Lineage& lineage);
+std::optional<Finding> find_foreign_target(const Suspect& suspect, Lineage& lineage);
+std::optional<Finding> find_state_after_padding(const Suspect& suspect, Lineage& lineage);
+std::optional<Finding> find_lost_swap(const Suspect& suspect);
 std::optional<Finding> find_truncation(const Suspect& suspect);
 std::optional<Finding> find_overlapping_write(const Suspect& suspect);
 

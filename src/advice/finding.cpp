@@ -13,7 +13,10 @@ constexpr size_t longest_code = 34;
 std::optional<Range> expression_of_input(const Suspect& suspect, size_t position) {
   const std::vector<Operand>& inputs = suspect.step().inputs;
   const Operand& input = inputs[position];
+  // A method's step starts at its name if the receiver is a step too.
+  const SyntaxNode* whole = suspect.source.expression_ending(suspect.range());
   const Range range = suspect.range();
+  const size_t start = whole != nullptr ? std::min(range.begin, range_of(*whole).begin) : range.begin;
   const auto is_namesake = [&](const Operand& other) { return other.name == input.name; };
   const auto earlier = std::count_if(inputs.begin(), inputs.begin() + static_cast<ptrdiff_t>(position), is_namesake);
   std::vector<Range> named = occurrences(suspect.source, range, input.name);
@@ -27,7 +30,7 @@ std::optional<Range> expression_of_input(const Suspect& suspect, size_t position
   // An expression that is too long to serve as a name ends where the step that made it does.
   for (size_t index = suspect.index; index-- > 0;) {
     const Step& maker = suspect.trace.steps[index];
-    if (maker.span.end + 1 < range.begin || maker.span.end > range.end) break;
+    if ((maker.span.end + 1 < range.begin && maker.span.end <= start) || maker.span.end > range.end) break;
     if (maker.outputs.size() == 1 && maker.outputs[0].tensor.shares_storage_with(input.tensor) &&
         maker.outputs[0].tensor.layout() == input.tensor.layout()) {
       const SyntaxNode* made = suspect.source.expression_ending({maker.span.begin, maker.span.end});
@@ -96,10 +99,16 @@ Proposal Suspect::proposal(std::vector<Change> changes, const Message& brief) co
   return {fits ? Message(std::string(code)) : brief, std::move(changes)};
 }
 
+std::optional<Range> Suspect::input_code(size_t position) const { return expression_of_input(*this, position); }
+
 std::optional<Proposal> Suspect::with_input_followed_by(size_t position, std::string_view suffix) const {
   const auto expression = expression_of_input(*this, position);
   if (!expression) return std::nullopt;
-  return proposal({followed_by(source, *expression, suffix)}, input_name(position) + std::string(suffix));
+  Change change = followed_by(source, *expression, suffix);
+  const bool is_enclosed = change.range.begin < change.range.end;
+  const std::string brief =
+      fmt::format("{}{}{}{}", is_enclosed ? "(" : "", input_name(position), is_enclosed ? ")" : "", suffix);
+  return proposal({std::move(change)}, brief);
 }
 
 std::optional<Proposal> Suspect::with_input_passed_to(size_t position, std::string_view function,

@@ -40,6 +40,8 @@ struct Finding {
   std::vector<Proposal> proposals;  // The likeliest first.
   std::vector<Fault> faults;
   bool shows_fixed_result = false;  // Its last exhibit is the step's result, which that of a fix is to join.
+  size_t result = 0;                // Which of the step's outputs that is.
+  int64_t coloured_axis = -1;       // Of the fix's result.
 
   void propose(std::optional<Proposal> proposal) {
     if (proposal) proposals.push_back(std::move(*proposal));
@@ -74,7 +76,10 @@ struct Suspect {
 
   // Labelled with the step's own code as the changes leave it, if that is short, and else with `brief`.
   Proposal proposal(std::vector<Change> changes, const Message& brief) const;
-  // Appends a method call to the expression that gives an input.
+  Suspect at(const Step& other) const { return {trace, static_cast<size_t>(&other - trace.steps.data()), source}; }
+  // The expression that gives an input.
+  std::optional<Range> input_code(size_t position) const;
+  // Appends a method call to it.
   std::optional<Proposal> with_input_followed_by(size_t position, std::string_view suffix) const;
   // Makes that expression the first argument of a function.
   std::optional<Proposal> with_input_passed_to(size_t position, std::string_view function, std::string_view rest) const;

@@ -13,10 +13,6 @@ constexpr int deepest_lineage = 100;
 constexpr int64_t most_marked_slots = int64_t{1} << 14;
 constexpr double highest_silencing_score = -1e4;
 
-std::pair<int64_t, int64_t> stored_contents(const Tensor& tensor) {
-  return {tensor.storage().id(), tensor.storage().version()};
-}
-
 std::optional<double> number_at(const Tensor& tensor, int64_t address) {
   const std::optional<Scalar> value = tensor.known_at_address(address);
   return value ? std::optional(to_double(*value)) : std::nullopt;
@@ -27,36 +23,28 @@ bool makes_no_padding(const Step& step) {
   return step.op.starts_with("rand") || step.op == "arange" || step.op == "linspace" || step.op == "eye";
 }
 
-// `torch.cat(rows)` of a list of sequences with different lengths.
+// "docs[0]", "seq1" and "doc_a", without their numbers.
+std::string_view stem_of(std::string_view name) {
+  return name.substr(0, name.ends_with(']') ? name.rfind('[') : name.size() - (name.empty() ? 0 : 1));
+}
+
+// `torch.cat(rows)` of a list of sequences with different lengths, or of pieces whose names say that they are some.
 bool joins_sequences(const Step& step) {
   const std::vector<Operand>& pieces = step.inputs;
-  if (step.flow != "join" || pieces.size() < 2 || step.outputs.empty() || pieces[0].tensor.rank() > 2) return false;
-  const std::string& first = pieces[0].name;
-  const std::string_view list = std::string_view(first).substr(0, first.rfind('[') + 1);
-  const auto is_listed = [&](const Operand& piece) { return piece.name.starts_with(list) && piece.tensor.rank() > 0; };
-  return first.ends_with("[0]") && std::all_of(pieces.begin(), pieces.end(), is_listed) &&
-         std::any_of(pieces.begin(), pieces.end(),
-                     [&](const Operand& piece) { return piece.tensor.sizes()[0] != pieces[0].tensor.sizes()[0]; });
-}
-
-bool may_reorder(const Step& step) {
-  const bool picks = step.flow == "subscript" || step.flow == "index_select";
-  if (step.outputs.empty() || step.inputs.empty()) return false;
-  const Tensor& input = step.inputs[0].tensor;
-  if (step.op == "sort") return input.rank() == 1;
-  return picks && step.inputs.size() == 2 && step.inputs[1].tensor.rank() == 1 && input.numel() > 1 &&
-         input.sizes() == step.outputs[0].tensor.sizes();
-}
-
-// The axis whose positions a step only reorders, or -1.
-int64_t permuted_axis_of(const Step& step, const flow::Flow& flow) {
-  if (!may_reorder(step)) return -1;
-  if (step.op == "sort") return 0;
-  const Tensor& index = step.inputs[1].tensor;
-  if (index.numel() > most_marked_slots || !index.is_known() || !is_integer(index.dtype())) return -1;
-  Sizes order = to_int64s(index);
-  std::sort(order.begin(), order.end());
-  return std::adjacent_find(order.begin(), order.end()) == order.end() ? flow.inputs()[1].axes[0].to : -1;
+  if (step.flow != "join" || pieces.size() < 2 || step.outputs.empty() || pieces[0].tensor.rank() == 0) return false;
+  const Sizes &first = pieces[0].tensor.sizes(), &all = step.outputs[0].tensor.sizes();
+  const size_t time = first.size() == 3 && first[0] == 1 ? 1 : 0;
+  if (first.size() > time + 2 || all.size() != first.size() || all[time] == first[time]) return false;
+  const auto has_other_length = [&](const Operand& piece) {
+    return piece.tensor.sizes().size() == first.size() && piece.tensor.sizes()[time] != first[time];
+  };
+  const std::string_view stem = stem_of(pieces[0].name);
+  const bool are_alike = std::ranges::all_of(pieces, [&](const Operand& piece) { return stem_of(piece.name) == stem; });
+  const bool is_list = are_alike && pieces[0].name.ends_with("[0]");
+  const bool are_called_so =
+      stem.starts_with("doc") || (is_list ? stem == "seqs" || stem == "sequences" : stem.starts_with("seq"));
+  return (is_list && std::ranges::any_of(pieces, has_other_length)) || (are_alike && are_called_so) ||
+         step.outputs[0].name.starts_with("packed");
 }
 
 int32_t in_common(int32_t a, int32_t b) {
@@ -66,7 +54,31 @@ int32_t in_common(int32_t a, int32_t b) {
 
 }  // namespace
 
-Lineage::Lineage(const Trace& trace, std::vector<StepAxes> axes) : trace_(trace), axes_(std::move(axes)) {
+// All the rows in a new order, or a part of such an order, as a mini-batch is.
+bool Lineage::may_reorder(const Step& step) const {
+  if (step.outputs.empty() || step.inputs.empty()) return false;
+  const Tensor& input = step.inputs[0].tensor;
+  if (step.op == "sort") return input.rank() == 1;
+  const bool picks = step.flow == "subscript" || step.flow == "index_select";
+  if (!picks || step.inputs.size() != 2 || step.inputs[1].tensor.rank() != 1 || input.numel() < 2) return false;
+  const Step* order = maker_of(step.inputs[1].tensor);
+  return input.sizes() == step.outputs[0].tensor.sizes() ||
+         (order != nullptr && order->op == "randperm" && order->outputs[0].tensor.numel() == input.sizes()[0]);
+}
+
+// The axis whose positions a step only reorders, or -1.
+int64_t Lineage::permuted_axis_of(const Step& step, const flow::Flow& flow) const {
+  if (!may_reorder(step)) return -1;
+  if (step.op == "sort") return 0;
+  const Tensor& index = step.inputs[1].tensor;
+  if (index.numel() > most_marked_slots || !index.is_known() || !is_integer(index.dtype())) return -1;
+  Sizes order = to_int64s(index);
+  std::sort(order.begin(), order.end());
+  return std::adjacent_find(order.begin(), order.end()) == order.end() ? flow.inputs()[1].axes[0].to : -1;
+}
+
+Lineage::Lineage(const Trace& trace, std::vector<StepAxes> axes)
+    : trace_(trace), axes_(std::move(axes)), by_hand_(batches_padded_by_hand(trace)) {
   std::set<int64_t> written_out;  // The storages of whole numbers that the program gave, such as token ids.
   for (size_t index = 0; index < trace.steps.size(); ++index) {
     const Step& step = trace.steps[index];
@@ -76,23 +88,26 @@ Lineage::Lineage(const Trace& trace, std::vector<StepAxes> axes) : trace_(trace)
     has_batches_ = has_batches_ || is_batch;
     if (std::holds_alternative<Viewing>(action)) continue;
     bool is_given = step.inputs.empty() && !makes_no_padding(step);
-    bool is_seed = is_batch || joins_sequences(step) || may_reorder(step);
+    bool is_reordered = may_reorder(step);
+    bool is_seed = is_batch || is_reordered || joins_sequences(step);
     for (const Operand& input : step.inputs) {
       const bool holds_ids = written_out.contains(input.tensor.storage().id());
       is_given = is_given || holds_ids;
+      is_reordered = is_reordered || may_be_reordered(input.tensor);
       is_seed = is_seed || is_marked(input.tensor) || (holds_ids && step.flow == "embedding");
     }
     for (size_t output = 0; output < step.outputs.size(); ++output) {
       const Tensor& made = step.outputs[output].tensor;
-      makings_.try_emplace(stored_contents(made), Making{index, output});
-      if (is_seed) marked_.insert(made.storage().id());
+      makings_.try_emplace(flow::contents_of(made), Making{index, output});
+      if (is_seed || by_hand_.contains(flow::contents_of(made))) marked_.insert(made.storage().id());
+      if (is_reordered) reordered_.insert(made.storage().id());
       if (is_given && is_integer(made.dtype())) written_out.insert(made.storage().id());
     }
   }
 }
 
 const Step* Lineage::maker_of(const Tensor& tensor) const {
-  const auto found = makings_.find(stored_contents(tensor));
+  const auto found = makings_.find(flow::contents_of(tensor));
   if (found == makings_.end()) return nullptr;
   const Step& step = trace_.steps[found->second.step];
   const bool is_as_made = step.outputs[found->second.output].tensor.dtype() == tensor.dtype();
@@ -150,7 +165,7 @@ Mark Lineage::mark_at_depth(const Tensor& tensor, const Index& cell, int depth) 
 
 Mark Lineage::stored_mark(const Tensor& tensor, int64_t address, int depth) {
   if (depth > deepest_lineage || visits_left_ <= 0) return {};
-  const auto found = makings_.find(stored_contents(tensor));
+  const auto found = makings_.find(flow::contents_of(tensor));
   if (found == makings_.end()) return {.is_blank = number_at(tensor, address) == 0.0};
   Making& making = found->second;
   if (const auto known = making.by_address.find(address); known != making.by_address.end()) return known->second;
@@ -165,10 +180,38 @@ Mark Lineage::stored_mark(const Tensor& tensor, int64_t address, int depth) {
   } else if (std::holds_alternative<Writing>(step.action) && made.dtype() == tensor.dtype()) {
     mark = stored_mark(step.inputs[0].tensor, address, depth + 1);
   }
+  const auto padded = mark.is_certain && !mark.is_mask ? by_hand_.end() : by_hand_.find(found->first);
+  const auto place = padded != by_hand_.end() ? ElementFinder(padded->second.layout).at(address) : std::nullopt;
+  if (place) {
+    const HandPadded& batch = padded->second;
+    const Index cell = batch.layout.index_of(*place);
+    mark.sequence = static_cast<int32_t>(cell[batch.batch]);
+    mark.is_blank = !batch.extents[mark.sequence].holds(cell[batch.time]);
+    mark.is_certain = batch.is_certain;
+    mark.is_declared = true;
+    mark.is_mask = false;
+    mark.is_cut = false;
+  }
   return making.by_address[address] = mark;
 }
 
+// What a padded target picks, its score or its loss, stands in that target's place.
 Mark Lineage::made_mark(Making& making, const Index& cell, int depth) {
+  const Step& step = trace_.steps[making.step];
+  Mark mark = flowed_mark(making, cell, depth);
+  if ((step.flow != "gather" && step.flow != "class_loss") || step.inputs.size() < 2) return mark;
+  const Tensor& targets = step.inputs[1].tensor;
+  if (!is_marked(targets) || targets.sizes() != step.outputs[making.output].tensor.sizes()) return mark;
+  const Mark target = mark_at_depth(targets, cell, depth);
+  if (target.sequence < 0 || target.is_mask || !(target.is_certain || target.is_declared) || mark.is_padding())
+    return mark;
+  mark.sequence = target.sequence;
+  mark.is_blank = target.is_blank;
+  mark.is_certain = target.is_certain;
+  return mark;
+}
+
+Mark Lineage::flowed_mark(Making& making, const Index& cell, int depth) {
   const Step& step = trace_.steps[making.step];
   if (std::holds_alternative<Recurring>(step.action)) return recurrent_mark(making, cell, depth);
   if (makes_no_padding(step)) return {};

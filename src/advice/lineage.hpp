@@ -5,6 +5,7 @@
 #include <set>
 
 #include "advice/axes/step_axes.hpp"
+#include "advice/padded_by_hand.hpp"
 #include "flow/flow.hpp"
 #include "trace/diagnosis.hpp"
 #include "trace/trace.hpp"
@@ -20,6 +21,7 @@ struct Mark {
   int32_t reordering = 0;    // The step that did that last.
   bool is_blank = false;     // It is padding or a plain zero, or was calculated from one.
   bool is_certain = false;   // A padding function said whether it is blank; otherwise only its value did.
+  bool is_declared = false;  // The program said so, though not which axis is the batch.
   bool is_state = false;     // It came out of a recurrent layer.
   bool is_cut = false;       // Somewhere on its way, only a part of a tensor was taken.
   bool is_mask = false;      // It is a truth value about cells, or was calculated from such alone.
@@ -44,6 +46,7 @@ class Lineage {
   // Whether a tensor may have come from a batch of sequences or from reordered rows. Others need not be asked about.
   bool is_marked(const Tensor& tensor) const { return marked_.contains(tensor.storage().id()); }
 
+  bool may_be_reordered(const Tensor& tensor) const { return reordered_.contains(tensor.storage().id()); }
   // The step that filled the tensor's storage, unless it has been written to since.
   const Step* maker_of(const Tensor& tensor) const;
   const StepAxes& axes_of(size_t step) const { return axes_[step]; }
@@ -53,8 +56,6 @@ class Lineage {
   std::string list_of_lengths(const Sizes& lengths) const;
 
  private:
-  using Contents = std::pair<int64_t, int64_t>;
-
   struct Making {
     size_t step = 0;
     size_t output = 0;
@@ -64,11 +65,14 @@ class Lineage {
     std::optional<int64_t> permuted_axis;
   };
 
+  bool may_reorder(const Step& step) const;
+  int64_t permuted_axis_of(const Step& step, const flow::Flow& flow) const;
   Marks marks_at_depth(const Tensor& tensor, int depth);
   Mark mark_at_depth(const Tensor& tensor, const Index& cell, int depth);
   Mark region_mark(const Tensor& tensor, const flow::Region& region, int depth);
   Mark stored_mark(const Tensor& tensor, int64_t address, int depth);
   Mark made_mark(Making& making, const Index& cell, int depth);
+  Mark flowed_mark(Making& making, const Index& cell, int depth);
   Mark copied_mark(Making& making, const Index& cell, const std::optional<Origin>& origin, int depth);
   Mark embedded_mark(Making& making, const Index& cell, int depth);
   Mark recurrent_mark(Making& making, const Index& cell, int depth);
@@ -76,8 +80,9 @@ class Lineage {
 
   const Trace& trace_;
   std::vector<StepAxes> axes_;
-  std::map<Contents, Making> makings_;
-  std::set<int64_t> marked_;
+  std::map<flow::Contents, Making> makings_;
+  std::map<flow::Contents, HandPadded> by_hand_;
+  std::set<int64_t> marked_, reordered_;
   int64_t visits_left_ = 400'000;
   bool has_batches_ = false;
 };

@@ -90,6 +90,7 @@ Attempt attempt(std::string_view source, const RunOptions& options, const std::v
 
   python::Outcome outcome = python::run(source, host);
   rations.finish(outcome.fuel_left);
+  if (options.fuel_spent != nullptr) *options.fuel_spent += host.limits.fuel - outcome.fuel_left;
   trace.printed = std::move(outcome.output);
   for (python::Note& note : outcome.notes) trace.notes.push_back({NoteLevel::Info, note.line, std::move(note.message)});
   for (const python::Failure& survived : outcome.survived_errors) {

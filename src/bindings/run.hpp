@@ -19,6 +19,7 @@ struct RunOptions {
   bool calculates = true;           // Otherwise all work on floats is skipped, however cheap.
   std::string path = "program.py";  // Its `__file__`. `import` asks `find_file` for files beside it.
   bool has_gpu = false;             // What torch.cuda.is_available() says. An explicit "cuda" works without it.
+  int64_t* fuel_spent = nullptr;    // If set, the run adds what it spends.
 };
 
 // Cleans up a paste, runs it and records its steps. Never throws, and the same source always gives the same trace.

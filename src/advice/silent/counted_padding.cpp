@@ -1,8 +1,11 @@
 // Padding reaches a reduction, a softmax or a loss.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "advice/silent/silent.hpp"
+#include "tensor/iteration/axes.hpp"
 
 namespace stridescope::advice {
 namespace {
@@ -13,9 +16,9 @@ enum class Gathering : uint8_t { Other, Sum, Mean, Spread, Largest, Smallest, Sh
 
 Gathering gathering_of(std::string_view op) {
   if (op == "sum" || op == "norm") return Gathering::Sum;
-  if (op == "mean") return Gathering::Mean;
+  if (op == "mean" || op.ends_with("avg_pool1d")) return Gathering::Mean;
   if (op == "var" || op == "std") return Gathering::Spread;
-  if (op == "max" || op == "amax") return Gathering::Largest;
+  if (op == "max" || op == "amax" || op.ends_with("max_pool1d")) return Gathering::Largest;
   if (op == "min" || op == "amin") return Gathering::Smallest;
   return op == "softmax" || op == "log_softmax" || op == "logsumexp" ? Gathering::Shares : Gathering::Other;
 }
@@ -61,13 +64,6 @@ std::optional<int64_t> spoiled_sequence(Lineage& lineage, const Tensor& tensor, 
   return std::nullopt;
 }
 
-Exhibit padded_exhibit(const Operand& operand, const PaddedAxes& padded) {
-  return exhibit_over(operand, padded.batch, padded.time, {}, [&](int64_t sequence, int64_t time) {
-    const bool is_padding = !padded.extents[sequence].holds(time);
-    return Exhibit::Part{sequence, is_padding, is_padding};
-  });
-}
-
 // Weights that are masked and shared out anew after a softmax are right, and so is a mean that is rescaled.
 bool is_corrected_later(const Suspect& suspect, Lineage& lineage, Gathering gathering) {
   const Tensor& result = suspect.step().outputs[0].tensor;
@@ -78,7 +74,7 @@ bool is_corrected_later(const Suspect& suspect, Lineage& lineage, Gathering gath
       if (other.tensor.shares_storage_with(result) || other.tensor.numel() == 0) continue;
       const bool is_a_mask =
           lineage.mark_at(other.tensor, Index(other.tensor.rank())).is_mask || !lineage.is_marked(other.tensor);
-      if (is_a_mask && other.tensor.rank() > 0) return true;
+      if (is_a_mask && (other.tensor.rank() > 0 || result.rank() == 0)) return true;
     }
   }
   return false;
@@ -91,8 +87,109 @@ void propose_turned_mask(Finding& finding, const Suspect& suspect, const Lineage
   const size_t mask = maker->inputs.size() - 1;
   const Sizes& sizes = maker->inputs[mask].tensor.sizes();
   if (sizes.size() < 2 || sizes.back() != 1) return;
-  const Suspect masking = {suspect.trace, static_cast<size_t>(maker - suspect.trace.steps.data()), suspect.source};
+  const Suspect masking = suspect.at(*maker);
   finding.propose(masking.with_input_followed_by(mask, ".transpose(-2, -1)"));
+}
+
+// The same call on the real steps of each sequence alone.
+std::optional<Proposal> for_each_sequence(const Suspect& suspect, const PaddedAxes& padded,
+                                          const std::string& lengths) {
+  const bool pads_left = std::ranges::any_of(padded.extents, [](const Extent& real) { return real.begin > 0; });
+  const auto each = call_on(suspect, fmt::format("row.narrow({}, {}, n)", padded.time, pads_left ? "-n" : "0"));
+  if (!each) return std::nullopt;
+  const bool has_moved_up =
+      suspect.step().outputs[0].tensor.rank() < suspect.input().rank() && padded.batch > padded.time;
+  const std::string rows =
+      code_followed_by(suspect.source, *suspect.input_code(0), fmt::format(".split(1, {})", padded.batch));
+  return Proposal{
+      say("each sequence alone"),
+      {{suspect.call()->whole(), fmt::format("torch.cat([{} for row, n in zip({}, {}.tolist())], {})", *each, rows,
+                                             lengths, padded.batch - (has_moved_up ? 1 : 0))}}};
+}
+
+// The padding along any of these axes, the last first.
+std::optional<PaddedAxes> padding_along_any(Lineage& lineage, const Tensor& tensor, Dims axes) {
+  for (; !axes.empty(); axes.pop_back()) {
+    if (auto padded = padding_along(lineage, tensor, axes.back())) return padded;
+  }
+  return std::nullopt;
+}
+
+// The batch that a vector was flattened from, or any other tensor as it is.
+Tensor unflattened_batch(Lineage& lineage, const Tensor& tensor) {
+  const int64_t count = tensor.numel();
+  const int64_t sequences = tensor.rank() == 1 && count > 1 ? lineage.mark_at(tensor, {count - 1}).sequence + 1 : 0;
+  if (sequences < 2 || count % sequences != 0) return tensor;
+  const int64_t rows = lineage.mark_at(tensor, {1}).sequence == 0 ? sequences : count / sequences;
+  return tensor.with_layout(
+      {{rows, count / rows}, {count / rows * tensor.strides()[0], tensor.strides()[0]}, tensor.offset()});
+}
+
+// Suffixes that keep only the real cells of a tensor that is, or was flattened from, `batch`.
+std::vector<std::string> real_cells_code(const Suspect& suspect, const Lineage& lineage, const PaddedAxes& padded,
+                                         const Tensor& batch, bool is_flat) {
+  std::vector<std::string> suffixes;
+  for (const std::string& lengths : lengths_code(suspect, lineage, padded))
+    suffixes.push_back(fmt::format(".masked_select(~({}){})",
+                                   padding_code(lengths, padded, batch.sizes()[padded.time], batch.rank()),
+                                   is_flat ? ".flatten()" : ""));
+  return suffixes;
+}
+
+// Whether a tensor holds a loss for each token. The sum of anything else may be a mere check, or a start for backward.
+bool holds_losses(const Lineage& lineage, Tensor tensor) {
+  constexpr int most_steps_back = 6;
+  bool is_a_distance = false;
+  for (int count = 0; count < most_steps_back; ++count) {
+    const Step* maker = lineage.maker_of(tensor);
+    if (maker == nullptr || maker->inputs.empty()) return false;
+    if (maker->flow == "loss" || maker->flow == "class_loss" || maker->flow == "gather") return true;
+    const auto is_target = [&](const Operand& input) {
+      const Step* padder = lineage.maker_of(input.tensor);
+      return lineage.is_marked(input.tensor) && padder != nullptr && !std::holds_alternative<Computing>(padder->action);
+    };
+    if (maker->op == "sub" && is_a_distance) return std::ranges::count_if(maker->inputs, is_target) == 1;
+    if (maker->flow != "elementwise" && maker->flow != "choose") return false;
+    is_a_distance = is_a_distance || maker->op == "pow" || maker->op == "square" || maker->op == "abs";
+    const Step* first = lineage.maker_of(maker->inputs[0].tensor);
+    const bool starts_with_mask =
+        maker->inputs[0].tensor.dtype() == DType::Bool || (first != nullptr && first->flow == "same");
+    tensor = maker->inputs[starts_with_mask ? maker->inputs.size() - 1 : 0].tensor;
+  }
+  return false;
+}
+
+// The axes that a step gathers whole.
+Dims gathered_axes(const Step& step) {
+  const flow::Flow flow(step);
+  const Sizes& result = step.outputs[0].tensor.sizes();
+  if (step.flow == "pool") return result.back() == 1 ? Dims{std::ssize(result) - 1} : Dims{};
+  Dims axes;
+  for (int64_t axis = 0; flow.kind() == flow::Kind::Reduce && axis < step.inputs[0].tensor.rank(); ++axis) {
+    if (flow.inputs()[0].axes[axis].how == flow::AxisUse::How::Whole) axes.push_back(axis);
+  }
+  return axes;
+}
+
+void propose_real_cells(Finding& finding, const Suspect& suspect, const Lineage& lineage, const PaddedAxes& padded,
+                        const Tensor& batch) {
+  const auto add = [&](std::optional<Proposal> proposal) {
+    if (proposal) proposal->code = say("leave out the padding");
+    finding.propose(proposal);
+  };
+  const auto call = suspect.call();
+  const auto input = suspect.input_code(0);
+  if (suspect.step().outputs[0].tensor.rank() == 0) {
+    for (const std::string& suffix : real_cells_code(suspect, lineage, padded, batch, suspect.input().rank() == 1))
+      add(suspect.with_input_followed_by(0, suffix));
+    return;
+  }
+  if (!call || !input || gathered_axes(suspect.step()) != Dims{0, 1}) return;
+  for (const std::string& lengths : lengths_code(suspect, lineage, padded)) {
+    const std::string suffix =
+        fmt::format("[~({})].{}(0)", padding_code(lengths, padded, batch.sizes()[padded.time], 2), suspect.step().op);
+    add(Proposal{"", {{call->whole(), code_followed_by(suspect.source, *input, suffix)}}});
+  }
 }
 
 void propose_without_padding(Finding& finding, const Suspect& suspect, const Lineage& lineage, const PaddedAxes& padded,
@@ -104,7 +201,11 @@ void propose_without_padding(Finding& finding, const Suspect& suspect, const Lin
     const char* neutral = adds ? "0" : gathering == Gathering::Smallest ? "float('inf')" : "float('-inf')";
     std::optional<Proposal> masked = suspect.with_input_followed_by(
         0, fmt::format(".masked_fill({}, {})", padding_code(lengths, padded, steps, rank), neutral));
-    if (!masked || !call || gathering == Gathering::Spread) return;
+    if (!masked || !call) return;
+    if (gathering == Gathering::Spread || suspect.step().flow == "pool") {
+      finding.propose(for_each_sequence(suspect, padded, lengths));
+      continue;
+    }
     masked->code = fmt::format("masked_fill(…, {})", neutral);
     if (gathering == Gathering::Mean) {
       const int64_t kept = suspect.step().outputs[0].tensor.rank();
@@ -121,66 +222,113 @@ void propose_without_padding(Finding& finding, const Suspect& suspect, const Lin
   }
 }
 
+bool has_no_weight(const Tensor& weights, double label) {
+  return label < 0 || label >= static_cast<double>(weights.numel()) ||
+         to_double(weights.known_at_element(static_cast<int64_t>(label)).value_or(0.0)) == 0;
+}
+
+void propose_real_pairs(Finding& finding, const Suspect& suspect, Lineage& lineage) {
+  const Tensor batch = unflattened_batch(lineage, suspect.input(1));
+  const auto padded = padding_along_any(lineage, batch, counting(batch.rank()));
+  if (!padded) return;
+  for (const std::string& suffix : real_cells_code(suspect, lineage, *padded, batch, suspect.input(1).rank() == 1)) {
+    const auto guess = suspect.with_input_followed_by(0, suffix), truth = suspect.with_input_followed_by(1, suffix);
+    if (guess && truth) finding.propose(Proposal{say("leave out the padding"), {guess->changes[0], truth->changes[0]}});
+  }
+}
+
+// For padding that has the number of a real class.
+void propose_ignored_targets(Finding& finding, const Suspect& suspect, Lineage& lineage) {
+  const Tensor batch = unflattened_batch(lineage, suspect.input(1));
+  const auto padded =
+      finding.proposals.empty() ? padding_along_any(lineage, batch, counting(batch.rank())) : std::nullopt;
+  for (const std::string& lengths : padded ? lengths_code(suspect, lineage, *padded) : std::vector<std::string>()) {
+    auto proposal = suspect.with_input_followed_by(
+        1, fmt::format(".masked_fill(({}){}, {})",
+                       padding_code(lengths, *padded, batch.sizes()[padded->time], batch.rank()),
+                       suspect.input(1).rank() == 1 ? ".flatten()" : "", ignored_class_of(suspect.step())));
+    if (proposal) proposal->code = say("ignore those targets");
+    finding.propose(proposal);
+  }
+}
+
 }  // namespace
 
 std::optional<Finding> find_gathered_padding(const Suspect& suspect, Lineage& lineage) {
   const Step& step = suspect.step();
-  const Tensor& input = suspect.input();
   const Gathering gathering = gathering_of(step.op);
-  if (gathering == Gathering::Other || !lineage.is_marked(input) || !is_floating(input.dtype())) return std::nullopt;
-  const flow::Flow flow(step);
-  const std::vector<flow::AxisUse>& uses = flow.inputs()[0].axes;
-  const auto is_gathered = [](const flow::AxisUse& use) { return use.how == flow::AxisUse::How::Whole; };
-  if (flow.kind() != flow::Kind::Reduce || std::count_if(uses.begin(), uses.end(), is_gathered) != 1)
+  if (gathering == Gathering::Other || !lineage.is_marked(suspect.input()) || !is_floating(suspect.input().dtype()))
     return std::nullopt;
-  const auto padded = padding_along(lineage, input, std::find_if(uses.begin(), uses.end(), is_gathered) - uses.begin());
+  Dims axes = gathered_axes(step);
+  const bool takes_all = std::ssize(axes) == suspect.input().rank(), takes_several = takes_all || axes.size() > 1;
+  const bool is_a_statistic = !takes_all && (gathering == Gathering::Mean || gathering == Gathering::Spread);
+  const bool adds = gathering == Gathering::Mean || gathering == Gathering::Sum;
+  if (takes_several && !is_a_statistic && !(adds && holds_losses(lineage, suspect.input()))) return std::nullopt;
+  const Tensor input = unflattened_batch(lineage, suspect.input());
+  if (input.rank() > suspect.input().rank()) axes = {0, 1};
+  const auto padded = padding_along_any(lineage, input, axes);
   const auto sequence = padded ? spoiled_sequence(lineage, input, *padded, gathering) : std::nullopt;
   if (!sequence || is_corrected_later(suspect, lineage, gathering)) return std::nullopt;
+  const Operand shown = input.rank() > suspect.input().rank() ? Operand{step.inputs[0].name, input} : step.inputs[0];
   const bool has_moved_up = step.outputs[0].tensor.rank() < input.rank() && padded->batch > padded->time;
-  Finding finding =
-      wrong_result(suspect, say("padding counts"),
-                   say("{} along dim {} of {} takes in padding: sequence {} is real in only {} of its {} steps.",
-                       step.op, dim_words(step.inputs[0], padded->time), suspect.input_name(), *sequence,
-                       padded->extents[*sequence].length(), input.sizes()[padded->time]),
-                   say("A sequence's result then depends on how long the others in its batch are."),
-                   {padded_exhibit(step.inputs[0], *padded)}, padded->batch - (has_moved_up ? 1 : 0));
+  Finding finding = wrong_result(
+      suspect, say("padding counts"),
+      say("{} along dim {} of {} takes in padding: sequence {} is real in only {} of its {} steps.", step.op,
+          dim_words(step.inputs[0], std::min(padded->time, suspect.input().rank() - 1)), suspect.input_name(),
+          *sequence, padded->extents[*sequence].length(), input.sizes()[padded->time]),
+      say("A sequence's result then depends on how long the others in its batch are."),
+      {padded_exhibit(shown, *padded)}, takes_several ? -1 : padded->batch - (has_moved_up ? 1 : 0));
+  if (takes_several) {
+    propose_real_cells(finding, suspect, lineage, *padded, input);
+    return finding;
+  }
   if (gathering == Gathering::Shares) propose_turned_mask(finding, suspect, lineage, padded->time);
   propose_without_padding(finding, suspect, lineage, *padded, gathering);
   return finding;
 }
 
 std::optional<Finding> find_padding_in_loss(const Suspect& suspect, Lineage& lineage) {
-  constexpr int64_t most_targets_read = 4096;
+  constexpr int64_t most_targets_read = 4096, most_targets_sampled = 64;
   const Step& step = suspect.step();
   const bool has_classes = step.flow == "class_loss";
   if ((step.flow != "loss" && !has_classes) || step.inputs.size() < 2 || step.outputs[0].tensor.rank() > 0)
     return std::nullopt;
   const Tensor& target = suspect.input(1);
-  const Given* ignored = step.argument("ignore_index");
-  if (!lineage.is_marked(target) || !target.is_known() || step.inputs.size() > 2) return std::nullopt;
-  std::optional<int64_t> counted;
+  if (!lineage.is_marked(target) || !target.is_known() || (step.inputs.size() > 2 && !has_classes)) return std::nullopt;
+  const auto is_counted = [&, ignored = static_cast<double>(ignored_class_of(step))](int64_t element) {
+    const double value = to_double(target.at_element(element));
+    if (has_classes && (value == ignored || (step.inputs.size() > 2 && has_no_weight(suspect.input(2), value))))
+      return false;
+    const Mark mark = lineage.mark_at(target, target.layout().index_of(element));
+    return mark.is_padding() && (mark.is_certain || mark.is_declared) && !mark.is_silenced;
+  };
+  // A sample tells whether a closer look is worth its cost.
+  int64_t sample = target.numel() - 1;
+  while (sample >= 0 && !is_counted(sample)) sample -= (target.numel() / most_targets_sampled) | 1;
+  if (sample < 0) return std::nullopt;
+  int64_t counted = sample;
   std::set<double> real_values;
   std::vector<Exhibit::Part> parts;
   for (int64_t element = 0; element < std::min(target.numel(), most_targets_read); ++element) {
     const Mark mark = lineage.mark_at(target, target.layout().index_of(element));
-    const double value = to_double(target.at_element(element));
-    const bool is_ignored = has_classes && value == static_cast<double>(ignored != nullptr ? ignored->number : -100);
-    const bool counts = mark.is_padding() && mark.is_certain && !mark.is_silenced && !is_ignored;
-    if (counts && !counted) counted = element;
-    if (!mark.is_padding()) real_values.insert(value);
-    parts.push_back({std::max(mark.sequence, 0), mark.is_padding(), counts});
+    parts.push_back({std::max(mark.sequence, 0), mark.is_padding(), is_counted(element)});
+    if (parts.back().is_at_fault) counted = std::min(counted, element);
+    if (!mark.is_padding()) real_values.insert(to_double(target.at_element(element)));
   }
   // A loss that is summed over cells which are equal takes nothing from them.
   const Given* reduction = step.argument("reduction");
-  if (!counted || (!has_classes && reduction != nullptr && reduction->text == "sum")) return std::nullopt;
-  const double filling = to_double(target.at_element(*counted));
+  if (!has_classes && reduction != nullptr && reduction->text == "sum") return std::nullopt;
+  const double filling = to_double(target.at_element(counted));
   Finding finding =
       wrong_result(suspect, say("padding counts"),
                    say("{} counts the padding of {} as targets, first at {}.", step.op, suspect.input_name(1),
-                       tuple_text(target.layout().index_of(*counted))),
+                       tuple_text(target.layout().index_of(counted))),
                    say("The model is then trained to predict padding, and the loss depends on the batch's lengths."),
                    {{step.inputs[1], {}, Verdict::Neutral, Layout::contiguous(target.sizes()), 1, parts}});
-  if (!has_classes) return finding;
+  if (!has_classes) {
+    propose_real_pairs(finding, suspect, lineage);
+    return finding;
+  }
   if (!real_values.contains(filling)) {
     const auto label = static_cast<int64_t>(filling);
     finding.propose(suspect.with_layer_size("ignore_index", label, SIZE_MAX));
@@ -188,9 +336,10 @@ std::optional<Finding> find_padding_in_loss(const Suspect& suspect, Lineage& lin
   }
   const Step* maker = lineage.maker_of(target);
   if (maker != nullptr && std::holds_alternative<Padding>(maker->action)) {
-    const Suspect padding = {suspect.trace, static_cast<size_t>(maker - suspect.trace.steps.data()), suspect.source};
+    const Suspect padding = suspect.at(*maker);
     finding.propose(padding.with_argument(2, "padding_value", "-100"));
   }
+  propose_ignored_targets(finding, suspect, lineage);
   return finding;
 }
 

@@ -1,7 +1,7 @@
 // The last time step of a recurrent layer's output, taken for the last state of every sequence.
 #include <algorithm>
 
-#include "advice/checks.hpp"
+#include "advice/silent/silent.hpp"
 #include "tensor/copy.hpp"
 #include "tensor/creation.hpp"
 #include "tensor/views.hpp"
@@ -31,22 +31,24 @@ bool visits_other_steps(const Suspect& suspect) {
   });
 }
 
-// The subscripts for sequences and for times: from a variable that holds the lengths, and then spelled out.
-std::vector<std::pair<std::string, std::string>> last_step_subscripts(const Step& step, const Sizes& lengths) {
-  std::vector<std::pair<std::string, std::string>> subscripts;
-  for (const Operand& variable : step.live ? *step.live : std::vector<Operand>()) {
-    const Tensor& tensor = variable.tensor;
-    if (is_name(variable.name) && variable.name != "_" && tensor.dtype() == DType::Int64 &&
-        tensor.sizes() == Sizes{std::ssize(lengths)} && tensor.is_known() && to_int64s(tensor) == lengths) {
-      subscripts = {{fmt::format("torch.arange(len({}))", variable.name), variable.name + " - 1"}};
-    }
-  }
+// The subscripts for sequences and for times: from a variable that holds the lengths, or else spelled out.
+std::pair<std::string, std::string> last_step_subscripts(const Step& step, const Sizes& lengths) {
+  if (const std::string variable = variable_holding(step, lengths); !variable.empty())
+    return {fmt::format("torch.arange(len({}))", variable), variable + " - 1"};
   Sizes times = lengths;
   for (int64_t& time : times) --time;
-  if (subscripts.empty()) {
-    subscripts.emplace_back(fmt::format("torch.arange({})", lengths.size()), "[" + spelled_out(times) + "]");
-  }
-  return subscripts;
+  return {fmt::format("torch.arange({})", lengths.size()), "[" + spelled_out(times) + "]"};
+}
+
+// Whether the result goes into a calculation, and is not only printed.
+bool is_calculated_with(const Suspect& suspect, const Tensor& result) {
+  return std::ranges::any_of(readers_of(suspect, result), [&](const Step* reader) {
+    const auto is_within = [&](const Operand& input) {
+      return input.tensor.shares_storage_with(result) && input.tensor.numel() <= result.numel();
+    };
+    return (std::holds_alternative<Computing>(reader->action) || reader->flow == "join") &&
+           std::ranges::any_of(reader->inputs, is_within) && reader->outputs[0].tensor.dtype() != DType::Bool;
+  });
 }
 
 void propose_last_steps(Finding& finding, const Suspect& suspect, const Sizes& lengths, int64_t time_axis) {
@@ -54,14 +56,13 @@ void propose_last_steps(Finding& finding, const Suspect& suspect, const Sizes& l
   if (!call || call->arguments().empty() || suspect.step().op != "getitem") return;
   const auto& given = call->arguments();
   const Range leading = {given[0].value.begin, given[std::min<size_t>(given.size(), 2) - 1].value.end};
-  for (const auto& [sequences, times] : last_step_subscripts(suspect.step(), lengths)) {
-    std::vector<Change> changes = {{leading, time_axis == 1 ? sequences + ", " + times : times + ", " + sequences}};
-    if (suspect.step().outputs[0].tensor.rank() == 3) {
-      changes.push_back({{suspect.range().end, suspect.range().end}, fmt::format(".unsqueeze({})", time_axis)});
-    }
-    const std::string index = time_axis == 1 ? "…, " + scene::short_name(times) : scene::short_name(times) + ", …";
-    finding.propose(suspect.proposal(changes, fmt::format("{}[{}]", suspect.input_name(), index)));
+  const auto [sequences, times] = last_step_subscripts(suspect.step(), lengths);
+  std::vector<Change> changes = {{leading, time_axis == 1 ? sequences + ", " + times : times + ", " + sequences}};
+  if (suspect.step().outputs[0].tensor.rank() == 3) {
+    changes.push_back({{suspect.range().end, suspect.range().end}, fmt::format(".unsqueeze({})", time_axis)});
   }
+  const std::string index = time_axis == 1 ? "…, " + scene::short_name(times) : scene::short_name(times) + ", …";
+  finding.propose(suspect.proposal(changes, fmt::format("{}[{}]", suspect.input_name(), index)));
 }
 
 std::vector<Exhibit> taken_beside_last(const Suspect& suspect, const std::vector<Extent>& extents, int64_t time_axis) {
@@ -89,14 +90,19 @@ std::optional<Finding> find_padding_as_state(const Suspect& suspect, Lineage& li
   const Step& step = suspect.step();
   const Tensor& input = suspect.input();
   const Tensor& taken = step.outputs[0].tensor;
-  if (!lineage.has_batches() || !std::holds_alternative<Viewing>(step.action) || step.outputs.size() != 1 ||
-      input.rank() != 3 || taken.numel() == 0 || taken.numel() >= input.numel()) {
+  if (!lineage.is_marked(input) || !is_floating(input.dtype()) || !std::holds_alternative<Viewing>(step.action) ||
+      step.outputs.size() != 1 || input.rank() != 3 || taken.numel() == 0 || taken.numel() >= input.numel()) {
     return std::nullopt;
   }
   for (const int64_t time_axis : {0, 1}) {
     if (!takes_last_step(input, taken, time_axis)) continue;
+    const bool is_state = lineage.mark_at(input, Index(3)).is_state;
+    const Step* maker = lineage.maker_of(input);
+    const bool is_used_feature =
+        maker != nullptr && std::holds_alternative<Computing>(maker->action) && is_calculated_with(suspect, taken);
+    if ((!is_state && !is_used_feature) || batch_axis(lineage, input, !is_state) != 1 - time_axis) continue;
     const Marks marks = lineage.marks_of(input);
-    if (marks.empty() || !marks[0].is_state || batch_axis(lineage, input) != 1 - time_axis) continue;
+    if (marks.empty() || marks[0].is_mask) continue;
     const auto extents = real_extents(marks, input.sizes(), time_axis == 1);
     if (!extents || visits_other_steps(suspect)) continue;
     Sizes ended, ends;
@@ -109,13 +115,50 @@ std::optional<Finding> find_padding_as_state(const Suspect& suspect, Lineage& li
         say_count(std::ssize(ended), "The last step of {1} is padding for sequence {2}, which ended earlier.",
                   "The last step of {1} is padding for sequences {2}, which ended earlier.", suspect.input_name(),
                   series_words(ended));
-    Finding finding = {{say("last state"), sentence,
-                        say("Each sequence's last state is at its own length − 1, and in h_n after a packed batch."),
-                        taken_beside_last(suspect, *extents, time_axis)}};
+    Finding finding = {
+        {say("last state"), sentence,
+         is_state ? say("Each sequence's last state is at its own length − 1, and in h_n after a packed batch.")
+                  : say("Each sequence's last token is at its own length − 1."),
+         taken_beside_last(suspect, *extents, time_axis)}};
     propose_last_steps(finding, suspect, ends, time_axis);
     return finding;
   }
   return std::nullopt;
+}
+
+std::optional<Finding> find_state_after_padding(const Suspect& suspect, Lineage& lineage) {
+  const Step& step = suspect.step();
+  const auto* recurring = std::get_if<Recurring>(&step.action);
+  if (recurring == nullptr || recurring->is_packed || suspect.input().rank() != 3 ||
+      !lineage.is_marked(suspect.input()))
+    return std::nullopt;
+  const auto packs = [](const Step& other) { return std::holds_alternative<Packing>(other.action); };
+  // A program that also packs is comparing the two.
+  if (!readers_of(suspect, step.outputs[0].tensor).empty() || !is_calculated_with(suspect, step.outputs[1].tensor) ||
+      std::ranges::any_of(suspect.trace.steps, packs))
+    return std::nullopt;
+  const int64_t time = recurring->plan.batch_first ? 1 : 0, steps = suspect.input().sizes()[time];
+  const auto padded = padding_along(lineage, suspect.input(), time);
+  const int64_t sequence = padded ? padded->shortened(steps) : 0;
+  if (!padded || padded->extents[sequence].end == steps) return std::nullopt;
+  Finding finding = {
+      {say("last state"),
+       say("Sequence {} of {} is real in only {} of its {} steps, and the layer runs on through its padding.", sequence,
+           suspect.input_name(), padded->extents[sequence].length(), steps),
+       say("Each sequence's last state is at its own length − 1, and in h_n after a packed batch."),
+       std::vector{padded_exhibit(step.inputs[0], *padded),
+                   exhibit_along(step.outputs[1], 1, say("as written"), Verdict::Wrong)}}};
+  finding.shows_fixed_result = true;
+  finding.result = 1;
+  finding.coloured_axis = 1;
+  for (const std::string& lengths : lengths_code(suspect, lineage, *padded)) {
+    auto proposal = suspect.with_input_passed_to(
+        0, "torch.nn.utils.rnn.pack_padded_sequence",
+        fmt::format("{}, batch_first={}, enforce_sorted=False", lengths, time == 1 ? "True" : "False"));
+    if (proposal) proposal->code = "pack_padded_sequence(…)";
+    finding.propose(proposal);
+  }
+  return finding;
 }
 
 }  // namespace stridescope::advice

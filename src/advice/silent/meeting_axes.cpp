@@ -1,5 +1,8 @@
 // Two axes are paired that stand for different things, or one axis is paired with itself in every way.
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 
 #include "advice/silent/silent.hpp"
 
@@ -53,7 +56,8 @@ std::optional<Meeting> meeting_of(const Step& step, const flow::Flow& flow, cons
                              witness_of(strays[axis]) >= Witness::Variable &&
                              witness_of(hosts[met]) >= Witness::Variable &&
                              text_of(strays[axis]) != text_of(hosts[met]);
-      const bool has_slipped = flow.kind() == flow::Kind::Elementwise && strays.size() < hosts.size();
+      const bool broadcasts = flow.kind() == flow::Kind::Elementwise || flow.inputs()[stray].role == flow::Role::Mask;
+      const bool has_slipped = broadcasts && strays.size() < hosts.size();
       for (int64_t meant = 0; meant < std::ssize(hosts); ++meant) {
         const bool is_it = are_named ? stand_for_the_same(strays[axis], hosts[meant])
                                      : has_slipped && share_origins(strays[axis], hosts[meant]);
@@ -65,11 +69,24 @@ std::optional<Meeting> meeting_of(const Step& step, const flow::Flow& flow, cons
   return std::nullopt;
 }
 
+// Nothing can meet the wrong axis unless two have one size, or one is merged from several.
+bool has_twin_axes(const Step& step, const StepAxes& axes) {
+  for (size_t input = 0; input < step.inputs.size(); ++input) {
+    const Sizes& sizes = step.inputs[input].tensor.sizes();
+    for (size_t axis = 0; axis < sizes.size(); ++axis) {
+      const bool is_merged = text_of(axes.inputs[input][axis]).find("·") != std::string::npos;
+      if (sizes[axis] > 1 && (is_merged || std::ranges::count(sizes, sizes[axis]) > 1)) return true;
+    }
+  }
+  return false;
+}
+
 // Two einops patterns may use the same letters for different things, so the names alone are not enough.
 bool is_surely_reordered(const Lineage& lineage, const Step& step, const StepAxes& axes, const Meeting& meeting) {
   const Axis &stray = axes.inputs[meeting.stray][meeting.axis], &host = axes.inputs[meeting.host][meeting.met];
   const Step* maker = lineage.maker_of(step.inputs[meeting.stray].tensor);
-  return stray.front().origin == host.back().origin || (maker != nullptr && maker->flow == "repeat");
+  return step.flow.ends_with("loss") || stray.front().origin == host.back().origin ||
+         (maker != nullptr && maker->flow == "repeat");
 }
 
 // A symmetric matrix has the same sums along either axis.
@@ -92,6 +109,10 @@ void propose_right_place(Finding& finding, const Suspect& suspect, const Lineage
       finding.propose(suspect.with_input_followed_by(side, ".transpose(-2, -1)"));
     return;
   }
+  if (suspect.step().flow == "class_loss" && meeting.met != meeting.meant) {
+    finding.propose(suspect.with_input_followed_by(0, ".movedim(-1, 1)"));
+    return;
+  }
   const Step* maker = lineage.maker_of(suspect.input(meeting.stray));
   if (maker != nullptr && maker->flow == "reduce" && missing > 0) {
     const auto call = CallText::ending(suspect.source, {maker->span.begin, maker->span.end});
@@ -111,30 +132,27 @@ void propose_right_place(Finding& finding, const Suspect& suspect, const Lineage
   }
 }
 
-// Whether the axis of size 1 at the end of a column is a layer's single output, as in Linear(n, 1).
-bool is_a_layers_column(const Lineage& lineage, Tensor column) {
-  constexpr int most_activations = 4;
-  for (int count = 0; count < most_activations; ++count) {
-    const Step* maker = lineage.maker_of(column);
-    if (maker == nullptr || maker->outputs[0].tensor.sizes() != column.sizes() || maker->inputs.empty()) return false;
-    if (maker->flow == "linear" || maker->flow == "matmul") return true;
-    if (maker->flow != "elementwise") return false;
-    column = maker->inputs[0].tensor;
-  }
-  return false;
+// Two axes were flattened in the wrong order.
+void propose_other_flattening(Finding& finding, const Suspect& suspect, const Tensor& flat) {
+  const Step* viewer = viewer_of(suspect, flat);
+  const auto call = viewer != nullptr ? suspect.at(*viewer).call() : std::nullopt;
+  if (!call || (viewer->flow != "regroup" && viewer->flow != "flatten")) return;
+  const std::string code = fmt::format("transpose(0, 1).{}", viewer->op == "view" ? "reshape" : viewer->op);
+  finding.propose(Proposal{code + "(…)", {{call->name(), code}}});
 }
 
-// Whether all the cells of a result end in one number.
-bool ends_in_one_number(const Suspect& suspect, Tensor result) {
-  constexpr int most_steps_between = 4;
-  for (int count = 0; count < most_steps_between; ++count) {
-    const std::vector<const Step*> readers = readers_of(suspect, result);
-    if (readers.empty() || readers[0]->outputs.empty()) return false;
-    const Tensor& next = readers[0]->outputs[0].tensor;
-    if (next.sizes() != result.sizes()) return next.rank() == 0 && readers[0]->flow == "reduce";
-    result = next;
+// The step that gave a column its axis of size 1, before any that only worked on its cells. Null if a view did.
+const Step* maker_of_column(const Lineage& lineage, Tensor column) {
+  constexpr int most_activations = 6;
+  for (int count = 0; count < most_activations; ++count) {
+    const Step* maker = lineage.maker_of(column);
+    if (maker == nullptr || maker->outputs[0].tensor.sizes() != column.sizes()) return nullptr;
+    const auto alike = std::ranges::find_if(
+        maker->inputs, [&](const Operand& input) { return input.tensor.sizes() == column.sizes(); });
+    if ((maker->flow != "elementwise" && maker->flow != "same") || alike == maker->inputs.end()) return maker;
+    column = alike->tensor;
   }
-  return false;
+  return nullptr;
 }
 
 // `x[:, None]` in the same expression asks for all pairs.
@@ -150,13 +168,45 @@ bool was_just_made_a_column(const Suspect& suspect, const Tensor& column) {
   return false;
 }
 
+// A square of all pairs is a mistake only by what made its column, or by what becomes of it.
+bool are_pairs_unmeant(const Suspect& suspect, Lineage& lineage, size_t column, int64_t axis) {
+  const Step& step = suspect.step();
+  if (step.flow == "loss") return true;
+  const Step* maker = maker_of_column(lineage, suspect.input(column));
+  const Fate fate = fate_of(suspect);
+  if (fate.meets_its_like) return false;
+  if (fate.loss_partner != nullptr ||
+      (maker != nullptr && (maker->flow == "linear" || maker->flow == "matmul" || maker->flow == "convolution")))
+    return true;
+  const bool compares = step.op == "sub" || step.op == "eq" || step.op == "ne";
+  const bool is_last = axis + 2 == suspect.input(column).rank();
+  if (maker == nullptr)
+    return compares && is_last && fate.ends_in_one_number && !was_just_made_a_column(suspect, suspect.input(column));
+  const StepAxes& axes = lineage.axes_of(suspect.index);
+  return fate.ends_in_one_number ||
+         (!maker->inputs.empty() && stand_for_the_same(axes.inputs[column][axis], axes.inputs[1 - column][axis]));
+}
+
+// The axis that a layer takes for its features, and the parameter that gave their number.
+std::optional<std::pair<int64_t, std::string_view>> features_of_layer(const Step& step) {
+  const int64_t rank = step.inputs[0].tensor.rank();
+  if (step.flow == "linear") return {{rank - 1, "in_features"}};
+  if (step.flow == "layer_norm") return {{rank - 1, "normalized_shape"}};
+  if (std::holds_alternative<Recurring>(step.action)) return {{rank - 1, "input_size"}};
+  if (step.op == "batch_norm") return {{1, "num_features"}};
+  if (step.flow != "convolution" || step.inputs.size() < 2) return std::nullopt;
+  return {{rank + 1 - step.inputs[1].tensor.rank(), "in_channels"}};
+}
+
 }  // namespace
 
 std::optional<Finding> find_wrong_meeting(const Suspect& suspect, Lineage& lineage) {
   const Step& step = suspect.step();
-  const bool pairs =
-      step.flow == "elementwise" || step.flow == "choose" || step.flow == "matmul" || step.flow == "loss";
-  if (!pairs || step.inputs.size() < 2 || step.inputs.size() > 3) return std::nullopt;
+  constexpr std::array<std::string_view, 8> pairing = {"elementwise", "choose", "matmul",     "einsum",
+                                                       "join",        "loss",   "class_loss", "attention"};
+  if (step.inputs.size() < 2 || step.inputs.size() > 4 || std::ranges::count(pairing, step.flow) == 0 ||
+      !has_twin_axes(step, lineage.axes_of(suspect.index)))
+    return std::nullopt;
   const flow::Flow flow(step);
   const StepAxes& axes = lineage.axes_of(suspect.index);
   for (size_t stray = step.inputs.size(); stray-- > 0;) {
@@ -181,6 +231,7 @@ std::optional<Finding> find_wrong_meeting(const Suspect& suspect, Lineage& linea
           flow.inputs()[host].axes[meeting->meant].to);
       propose_right_place(finding, suspect, lineage, *meeting, flow);
       if (is_reordered) propose_other_repeat(finding, suspect, lineage, wrong.tensor);
+      if (is_reordered) propose_other_flattening(finding, suspect, wrong.tensor);
       return finding;
     }
   }
@@ -204,18 +255,16 @@ std::optional<Finding> find_all_pairs(const Suspect& suspect, Lineage& lineage) 
   const Step& step = suspect.step();
   if ((step.flow != "elementwise" && step.flow != "loss") || step.inputs.size() != 2) return std::nullopt;
   const size_t column = suspect.input(0).rank() > suspect.input(1).rank() ? 0 : 1, row = 1 - column;
-  Sizes sizes = suspect.input(row).sizes();
-  if (sizes.empty() || sizes.back() < 2) return std::nullopt;
-  sizes.push_back(1);
-  if (suspect.input(column).sizes() != sizes || suspect.input(0).shares_storage_with(suspect.input(1)))
+  const Sizes &sizes = suspect.input(column).sizes(), &flat = suspect.input(row).sizes();
+  if (flat.empty() || sizes.size() != flat.size() + 1 || suspect.input(0).shares_storage_with(suspect.input(1)))
     return std::nullopt;
-  if (step.flow != "loss") {
-    const bool compares = step.op == "sub" || step.op == "eq" || step.op == "ne";
-    const bool is_a_score = compares && !was_just_made_a_column(suspect, suspect.input(column)) &&
-                            ends_in_one_number(suspect, step.outputs[0].tensor);
-    if (!is_a_score && !is_a_layers_column(lineage, suspect.input(column))) return std::nullopt;
-  }
-  const int64_t axis = std::ssize(sizes) - 2, count = sizes[axis];
+  // The column is the row with one more axis, of size 1, which shifts the axis before it.
+  const int64_t added = std::mismatch(flat.begin(), flat.end(), sizes.begin()).first - flat.begin(), axis = added - 1;
+  if (axis < 0 || sizes[added] != 1 || sizes[axis] < 2 ||
+      !std::equal(flat.begin() + added, flat.end(), sizes.begin() + added + 1) ||
+      !are_pairs_unmeant(suspect, lineage, column, axis))
+    return std::nullopt;
+  const int64_t count = sizes[axis], place = added == std::ssize(flat) ? -1 : added;
   Finding finding =
       wrong_result(suspect, say("all pairs"),
                    say("{} has shape {} and {} has {}, so each of the {} values meets all {}, not just its own.",
@@ -223,9 +272,71 @@ std::optional<Finding> find_all_pairs(const Suspect& suspect, Lineage& lineage) 
                        tuple_text(suspect.input(row).sizes()), count, count),
                    say("Broadcasting stretches a column and a row into a square."),
                    {exhibit_along(step.inputs[column], axis, {}), exhibit_along(step.inputs[row], axis, {})}, axis);
-  finding.propose(suspect.with_input_followed_by(column, ".squeeze(-1)"));
-  finding.propose(suspect.with_input_followed_by(row, ".unsqueeze(-1)"));
+  const Tensor* partner = fate_of(suspect).loss_partner;
+  if (partner == nullptr || partner->sizes() != sizes)
+    finding.propose(suspect.with_input_followed_by(column, fmt::format(".squeeze({})", place)));
+  if (partner == nullptr || partner->sizes() != flat)
+    finding.propose(suspect.with_input_followed_by(row, fmt::format(".unsqueeze({})", place)));
   return finding;
+}
+
+std::optional<Finding> find_lengths_on_features(const Suspect& suspect, Lineage& lineage) {
+  const Step& step = suspect.step();
+  if (step.op != "div" || step.inputs.size() != 2 || suspect.input(1).rank() != 1 || suspect.input().rank() < 2)
+    return std::nullopt;
+  const Tensor &sums = suspect.input(), &counts = suspect.input(1);
+  const int64_t last = sums.rank() - 1;
+  if (counts.numel() < 2 || sums.sizes()[0] != counts.numel() || sums.sizes()[last] != counts.numel() ||
+      !counts.is_known())
+    return std::nullopt;
+  const auto has_these_lengths = [&](const Step& other) {
+    const auto* padding = std::get_if<Padding>(&other.action);
+    if (padding == nullptr || std::ssize(padding->plan.lengths) != counts.numel()) return false;
+    int64_t element = 0;
+    return std::ranges::all_of(padding->plan.lengths, [&](int64_t length) {
+      return static_cast<double>(length) == to_double(counts.at_element(element++));
+    });
+  };
+  if (batch_axis(lineage, sums) != 0 || std::ranges::none_of(suspect.trace.steps, has_these_lengths))
+    return std::nullopt;
+  Finding finding = wrong_result(
+      suspect, say("axes differ"),
+      say("Dim {} of {} belongs with dim {} of {}, but meets its dim {}.", dim_words(step.inputs[1], 0),
+          suspect.input_name(1), dim_words(step.inputs[0], 0), suspect.input_name(), dim_words(step.inputs[0], last)),
+      say("Both have size {}, so nothing raises. Axes are paired by their places, counted from the last.",
+          counts.numel()),
+      {exhibit_along(step.inputs[0], 0, {}), exhibit_along(step.inputs[1], 0, {})});
+  finding.propose(suspect.with_input_followed_by(1, placed_on_axis(0, sums.rank())));
+  return finding;
+}
+
+std::optional<Finding> find_layer_on_other_axis(const Suspect& suspect, Lineage& lineage) {
+  const auto features = features_of_layer(suspect.step());
+  const Sizes& sizes = suspect.input().sizes();
+  if (!features || features->first < 0 || features->first >= std::ssize(sizes)) return std::nullopt;
+  const auto [met, parameter] = *features;
+  const Axes& axes = lineage.axes_of(suspect.index).inputs[0];
+  if (sizes[met] < 2 || std::ranges::count(sizes, sizes[met]) < 2 || witness_of(axes[met]) < Witness::Variable ||
+      is_mixed(axes[met]))
+    return std::nullopt;
+  const auto maker = suspect.layer_maker();
+  const auto given = maker ? maker->argument(0, parameter) : std::nullopt;
+  const std::string_view code = given ? given->of(suspect.source) : "", name = code.substr(code.rfind('.') + 1);
+  for (int64_t meant = 0; meant < std::ssize(sizes) && !name.empty() && text_of(axes[met]) != name; ++meant) {
+    if (sizes[meant] != sizes[met] || text_of(axes[meant]) != name || witness_of(axes[meant]) < Witness::Variable)
+      continue;
+    const Operand& input = suspect.step().inputs[0];
+    Finding finding = wrong_result(
+        suspect, say("axes differ"),
+        say("The layer was made for {}, which is dim {} of {}, but it works on dim {}.", name, meant, name_of(input),
+            dim_words(input, met)),
+        say("Both have size {}, so nothing raises. A layer finds its axis by its place, not by its size.", sizes[met]),
+        {exhibit_along(input, meant, {})}, -1);
+    finding.propose(suspect.with_input_followed_by(
+        0, fmt::format(".{}({}, {})", std::abs(meant - met) == 1 ? "transpose" : "movedim", meant, met)));
+    return finding;
+  }
+  return std::nullopt;
 }
 
 }  // namespace stridescope::advice

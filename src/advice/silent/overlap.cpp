@@ -1,7 +1,7 @@
 // A write that reads cells which it also changes.
 #include <algorithm>
 
-#include "advice/checks.hpp"
+#include "advice/silent/silent.hpp"
 #include "tensor/iteration/walk.hpp"
 
 namespace stridescope::advice {
@@ -47,13 +47,45 @@ std::optional<Finding> find_overlapping_write(const Suspect& suspect) {
        say("PyTorch may read such a cell after it has changed it, and smear one value along. clone() reads them all "
            "first."),
        std::vector<Exhibit>{{read, say("is read"), Verdict::Neutral, read.tensor.layout(), 1, parts},
-                            {written, say("is written"), Verdict::Wrong, written.tensor.layout(), 1, parts},
-                            {.operand = written,
-                             .order = Layout::contiguous({written.tensor.storage_numel()}),
-                             .parts = parts,
-                             .is_storage = true}}}};
+                            {{written.name, suspect.step().outputs[0].tensor},
+                             say("is written"),
+                             Verdict::Wrong,
+                             written.tensor.layout(),
+                             1,
+                             parts}}}};
+  finding.shows_fixed_result = true;
   finding.propose(suspect.with_input_followed_by(position, ".clone()"));
   return finding;
+}
+
+std::optional<Finding> find_lost_swap(const Suspect& suspect) {
+  constexpr size_t most_steps_between = 8;
+  const auto copies_within = [](const Step& step) {
+    const auto* writing = std::get_if<Writing>(&step.action);
+    return writing != nullptr && !writing->addresses && (step.flow == "assign" || step.flow == "overwrite") &&
+           step.inputs.size() == 2 && step.inputs[0].tensor.shares_storage_with(step.inputs[1].tensor) &&
+           step.inputs[0].tensor.layout() != step.inputs[1].tensor.layout();
+  };
+  const Step& step = suspect.step();
+  for (size_t index = suspect.index;
+       copies_within(step) && index-- > 0 && suspect.index - index < most_steps_between;) {
+    const Step& first = suspect.trace.steps[index];
+    if (!std::holds_alternative<Writing>(first.action)) continue;
+    if (!copies_within(first) || !first.inputs[0].tensor.shares_storage_with(suspect.input()) ||
+        first.inputs[0].tensor.layout() != suspect.input(1).layout() ||
+        first.inputs[1].tensor.layout() != suspect.input().layout())
+      return std::nullopt;
+    Finding finding =
+        wrong_result(suspect, say("overlap"),
+                     say("{} is a view of the cells that line {} has just overwritten, so the swap loses their values.",
+                         suspect.input_name(1), first.span.line),
+                     say("Indexing with numbers or slices copies nothing. clone() keeps the old values."),
+                     {exhibit_along({suspect.input_name(1), first.inputs[0].tensor}, -1, say("before the write"))}, -1);
+    if (const Step* viewer = viewer_of(suspect.at(first), suspect.input(1)))
+      finding.propose(suspect.at(*viewer).proposal({{{viewer->span.end, viewer->span.end}, ".clone()"}}, "….clone()"));
+    return finding;
+  }
+  return std::nullopt;
 }
 
 }  // namespace stridescope::advice

@@ -2,8 +2,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
-#include "advice/checks.hpp"
+#include "advice/silent/silent.hpp"
 #include "tensor/copy.hpp"
 #include "tensor/iteration/axes.hpp"
 #include "tensor/views.hpp"
@@ -115,16 +117,15 @@ std::optional<Dims> order_of_sizes(const Sizes& from, const Sizes& to) {
 
 // Such an op gives each axis a meaning.
 bool tells_axes_apart(const Step& step) {
-  const std::string& op = step.op;
+  constexpr std::array<std::string_view, 7> layers = {"matmul",    "linear",     "embedding", "convolution",
+                                                      "attention", "multi_head", "class_loss"};
   return std::holds_alternative<Recurring>(step.action) || std::holds_alternative<Packing>(step.action) ||
-         op.ends_with("matmul") || op == "mm" || op == "bmm" || op == "linear" || op == "embedding" ||
-         op.starts_with("conv") || op.ends_with("attention");
+         std::ranges::count(layers, step.flow) > 0;
 }
 
 // Arithmetic with a tensor from elsewhere, whose shape the result was given in order to fit.
 bool pairs_with_another(const Step& step, const Tensor& result) {
-  const auto* computing = std::get_if<Computing>(&step.action);
-  return computing != nullptr && !computing->broadcast.empty() &&
+  return std::holds_alternative<Computing>(step.action) && step.flow == "elementwise" &&
          std::any_of(step.inputs.begin(), step.inputs.end(),
                      [&](const Operand& other) {
                        return other.tensor.sizes() == result.sizes() && !other.tensor.shares_storage_with(result);
@@ -132,12 +133,7 @@ bool pairs_with_another(const Step& step, const Tensor& result) {
          step.outputs[0].tensor.dtype() != DType::Bool;
 }
 
-bool has_meaningful_axes(const Suspect& suspect, const Lineage& lineage) {
-  if (const Step* maker = lineage.maker_of(suspect.input());
-      maker != nullptr && (tells_axes_apart(*maker) || maker->op == "stack") &&
-      maker->outputs[0].tensor.layout() == suspect.input().layout()) {
-    return true;
-  }
+bool is_shaped_for_use(const Suspect& suspect) {
   const Tensor& result = suspect.step().outputs[0].tensor;
   const std::vector<Step>& steps = suspect.trace.steps;
   for (size_t index = suspect.index + 1; index < std::min(steps.size(), suspect.index + most_steps_to_use); ++index) {
@@ -149,6 +145,15 @@ bool has_meaningful_axes(const Suspect& suspect, const Lineage& lineage) {
     if (needs_shape && std::any_of(user.inputs.begin(), user.inputs.end(), is_result)) return true;
   }
   return false;
+}
+
+bool has_meaningful_axes(const Suspect& suspect, const Lineage& lineage) {
+  if (const Step* maker = lineage.maker_of(suspect.input());
+      maker != nullptr && (tells_axes_apart(*maker) || maker->flow == "stack") &&
+      maker->outputs[0].tensor.layout() == suspect.input().layout()) {
+    return true;
+  }
+  return is_shaped_for_use(suspect);
 }
 
 // The result has the batch size in front, or swapped there with time, but no axis of it keeps the sequences apart.
@@ -178,6 +183,15 @@ Dims newly_mixed_axes(const Step& step) {
   return mixed;
 }
 
+// A program that also transposes the tensor into that shape is comparing the two.
+bool is_compared_with_transpose(const Suspect& suspect) {
+  return std::ranges::any_of(suspect.trace.steps, [&](const Step& step) {
+    return (step.flow == "transpose" || step.flow == "permute" || step.flow == "movedim") && !step.outputs.empty() &&
+           step.inputs[0].tensor.shares_storage_with(suspect.input()) &&
+           step.inputs[0].tensor.layout() == suspect.input().layout();
+  });
+}
+
 // The sizes' own names say that two axes are to change places, as in `x.view(T, B, C)` of a (B, T, C).
 std::optional<Finding> misnamed_sizes(const Suspect& suspect) {
   const Dims mixed = newly_mixed_axes(suspect.step());
@@ -191,12 +205,7 @@ std::optional<Finding> misnamed_sizes(const Suspect& suspect) {
     return had.find(fmt::format("·{}·", name.substr(name.rfind('.') + 1)));
   };
   if (place_of_name(first) == std::string::npos || place_of_name(second) >= place_of_name(first)) return std::nullopt;
-  // A program that also transposes the tensor into that shape is comparing the two.
-  const auto transposes_it = [&](const Step& step) {
-    return (step.flow == "transpose" || step.flow == "permute") && !step.outputs.empty() &&
-           step.inputs[0].tensor.shares_storage_with(suspect.input()) && step.outputs[0].tensor.sizes() == split;
-  };
-  if (std::ranges::any_of(suspect.trace.steps, transposes_it)) return std::nullopt;
+  if (is_compared_with_transpose(suspect)) return std::nullopt;
   std::swap(split[mixed[0]], split[mixed[1]]);
   return scramble_finding(suspect, {split, swapped_order(std::ssize(split), mixed[0], mixed[1]), mixed[0]},
                           say("In {}, {} comes before {}. The new shape only swaps their sizes, and so mixes the two.",
@@ -226,6 +235,132 @@ std::optional<Finding> mixed_heads(const Suspect& suspect) {
                               tuple_text(to), suspect.input_name(), from[1]));
 }
 
+int64_t cells_before(const Sizes& sizes, int64_t axis) { return count_elements(part(sizes, 0, axis)); }
+
+// Moves one axis to where `before` positions precede it, and splits the axis that this place falls in.
+std::optional<Intent> with_axis_moved(Sizes split, int64_t axis, int64_t before) {
+  int64_t place = 0;
+  for (; place < std::ssize(split) && before > 1; ++place) {
+    if (place == axis) continue;
+    if (before < split[place] && split[place] % before == 0) {
+      split.insert(split.begin() + place + 1, split[place] / before);
+      split[place] = before;
+      if (axis > place) ++axis;
+    }
+    if (before % split[place] != 0) return std::nullopt;
+    before /= split[place];
+  }
+  Dims order = counting(std::ssize(split));
+  order.erase(order.begin() + axis);
+  order.insert(order.begin() + place - (place > axis ? 1 : 0), axis);
+  return Intent{split, order, axis};
+}
+
+// The code of each size of the result, if they are written one by one.
+std::vector<std::string_view> sizes_in_code(const Suspect& suspect) {
+  auto call = suspect.call();
+  const size_t rank = suspect.step().outputs[0].tensor.sizes().size();
+  if (!call || call->arguments().empty() || call->name().of(suspect.source) != suspect.step().op) return {};
+  const SyntaxNode* last = suspect.source.expression_ending(call->arguments().back().value);
+  if (last != nullptr && last->kind == SyntaxNode::Kind::Display)
+    call = CallText::ending(suspect.source, range_of(*last));
+  std::vector<std::string_view> sizes;
+  for (size_t axis = 0; call && call->arguments().size() == rank && axis < rank; ++axis)
+    sizes.push_back(call->arguments()[axis].value.of(suspect.source));
+  return sizes;
+}
+
+// Whether a size's code is that of an input's axis: by the axis's name, or as `x.size(1)`.
+bool is_size_of(const Suspect& suspect, const Axes& axes, std::string_view code, int64_t axis) {
+  const std::string name = text_of(axes[axis]), &tensor = suspect.step().inputs[0].name;
+  for (const int64_t number : {axis, axis - std::ssize(axes)}) {
+    if (code == fmt::format("{}.size({})", tensor, number) || code == fmt::format("{}.shape[{}]", tensor, number))
+      return true;
+  }
+  const auto has_it = [&](const Axis& other) {
+    return ("·" + text_of(other) + "·").find("·" + name + "·") != std::string::npos;
+  };
+  return is_programs_name(axes[axis]) && code.substr(code.rfind('.') + 1) == name && is_name(name) &&
+         std::ranges::count_if(axes, has_it) == 1;
+}
+
+// Whether the input is a convolution's result, perhaps after steps that keep its channels.
+bool is_feature_map(const Lineage& lineage, Tensor tensor) {
+  constexpr int most_steps_back = 4;
+  for (int count = 0; count < most_steps_back && tensor.rank() > 3; ++count) {
+    const Step* maker = lineage.maker_of(tensor);
+    if (maker == nullptr || maker->inputs.empty() || maker->outputs[0].tensor.layout() != tensor.layout()) return false;
+    if (maker->flow != "elementwise" && maker->flow != "channel_norm" && maker->flow != "pool")
+      return maker->flow == "convolution";
+    tensor = maker->inputs[0].tensor;
+  }
+  return false;
+}
+
+// A size of the result stands for an axis of the input, but at a place where a reshape cannot keep that axis.
+std::optional<Finding> displaced_axis(const Suspect& suspect, const Lineage& lineage) {
+  const Sizes &from = suspect.input().sizes(), &to = suspect.step().outputs[0].tensor.sizes();
+  std::vector<std::pair<int64_t, int64_t>> displaced;
+  for (int64_t axis = 0; axis < std::ssize(from); ++axis) {
+    const auto keeps_it = [&](int64_t place) {
+      return to[place] == from[axis] && cells_before(to, place) == cells_before(from, axis);
+    };
+    if (from[axis] < 2 || std::ranges::any_of(counting(std::ssize(to)), keeps_it)) continue;
+    for (int64_t place = 0; place < std::ssize(to); ++place) {
+      if (to[place] == from[axis]) displaced.emplace_back(axis, place);
+    }
+  }
+  // After padding, a new cut shifts each row on purpose, as relative positions do.
+  const Step* maker = lineage.maker_of(suspect.input());
+  if (displaced.empty() || (maker != nullptr && (maker->flow == "pad" || maker->flow == "join"))) return std::nullopt;
+  const std::vector<std::string_view> code = sizes_in_code(suspect);
+  std::erase_if(displaced, [&](const auto& claim) {
+    const auto [axis, place] = claim;
+    if (!code.empty() && is_size_of(suspect, lineage.axes_of(suspect.index).inputs[0], code[place], axis)) return false;
+    return axis != 1 || place + 1 != std::ssize(to) || to.size() >= from.size() ||
+           count_elements(part(from, 2)) == from[1] || from.back() == from[1] ||
+           !is_feature_map(lineage, suspect.input()) || !is_shaped_for_use(suspect);
+  });
+  for (const auto& [axis, place] : displaced) {
+    const auto intent = with_axis_moved(from, axis, cells_before(to, place));
+    if (!intent || is_compared_with_transpose(suspect)) continue;
+    Sizes moved;
+    for (const int64_t each : intent->order) moved.push_back(intent->split[each]);
+    const auto is_mended = [&](const auto& other) {
+      const int64_t split_axis =
+          other.first + (intent->split.size() > from.size() && intent->split[other.first] != from[other.first] ? 1 : 0);
+      return cells_before(moved, std::ranges::find(intent->order, split_axis) - intent->order.begin()) ==
+             cells_before(to, other.second);
+    };
+    if (!std::ranges::all_of(displaced, is_mended)) continue;
+    return scramble_finding(
+        suspect, *intent,
+        say("The size of dim {} of {} is given to dim {} of shape {}, but other elements lie along that.",
+            dim_words(suspect.step().inputs[0], axis), suspect.input_name(), place, tuple_text(to)));
+  }
+  return std::nullopt;
+}
+
+// (batch, channels, height, width) as (batch, patches, channels × side × side), which gives strips and no squares.
+std::optional<Finding> strips_for_patches(const Suspect& suspect) {
+  const Sizes &from = suspect.input().sizes(), &to = suspect.step().outputs[0].tensor.sizes();
+  if (from.size() != 4 || to.size() != 3 || to[0] != from[0] || to[1] == from[1] || to[1] < 2) return std::nullopt;
+  const int64_t side = std::llround(std::sqrt(static_cast<double>(to[2]) / static_cast<double>(from[1])));
+  if (side < 2 || side * side * from[1] != to[2] || from[2] % side != 0 || from[3] % side != 0 || to[2] == from[3])
+    return std::nullopt;
+  const std::vector<std::string_view> code = sizes_in_code(suspect);
+  const bool has_square = !code.empty() && std::ranges::count(code[2], '*') >= 2;
+  const auto is_linear = [](const Step* reader) { return reader->flow == "linear"; };
+  if ((from[1] != 1 && from[1] != 3) || from[2] != from[3] ||
+      (!has_square && std::ranges::none_of(readers_of(suspect, suspect.step().outputs[0].tensor), is_linear)) ||
+      is_compared_with_transpose(suspect))
+    return std::nullopt;
+  return scramble_finding(suspect,
+                          {{from[0], from[1], from[2] / side, side, from[3] / side, side}, {0, 2, 4, 1, 3, 5}, 2},
+                          say("Each row of shape {} is a strip of {}, and no patch of {} × {} pixels.", tuple_text(to),
+                              suspect.input_name(), side, side));
+}
+
 bool regroups(const Step& step) {
   const Tensor& result = step.outputs[0].tensor;
   return (step.op == "view" || step.op == "reshape" || step.op == "view_as" || step.op == "reshape_as") &&
@@ -250,7 +385,10 @@ std::optional<Finding> find_scramble(const Suspect& suspect, Lineage& lineage) {
   if (auto finding = misnamed_sizes(suspect)) return finding;
   const Sizes& from = suspect.input().sizes();
   const auto order = order_of_sizes(from, result.sizes());
-  if (!order || !has_meaningful_axes(suspect, lineage)) return std::nullopt;
+  if (!order || !has_meaningful_axes(suspect, lineage)) {
+    auto finding = displaced_axis(suspect, lineage);
+    return finding ? finding : strips_for_patches(suspect);
+  }
   const int64_t first_moved = std::mismatch(from.begin(), from.end(), result.sizes().begin()).first - from.begin();
   return scramble_finding(suspect, {from, *order, first_moved},
                           say("Shape {} swaps the sizes of {}, {}, but not its axes: the elements are scrambled.",

@@ -1,5 +1,7 @@
 #include "advice/silent/silent.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace stridescope::advice {
@@ -37,6 +39,7 @@ Finding wrong_result(const Suspect& suspect, Message label, Message sentence, Me
   causes.push_back(exhibit_along(suspect.step().outputs[0], coloured_axis, say("as written"), Verdict::Wrong));
   Finding finding = {{std::move(label), std::move(sentence), std::move(rule), std::move(causes)}};
   finding.shows_fixed_result = true;
+  finding.coloured_axis = coloured_axis;
   return finding;
 }
 
@@ -49,6 +52,86 @@ std::vector<const Step*> readers_of(const Suspect& suspect, const Tensor& tensor
     if (std::any_of(steps[index].inputs.begin(), steps[index].inputs.end(), is_it)) readers.push_back(&steps[index]);
   }
   return readers;
+}
+
+const Step* viewer_of(const Suspect& suspect, const Tensor& view) {
+  for (size_t index = suspect.index; index-- > 0 && suspect.index - index < most_steps_to_reader;) {
+    const Step& step = suspect.trace.steps[index];
+    if (step.outputs.size() == 1 && !step.inputs.empty() && !std::holds_alternative<Writing>(step.action) &&
+        step.outputs[0].tensor.shares_storage_with(view) && step.outputs[0].tensor.layout() == view.layout())
+      return &step;
+  }
+  return nullptr;
+}
+
+Fate fate_of(const Suspect& suspect) {
+  const std::vector<Step>& steps = suspect.trace.steps;
+  const Tensor& result = suspect.step().outputs[0].tensor;
+  std::set<int64_t> reached = {result.storage().id()};
+  const auto is_reached = [&](const Operand& input) { return reached.contains(input.tensor.storage().id()); };
+  const auto is_like = [&](const Operand& input) {
+    return !is_reached(input) && input.tensor.numel() >= result.numel();
+  };
+  Fate fate;
+  for (size_t index = suspect.index + 1; index < std::min(steps.size(), suspect.index + most_steps_to_reader);
+       ++index) {
+    const Step& step = steps[index];
+    if (step.outputs.empty() || std::ranges::none_of(step.inputs, is_reached)) continue;
+    const Tensor& made = step.outputs[0].tensor;
+    if (std::ranges::any_of(step.inputs, is_like) || step.flow == "matmul" || step.flow == "triangle" ||
+        step.flow == "class_loss") {
+      fate.meets_its_like = true;
+    } else if (step.flow == "loss") {
+      fate.loss_partner = &step.inputs[is_reached(step.inputs[0]) ? step.inputs.size() - 1 : 0].tensor;
+    } else if (made.numel() == result.numel()) {
+      reached.insert(made.storage().id());
+    } else if (made.rank() == 0 && step.flow == "reduce") {
+      fate.ends_in_one_number = true;
+    }
+  }
+  return fate;
+}
+
+bool holds_several_sequences(const std::vector<Mark>& marks) {
+  const auto differ = [](const Mark& a, const Mark& b) {
+    return a.sequence >= 0 && b.sequence >= 0 && a.sequence != b.sequence;
+  };
+  const auto agree = [](const Mark& a, const Mark& b) { return a.sequence >= 0 && a.sequence == b.sequence; };
+  return std::adjacent_find(marks.begin(), marks.end(), differ) != marks.end() &&
+         std::adjacent_find(marks.begin(), marks.end(), agree) != marks.end();
+}
+
+Sizes lengths_among(const std::vector<Mark>& marks) {
+  Sizes lengths;
+  for (size_t position = 0; position < marks.size(); ++position) {
+    if (position == 0 || marks[position].sequence != marks[position - 1].sequence) lengths.push_back(0);
+    ++lengths.back();
+  }
+  return lengths;
+}
+
+Exhibit sequences_exhibit(const Operand& operand, int64_t time, const std::vector<Mark>& marks, int64_t at_fault) {
+  return exhibit_over(operand, time, -1, {}, [&](int64_t position, int64_t) {
+    return Exhibit::Part{std::max(marks[position].sequence, 0), false, position == at_fault};
+  });
+}
+
+bool is_called_batch(std::string_view name) {
+  return name == "B" || name == "bs" || name == "bsz" || name == "BS" || name.starts_with("batch") ||
+         name.starts_with("BATCH") || name.ends_with("_batch");
+}
+
+int64_t ignored_class_of(const Step& loss) {
+  const Given* given = loss.argument("ignore_index") != nullptr ? loss.argument("ignore_index") : loss.argument("4");
+  return given != nullptr ? given->number : -100;
+}
+
+std::optional<std::string> call_on(const Suspect& suspect, const std::string& input) {
+  const auto call = suspect.call();
+  const auto given = suspect.input_code(0);
+  if (!call || !given || given->begin < call->whole().begin) return std::nullopt;
+  const size_t start = call->whole().begin;
+  return changed(call->whole().of(suspect.source), {{{given->begin - start, given->end - start}, input}});
 }
 
 int64_t PaddedAxes::shortened(int64_t steps) const {
@@ -81,18 +164,30 @@ std::optional<PaddedAxes> padding_along(Lineage& lineage, const Tensor& tensor, 
   return std::nullopt;
 }
 
-std::vector<std::string> lengths_code(const Suspect& suspect, const Lineage& lineage, const PaddedAxes& padded) {
-  constexpr size_t most_spelled_out = 16;
-  const Sizes lengths = lengths_of(padded.extents);
-  std::vector<std::string> ways;
-  const Step& step = suspect.step();
-  for (const Operand& variable : step.live ? *step.live : std::vector<Operand>()) {
+Exhibit padded_exhibit(const Operand& operand, const PaddedAxes& padded) {
+  return exhibit_over(operand, padded.batch, padded.time, {}, [&](int64_t sequence, int64_t time) {
+    const bool is_padding = !padded.extents[sequence].holds(time);
+    return Exhibit::Part{sequence, is_padding, is_padding};
+  });
+}
+
+std::string variable_holding(const Step& step, const Sizes& numbers) {
+  std::string found;
+  for (const Operand& variable : step.live ? std::span(*step.live) : std::span<const Operand>()) {
     const Tensor& tensor = variable.tensor;
     if (is_name(variable.name) && variable.name != "_" && tensor.dtype() == DType::Int64 &&
-        tensor.sizes() == Sizes{std::ssize(lengths)} && tensor.is_known() && to_int64s(tensor) == lengths) {
-      ways = {variable.name};
-    }
+        tensor.sizes() == Sizes{std::ssize(numbers)} && tensor.is_known() && to_int64s(tensor) == numbers)
+      found = variable.name;
   }
+  return found;
+}
+
+std::vector<std::string> lengths_code(const Suspect& suspect, const Lineage& lineage, const PaddedAxes& padded) {
+  constexpr size_t most_spelled_out = 64;
+  const Sizes lengths = lengths_of(padded.extents);
+  std::vector<std::string> ways;
+  if (std::string variable = variable_holding(suspect.step(), lengths); !variable.empty())
+    ways.push_back(std::move(variable));
   if (const std::string list = lineage.list_of_lengths(lengths); ways.empty() && is_name(list))
     ways.push_back(fmt::format("torch.tensor([len(row) for row in {}])", list));
   if (lengths.size() <= most_spelled_out) ways.push_back(fmt::format("torch.tensor([{}])", spelled_out(lengths)));

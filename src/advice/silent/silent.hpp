@@ -20,6 +20,30 @@ Finding wrong_result(const Suspect& suspect, Message label, Message sentence, Me
 // The next few steps that read a tensor's storage as it is.
 std::vector<const Step*> readers_of(const Suspect& suspect, const Tensor& tensor);
 
+// The step that made this very view, not long before the suspect's.
+const Step* viewer_of(const Suspect& suspect, const Tensor& view);
+
+// Where the cells of a result go, through steps that work on each alone.
+struct Fate {
+  bool ends_in_one_number = false;
+  const Tensor* loss_partner = nullptr;  // What a loss compares them with, if that has another shape.
+  bool meets_its_like = false;  // A tensor of its shape from elsewhere, or a product, which both need that shape.
+};
+
+Fate fate_of(const Suspect& suspect);
+
+// Several sequences lie end to end, each with several tokens, and not one to a position as samples do.
+bool holds_several_sequences(const std::vector<Mark>& marks);
+Sizes lengths_among(const std::vector<Mark>& marks);
+// The colours of those sequences along `time`, with one position at fault.
+Exhibit sequences_exhibit(const Operand& operand, int64_t time, const std::vector<Mark>& marks, int64_t at_fault);
+
+bool is_called_batch(std::string_view name);
+int64_t ignored_class_of(const Step& loss);
+
+// The step's call, with other code in place of its first input.
+std::optional<std::string> call_on(const Suspect& suspect, const std::string& input);
+
 // Turns the `repeat` that made a tensor into `repeat_interleave`.
 void propose_other_repeat(Finding& finding, const Suspect& suspect, const Lineage& lineage, const Tensor& repeated);
 
@@ -34,6 +58,11 @@ struct PaddedAxes {
 
 // Nothing unless some of that time axis is padding.
 std::optional<PaddedAxes> padding_along(Lineage& lineage, const Tensor& tensor, int64_t time);
+
+Exhibit padded_exhibit(const Operand& operand, const PaddedAxes& padded);
+
+// The variable that holds these numbers, or nothing.
+std::string variable_holding(const Step& step, const Sizes& numbers);
 
 // Ways to write the lengths as a tensor, the most general first.
 std::vector<std::string> lengths_code(const Suspect& suspect, const Lineage& lineage, const PaddedAxes& padded);

@@ -20,36 +20,44 @@ struct Glance {
   Mark of_query, of_key;
 };
 
-std::vector<Mark> marks_of_part(const Attention& attention, Lineage& lineage, size_t part, int64_t count) {
+// The axis of a query or a key along which its positions lie.
+int64_t time_axis_of(const Attention& attention, size_t part) {
+  const Index first = attention.index_in(part, 0, 0), second = attention.index_in(part, 1, 0);
+  return std::mismatch(first.begin(), first.end(), second.begin()).first - first.begin();
+}
+
+// Where a batch was flattened into the positions, as in B·T, how many of them each sample has. Otherwise 0.
+int64_t flattened_length(const Suspect& suspect, const Lineage& lineage, const Attention& attention) {
+  const auto input = static_cast<size_t>(&attention.part(1) - suspect.step().inputs.data());
+  const Axis& time = lineage.axes_of(suspect.index).inputs[input][time_axis_of(attention, 1)];
+  const bool is_flattened = time.size() == 2 && time[0].size > 1 && time[0].name().witness >= Witness::Variable &&
+                            is_called_batch(time[0].name().text) && attention.query_count == attention.key_count;
+  return is_flattened ? attention.key_count / time[0].size : 0;
+}
+
+std::vector<Mark> marks_of_part(const Attention& attention, Lineage& lineage, size_t part, int64_t flattened) {
+  const int64_t count = part == 0 ? attention.query_count : attention.key_count;
   std::vector<Mark> marks;
   marks.reserve(count);
-  for (int64_t position = 0; position < count; ++position)
+  for (int64_t position = 0; position < count; ++position) {
     marks.push_back(lineage.mark_at(attention.part(part).tensor, attention.index_in(part, position, 0)));
+    if (flattened > 0) marks.back().sequence = static_cast<int32_t>(position / flattened);
+  }
   return marks;
 }
 
-// Several sequences lie end to end, each with several tokens, and not one to a position as samples do.
-bool holds_several_sequences(const std::vector<Mark>& marks) {
-  const auto differ = [](const Mark& a, const Mark& b) {
-    return a.sequence >= 0 && b.sequence >= 0 && a.sequence != b.sequence;
-  };
-  const auto agree = [](const Mark& a, const Mark& b) { return a.sequence >= 0 && a.sequence == b.sequence; };
-  return std::adjacent_find(marks.begin(), marks.end(), differ) != marks.end() &&
-         std::adjacent_find(marks.begin(), marks.end(), agree) != marks.end();
-}
-
 // Leaves `attention` at the sample that it gives.
-std::optional<Glance> wrong_glance(Attention& attention, Lineage& lineage) {
+std::optional<Glance> wrong_glance(Attention& attention, Lineage& lineage, int64_t flattened) {
   if (attention.key_count > most_positions_read || attention.query_count > most_positions_read) return std::nullopt;
   std::fill(attention.place.begin(), attention.place.end(), 0);
   for (int64_t sample = 0; sample < (attention.lead.empty() ? 1 : std::min(attention.lead[0], most_samples_read));
        ++sample) {
     if (!attention.place.empty()) attention.place[0] = sample;
-    const std::vector<Mark> keys = marks_of_part(attention, lineage, 1, attention.key_count);
+    const std::vector<Mark> keys = marks_of_part(attention, lineage, 1, flattened);
     const bool is_packed = holds_several_sequences(keys);
     if (!is_packed && std::none_of(keys.begin(), keys.end(), [](const Mark& key) { return key.is_padding(); }))
       continue;
-    const std::vector<Mark> queries = marks_of_part(attention, lineage, 0, attention.query_count);
+    const std::vector<Mark> queries = marks_of_part(attention, lineage, 0, flattened);
     for (int64_t query = 0; query < attention.query_count; ++query) {
       for (int64_t key = 0; key < attention.key_count && !queries[query].is_blank; ++key) {
         const bool is_foreign =
@@ -64,14 +72,21 @@ std::optional<Glance> wrong_glance(Attention& attention, Lineage& lineage) {
   return std::nullopt;
 }
 
-// The axis of a query or a key along which its positions lie.
-int64_t time_axis_of(const Attention& attention, size_t part) {
-  const Index first = attention.index_in(part, 0, 0), second = attention.index_in(part, 1, 0);
-  return std::mismatch(first.begin(), first.end(), second.begin()).first - first.begin();
-}
-
 size_t input_of_mask(const Suspect& suspect, const Attention::Mask& mask) {
   return static_cast<size_t>(mask.operand - suspect.step().inputs.data());
+}
+
+// What the call that the program wrote names a mask: a transformer's layers each have their own word for it.
+std::vector<std::string> mask_parameters(const Suspect& suspect, const std::string& own) {
+  const auto is_transformer = [](const Scope& scope) {
+    return scope.is_library && scope.type.starts_with("Transformer");
+  };
+  const auto scope = std::ranges::find_if(suspect.step().scopes(), is_transformer);
+  if (scope == suspect.step().scopes().end()) return {own};
+  const std::string ending = own == "attn_mask" ? "mask" : own;
+  if (own == "attn_mask" && scope->type == "TransformerEncoder") return {ending};
+  if (scope->type.starts_with("TransformerEncoder")) return {"src_" + ending};
+  return {"tgt_" + ending, "memory_" + ending, "src_" + ending};
 }
 
 // Narrows what may be seen. `hidden` is code for a mask that is True where a query may not look.
@@ -82,7 +97,7 @@ void propose_hiding(Finding& finding, const Suspect& suspect, const Attention& a
   const std::string mask = attention.is_layer ? hidden : "~(" + hidden + ")";
   std::optional<Proposal> proposal;
   if (general == attention.masks.end() && !attention.is_causal) {
-    proposal = suspect.with_argument(SIZE_MAX, "attn_mask", mask);
+    proposal = suspect.with_argument(SIZE_MAX, mask_parameters(suspect, "attn_mask")[0], mask);
   } else if (general == attention.masks.end()) {
     proposal = suspect.with_argument(SIZE_MAX, "is_causal", "False");
     const auto added = suspect.with_argument(SIZE_MAX, "attn_mask",
@@ -102,29 +117,12 @@ void propose_hiding(Finding& finding, const Suspect& suspect, const Attention& a
 
 // A mask that is True between different sequences.
 std::string boundaries_code(const Suspect& suspect, const std::vector<Mark>& marks) {
-  Sizes lengths;
-  for (size_t position = 0; position < marks.size(); ++position) {
-    if (position == 0 || marks[position].sequence != marks[position - 1].sequence) lengths.push_back(0);
-    ++lengths.back();
-  }
-  const Step& step = suspect.step();
-  for (const Operand& variable : step.live ? *step.live : std::vector<Operand>()) {
-    const Tensor& owner = variable.tensor;
-    if (!is_name(variable.name) || owner.dtype() != DType::Int64 || owner.sizes() != Sizes{std::ssize(marks)} ||
-        !owner.is_known())
-      continue;
-    const Sizes values = to_int64s(owner);
-    if (std::equal(values.begin(), values.end(), marks.begin(),
-                   [](int64_t value, const Mark& mark) { return value == mark.sequence; }))
-      return fmt::format("{0}[:, None] != {0}", variable.name);
-  }
-  return fmt::format("torch.block_diag(*[torch.ones(n, n) for n in [{}]]) == 0", spelled_out(lengths));
-}
-
-Exhibit sequences_exhibit(const Operand& operand, int64_t time, const std::vector<Mark>& marks, int64_t key) {
-  return exhibit_over(operand, time, -1, {}, [&](int64_t position, int64_t) {
-    return Exhibit::Part{std::max(marks[position].sequence, 0), false, position == key};
-  });
+  Sizes owners;
+  owners.reserve(marks.size());
+  for (const Mark& mark : marks) owners.push_back(mark.sequence);
+  if (const std::string owner = variable_holding(suspect.step(), owners); !owner.empty())
+    return fmt::format("{0}[:, None] != {0}", owner);
+  return fmt::format("torch.block_diag(*[torch.ones(n, n) for n in [{}]]) == 0", spelled_out(lengths_among(marks)));
 }
 
 Finding crossing_finding(const Suspect& suspect, const Glance& glance, Exhibit keys) {
@@ -161,7 +159,9 @@ Finding seen_padding_finding(const Suspect& suspect, Lineage& lineage, const Att
   for (const std::string& lengths : padded ? lengths_code(suspect, lineage, *padded) : std::vector<std::string>{}) {
     const int64_t rank = attention.is_layer ? 2 : keys.tensor.rank();
     const std::string hidden = padding_code(lengths, {0, rank - 1, padded->extents}, attention.key_count, rank);
-    if (attention.is_layer) finding.propose(suspect.with_argument(3, "key_padding_mask", hidden));
+    for (const std::string& name :
+         attention.is_layer ? mask_parameters(suspect, "key_padding_mask") : std::vector<std::string>())
+      finding.propose(suspect.with_argument(name == "key_padding_mask" ? 3 : SIZE_MAX, name, hidden));
     if (!attention.is_layer) propose_hiding(finding, suspect, attention, hidden, say("mask the padding"));
   }
   return finding;
@@ -235,10 +235,13 @@ std::optional<Finding> find_wrong_attention(const Suspect& suspect, Lineage& lin
     }
     return finding;
   }
-  const auto glance = lineage.is_marked(attention->part(1).tensor) ? wrong_glance(*attention, lineage) : std::nullopt;
+  const int64_t flattened = flattened_length(suspect, lineage, *attention);
+  const auto glance = flattened > 0 || lineage.is_marked(attention->part(1).tensor)
+                          ? wrong_glance(*attention, lineage, flattened)
+                          : std::nullopt;
   if (!glance) return std::nullopt;
   if (glance->of_key.is_padding()) return seen_padding_finding(suspect, lineage, *attention, *glance);
-  const std::vector<Mark> keys = marks_of_part(*attention, lineage, 1, attention->key_count);
+  const std::vector<Mark> keys = marks_of_part(*attention, lineage, 1, flattened);
   Finding finding = crossing_finding(
       suspect, *glance, sequences_exhibit(attention->part(1), time_axis_of(*attention, 1), keys, glance->key));
   propose_hiding(finding, suspect, *attention, boundaries_code(suspect, keys), say("a block for each sequence"));

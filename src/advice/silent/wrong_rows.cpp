@@ -1,5 +1,8 @@
 // Rows meet partners that are not their own, or the rows that are taken are not the ones that were meant.
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 
 #include "advice/silent/silent.hpp"
 
@@ -12,16 +15,29 @@ constexpr int64_t most_rows_read = 256;
 struct RowOrder {
   Sizes rows;
   std::optional<size_t> reordering;
+  int64_t population = 0;  // How many rows they were taken from.
 };
 
-RowOrder row_order_of(Lineage& lineage, const Tensor& tensor) {
-  RowOrder order;
+RowOrder row_order_of(const Suspect& suspect, Lineage& lineage, const Tensor& tensor) {
+  // A slice of rows counts them as the whole does.
+  const Step* maker = lineage.maker_of(tensor);
+  const Tensor& whole = maker != nullptr ? maker->outputs[0].tensor : tensor;
+  const bool is_slice = whole.rank() > 0 && whole.shares_storage_with(tensor) &&
+                        whole.strides()[0] == tensor.strides()[0] && whole.strides()[0] > 0;
+  const int64_t first = is_slice ? tensor.offset() / tensor.strides()[0] : 0;
+  RowOrder order = {.population = (is_slice ? whole : tensor).sizes()[0]};
   Index cell(tensor.rank());
   for (; cell[0] < std::min(tensor.sizes()[0], most_rows_read); ++cell[0]) {
-    const Mark mark = lineage.is_marked(tensor) ? lineage.mark_at(tensor, cell) : Mark();
-    if (mark.row == Mark::several || mark.row >= tensor.sizes()[0]) return {};
+    const Mark mark = lineage.may_be_reordered(tensor) ? lineage.mark_at(tensor, cell) : Mark();
+    if (mark.row == Mark::several || (mark.row == Mark::none && lineage.may_be_reordered(tensor))) return {};
     if (mark.row != Mark::none) order.reordering = mark.reordering;
-    order.rows.push_back(mark.row == Mark::none ? cell[0] : mark.row);
+    order.rows.push_back(mark.row == Mark::none ? first + cell[0] : mark.row);
+  }
+  if (order.reordering) {
+    const std::vector<Operand>& inputs = suspect.trace.steps[*order.reordering].inputs;
+    const Step* shuffle = lineage.maker_of(inputs.back().tensor);
+    order.population =
+        (shuffle != nullptr && shuffle->op == "randperm" ? shuffle->outputs[0] : inputs.back()).tensor.numel();
   }
   const std::set<int64_t> distinct(order.rows.begin(), order.rows.end());
   return distinct.size() == order.rows.size() ? order : RowOrder();
@@ -31,17 +47,80 @@ RowOrder row_order_of(Lineage& lineage, const Tensor& tensor) {
 size_t origin_of_order(const Suspect& suspect, const Lineage& lineage, size_t reordering) {
   const Step& step = suspect.trace.steps[reordering];
   const Step* maker = step.inputs.size() > 1 ? lineage.maker_of(step.inputs[1].tensor) : nullptr;
-  return maker != nullptr ? static_cast<size_t>(maker - suspect.trace.steps.data()) : reordering;
+  return maker != nullptr ? suspect.at(*maker).index : reordering;
+}
+
+// Whether a tensor's rows were there, each with values of its own, before a step. What is made once an order is known
+// may have been put in that order by plain Python.
+bool has_rows_from_before(const Suspect& suspect, const Lineage& lineage, Tensor tensor, size_t before) {
+  constexpr int most_steps_back = 32;
+  for (int count = 0; count < most_steps_back; ++count) {
+    const Step* maker = lineage.maker_of(tensor);
+    if (maker == nullptr) return false;
+    const bool is_uniform = maker->inputs.empty() && !maker->op.starts_with("rand") && !maker->op.ends_with("ensor");
+    if (suspect.at(*maker).index < before) return !is_uniform || suspect.step().flow.ends_with("loss");
+    const int64_t rows = maker->outputs[0].tensor.rank() > 0 ? maker->outputs[0].tensor.sizes()[0] : 0;
+    const auto has_the_rows = [&](const Operand& input) {
+      return input.tensor.rank() > 0 && input.tensor.sizes()[0] == rows;
+    };
+    const bool keeps_rows = std::holds_alternative<Computing>(maker->action) ||
+                            std::holds_alternative<Recurring>(maker->action) || maker->flow == "same" ||
+                            maker->flow == "embedding";
+    const auto data =
+        std::ranges::find_if(std::span(maker->inputs).subspan(maker->flow == "embedding" ? 1 : 0), has_the_rows);
+    if (!keeps_rows || data == std::span(maker->inputs).end()) return false;
+    tensor = data->tensor;
+  }
+  return false;
+}
+
+bool is_a_prediction(const Lineage& lineage, Tensor tensor) {
+  constexpr int most_steps_back = 6;
+  for (int count = 0; count < most_steps_back; ++count) {
+    const Step* maker = lineage.maker_of(tensor);
+    if (maker == nullptr || maker->inputs.empty() || maker->flow == "subscript") return false;
+    if (maker->flow == "linear" || maker->flow == "matmul") return true;
+    tensor = maker->inputs[0].tensor;
+  }
+  return false;
+}
+
+// Rows in two orders may meet on purpose, as in mixup or for negative samples. They may not in a loss, in a score of
+// predictions, or after a batch was sorted by its lengths.
+bool needs_one_order(const Suspect& suspect, const Lineage& lineage, size_t moved, const Step& order) {
+  const Step& step = suspect.step();
+  if (step.flow.ends_with("loss")) return true;
+  if ((step.op == "sub" || step.op == "eq" || step.op == "ne") && is_a_prediction(lineage, suspect.input(moved)) &&
+      !is_a_prediction(lineage, suspect.input(1 - moved)) && fate_of(suspect).ends_in_one_number)
+    return true;
+  const Given* descending = order.op.ends_with("sort") ? order.argument("descending") : nullptr;
+  return descending != nullptr && descending->number != 0 && is_integer(order.inputs[0].tensor.dtype()) &&
+         suspect.input(moved).rank() > 1 && is_floating(step.outputs[0].tensor.dtype()) && step.op != "sub";
+}
+
+void propose_same_order(Finding& finding, const Suspect& suspect, const Step& reorderer, size_t stayed,
+                        const RowOrder& order) {
+  const Operand& index = reorderer.inputs.size() > 1 ? reorderer.inputs[1] : reorderer.outputs.back();
+  const auto code = reorderer.inputs.size() > 1 ? suspect.at(reorderer).input_code(1) : std::nullopt;
+  const std::string given = code ? std::string(code->of(suspect.source)) : index.name;
+  if (order.reordering) {
+    const Suspect other = suspect.at(suspect.trace.steps[*order.reordering]);
+    const auto place = other.step().inputs.size() > 1 ? other.input_code(1) : std::nullopt;
+    if (place) finding.propose(other.proposal({{*place, given}}, "[" + given + "]"));
+    return;
+  }
+  const Step* slicer =
+      order.population > suspect.input(stayed).sizes()[0] ? viewer_of(suspect, suspect.input(stayed)) : nullptr;
+  const auto slice = slicer != nullptr ? suspect.at(*slicer).call() : std::nullopt;
+  if (slice && !slice->arguments().empty() && index.tensor.numel() < order.population)
+    finding.propose(suspect.at(*slicer).proposal({{slice->arguments()[0].value, given}}, "[" + given + "]"));
+  finding.propose(slicer != nullptr ? suspect.at(*slicer).with_input_followed_by(0, "[" + given + "]")
+                                    : suspect.with_input_followed_by(stayed, "[" + given + "]"));
 }
 
 Exhibit rows_exhibit(const Operand& operand, const Sizes& rows) {
   return exhibit_over(operand, 0, -1, {},
                       [&](int64_t row, int64_t) { return Exhibit::Part{row < std::ssize(rows) ? rows[row] : row}; });
-}
-
-bool is_called_batch(std::string_view name) {
-  return name == "B" || name == "bs" || name == "bsz" || name == "BS" || name.starts_with("batch") ||
-         name.starts_with("BATCH") || name.ends_with("_batch");
 }
 
 // The rows of h_n that a step takes by an integer or a slice.
@@ -58,30 +137,45 @@ std::optional<flow::Range> rows_taken(const Step& step, const Tensor& state) {
 
 std::optional<Finding> find_unmatched_rows(const Suspect& suspect, Lineage& lineage) {
   const Step& step = suspect.step();
-  if ((step.flow != "loss" && step.flow != "class_loss") || step.inputs.size() < 2) return std::nullopt;
-  const Tensor &guess = suspect.input(0), &truth = suspect.input(1);
-  if (guess.rank() == 0 || truth.rank() == 0 || guess.numel() == 0 || guess.sizes()[0] != truth.sizes()[0])
+  const bool is_loss = step.flow.ends_with("loss"),
+             pairs = step.flow == "elementwise" || step.flow == "choose" || step.flow == "join";
+  if (is_loss ? step.inputs.size() < 2 : !pairs || step.inputs.size() != 2) return std::nullopt;
+  const Tensor &guess = suspect.input(0), &truth = suspect.input(1), &result = step.outputs[0].tensor;
+  if (guess.rank() == 0 || truth.rank() == 0 || guess.numel() == 0 || truth.numel() == 0 ||
+      guess.sizes()[0] != truth.sizes()[0] || (!lineage.may_be_reordered(guess) && !lineage.may_be_reordered(truth)) ||
+      (pairs && (guess.rank() != truth.rank() || result.rank() == 0 || result.sizes()[0] != guess.sizes()[0])))
     return std::nullopt;
-  const std::array orders = {row_order_of(lineage, guess), row_order_of(lineage, truth)};
-  if (orders[0].rows.empty() || orders[1].rows.empty() || orders[0].rows == orders[1].rows) return std::nullopt;
-  if (orders[0].reordering.has_value() == orders[1].reordering.has_value()) return std::nullopt;
+  const std::array orders = {row_order_of(suspect, lineage, guess), row_order_of(suspect, lineage, truth)};
+  if (orders[0].rows.empty() || orders[1].rows.empty() || orders[0].rows == orders[1].rows ||
+      orders[0].population != orders[1].population)
+    return std::nullopt;
   const size_t moved = orders[0].reordering ? 0 : 1, stayed = 1 - moved;
-  // What is made once the order is known may have been put in that order by plain Python.
-  const Step* maker = lineage.maker_of(suspect.input(stayed));
-  const size_t reordering = *orders[moved].reordering;
-  const size_t made_at = maker != nullptr ? static_cast<size_t>(maker - suspect.trace.steps.data()) : SIZE_MAX;
-  if (maker == nullptr || (made_at > origin_of_order(suspect, lineage, reordering) && stayed == 1)) return std::nullopt;
+  if (!orders[moved].reordering) return std::nullopt;
+  const size_t reordering = *orders[moved].reordering, origin = origin_of_order(suspect, lineage, reordering);
+  const Tensor& unmoved = orders[stayed].reordering ? suspect.trace.steps[*orders[stayed].reordering].inputs[0].tensor
+                                                    : suspect.input(stayed);
+  if ((orders[stayed].reordering && (!is_loss || lineage.may_be_reordered(unmoved))) ||
+      !has_rows_from_before(suspect, lineage, unmoved, origin) ||
+      !needs_one_order(suspect, lineage, moved, suspect.trace.steps[origin]))
+    return std::nullopt;
   const Sizes& rows = orders[moved].rows;
   const int64_t row = std::mismatch(rows.begin(), rows.end(), orders[stayed].rows.begin()).first - rows.begin();
   const Step& reorderer = suspect.trace.steps[reordering];
   Finding finding = wrong_result(
       suspect, say("rows differ"),
-      say("Line {} reordered the rows of {} but not those of {}: row {} is now sample {}, and still meets sample {}.",
-          reorderer.span.line, suspect.input_name(moved), suspect.input_name(stayed), row, rows[row], row),
+      orders[stayed].reordering
+          ? say("The rows of {} and of {} were put in different orders: in row {}, sample {} meets sample {}.",
+                suspect.input_name(moved), suspect.input_name(stayed), row, rows[row], orders[stayed].rows[row])
+          : say("Line {} reordered the rows of {} but not those of {}: row {} is now sample {}, and still meets sample "
+                "{}.",
+                reorderer.span.line, suspect.input_name(moved), suspect.input_name(stayed), row, rows[row],
+                orders[stayed].rows[row]),
       say("Whatever has a row for each sample must be reordered with it."),
       {rows_exhibit(step.inputs[0], orders[0].rows), rows_exhibit(step.inputs[1], orders[1].rows)});
-  const Operand& index = reorderer.inputs.size() > 1 ? reorderer.inputs[1] : reorderer.outputs.back();
-  if (is_name(index.name)) finding.propose(suspect.with_input_followed_by(stayed, "[" + index.name + "]"));
+  // An order is undone by its argsort, and not by applying it again.
+  if (reorderer.inputs.size() > 1 && lineage.may_be_reordered(reorderer.inputs[0].tensor))
+    finding.propose(suspect.at(reorderer).with_input_followed_by(1, ".argsort()"));
+  propose_same_order(finding, suspect, reorderer, stayed, orders[stayed]);
   return finding;
 }
 
@@ -120,7 +214,7 @@ std::optional<Finding> find_lower_layers_state(const Suspect& suspect, Lineage& 
     return std::nullopt;
   const Tensor& state = layer->outputs[1].tensor;
   const int64_t directions = recurring->bidirectional ? 2 : 1, top = (recurring->layers - 1) * directions;
-  const Suspect recurrence = {suspect.trace, static_cast<size_t>(layer - suspect.trace.steps.data()), suspect.source};
+  const Suspect recurrence = suspect.at(*layer);
   std::vector<Change> changes;
   bool is_used = false;
   for (const Step* reader : readers_of(recurrence, state)) {

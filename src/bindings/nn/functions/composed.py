@@ -38,15 +38,14 @@ def embedding(
     scale_grad_by_freq: bool = False,
     sparse: bool = False,
 ) -> Tensor:
-    if padding_idx is not None:
-        padding_row(padding_idx, weight.size(0))
+    row = -1 if padding_idx is None else padding_row(padding_idx, weight.size(0))
     if max_norm is not None:
         # The rows that are looked up shrink, in the table itself.
         used = input.flatten()
         rows = torch.embedding(weight.data, used)
         norms = rows.norm(norm_type, 1, True)
         weight.data[used] = torch.where(norms > max_norm, rows * (max_norm / (norms + 1e-7)), rows)
-    return as_steps(torch.embedding, weight, input, sparse=bool(sparse))
+    return as_steps(torch.embedding, weight, input, row, sparse=bool(sparse))
 
 
 def _softmax_axis(input: Tensor, dim: int | None) -> int:
