@@ -95,11 +95,11 @@ bool shows_the_same(const Operand& a, const Operand& b) {
          a.tensor.dtype() == b.tensor.dtype() && a.is_array == b.is_array;
 }
 
-// A complex tensor is shown as its pairs, under its own name.
+// A complex tensor is shown as its pairs.
 Value shown_part_of(const Value& value) {
   const bool is_complex = value.is_object() && !value.as<TensorObject>() && python::type_of(value).name == "Tensor";
   const python::Dict* fields = is_complex ? value.object().attributes_if_any() : nullptr;
-  const Value* pairs = fields != nullptr ? fields->find(python::Name("_pairs")) : nullptr;
+  const Value* pairs = fields != nullptr ? fields->find(python::Name("_shown")) : nullptr;
   return pairs != nullptr ? *pairs : value;
 }
 
@@ -171,6 +171,8 @@ void Recorder::add(Step step, const std::vector<Found>& outputs, const std::stri
       (name == code.focus && name.starts_with('(') && python::in_library_code())) {
     name = step.op + "(...)";
   }
+  const bool is_operation = name.find(' ') < name.find_first_of("([");
+  if (is_operation && !outputs.empty() && outputs[0].path.starts_with('.')) name = "(" + name + ")";
   if (python::in_library_code() && !trace_.steps.empty()) rename_inner_result(trace_.steps.back(), step, name);
   for (const Found& output : outputs) {
     TensorObject& object = *output.object;

@@ -3,6 +3,7 @@
 from __future__ import annotations as _annotations
 
 import operator
+from collections import namedtuple
 
 import torch
 from torch.nn._support import as_one_step, become, check_tensors, dtype_in_errors, intercept_ops, label
@@ -25,6 +26,8 @@ _ABOUT_PLACE = set(
     "device is_cpu is_cuda is_meta data_ptr untyped_storage nbytes layout is_nested is_leaf is_tensor".split()
 )
 _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv}
+# A step shows `z` as `z.re_im`, since its pairs have another shape and dtype than it has.
+_Shown = namedtuple("_Shown", "re_im")
 
 
 class dtype:
@@ -57,7 +60,7 @@ class Complex(torch.Tensor):
 
     def __init__(self, pairs: torch.Tensor) -> None:
         __note__("Complex numbers are shown as pairs of floats along a last axis.")
-        self._pairs = pairs
+        self._pairs, self._shown = pairs, _Shown(pairs)
 
     dtype = property(lambda self: complex64 if self._pairs.dtype is torch.float32 else complex128)
     requires_grad = property(lambda self: self._pairs.requires_grad)
@@ -145,7 +148,7 @@ def _mapped(function: Callable[[Complex], Any], value: Any) -> Any:
 
 
 def _pairs_in(value: Any) -> Any:
-    return _mapped(lambda z: z._pairs, value)
+    return _mapped(lambda z: z._shown, value)
 
 
 def _as_step(name: str, work: Callable[[], Any], *operands: Any) -> Any:

@@ -26,7 +26,7 @@ def tensors_in(value: object, most: int | None = None, levels: int = 2) -> Itera
     """Each with its path, such as "[0]" or ".data". Types are asked, since a proxy may run code for isinstance."""
     if issubclass(type(value), torch.Tensor):
         assert isinstance(value, torch.Tensor)
-        yield "", value
+        yield ".re_im" if value.dtype.is_complex else "", value
     elif levels > 0 and issubclass(type(value), (list, tuple)):
         assert isinstance(value, (list, tuple))
         fields: tuple[str, ...] = getattr(type(value), "_fields", getattr(type(value), "__match_args__", ()))
@@ -162,6 +162,8 @@ class Names:
     def name_results(self, call: Call, op: str, result: object, found: list[tuple[str, torch.Tensor]]) -> None:
         site = self._stack.open[-1].site
         label = (self._is_direct and site.label) or f"{op.strip('_')}(...)"
+        if found[0][0].startswith(".") and " " in label.partition("(")[0].partition("[")[0]:
+            label = f"({label})"
         assigned = dict(_assigned_names(site.target, result)) if self._is_direct else {}
         for output, (path, tensor) in zip(call.outputs, found):
             key = output.view.key()

@@ -96,7 +96,12 @@ std::string series_text(const Sizes& numbers) {
 }
 
 std::string short_name(const std::string& name) {
-  constexpr float most_letters = 28;
+  constexpr size_t most_letters = 28;
+  // The end of a parameter's path says the most.
+  if (name.size() > most_letters && name.find_first_of("([ ") == std::string::npos) {
+    const size_t dot = name.find('.', name.size() - most_letters);
+    if (dot < name.rfind('.')) return "…" + name.substr(dot + 1);
+  }
   return text::elided(name, {text::Face::Mono, 1}, most_letters * 0.6F);
 }
 
