@@ -53,6 +53,8 @@ if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL MinSizeRel)
   # The page is built for size, except where its time goes.
   target_compile_options(stridescope_tensor PRIVATE -O2)
   target_compile_options(stridescope_sequence PRIVATE -O2)
+  # Nothing that a scene throws is caught, and the code that would clean up behind it is an eighth of a scene.
+  target_compile_options(stridescope_scene PRIVATE -fignore-exceptions)
 endif()
 
 if(STRIDESCOPE_GRAPHICS)

@@ -1,14 +1,13 @@
 # Cuts the fonts down to the characters that the interface draws.
 set(STRIDESCOPE_FONT_DIR "" CACHE PATH "A folder that holds Inter, JetBrains Mono and Noto Sans CJK")
 
-set(font_characters
-    20-7E A0-FF                                   # Latin and Latin-1, with × and ·
-    386-3CE                                       # Greek
-    400-45F 490-491                               # Cyrillic
+set(signs
+    20-7E A0 AB B2 B7 BB D7 F7                    # ASCII, a space that does not break, and « ² · » × ÷
     2013-2014 2018-2019 201C-201D 2022 2026       # – — ‘ ’ “ ” • …
     2039-203A 2190-2194 2212 2248 2260 2264-2265  # ‹ › ← ↑ → ↓ ↔ − ≈ ≠ ≤ ≥
     2713 FFFD)                                    # ✓ and the replacement character
-list(JOIN font_characters , font_characters)
+list(JOIN signs , signs)
+set(letters A0-FF,386-3CE,400-45F,490-491)        # Latin-1, Greek and Cyrillic
 set(font_subsets ${PROJECT_BINARY_DIR}/fonts)
 file(MAKE_DIRECTORY ${font_subsets})
 
@@ -59,12 +58,24 @@ function(stridescope_subset_cjk_font made output region weight)
   return(PROPAGATE ${made})
 endfunction()
 
-set(embedded_fonts "")
+set(whole_fonts "")
+set(first_fonts "")
 foreach(file Inter-Regular.otf Inter-Medium.otf Inter-SemiBold.otf JetBrainsMono-Regular.ttf JetBrainsMono-Bold.ttf)
   cmake_path(GET file STEM face)
-  stridescope_subset_font(embedded_fonts ${font_subsets}/${file} NAMES ${face}.otf ${face}.ttf ${face}.woff2
-                          OPTIONS --unicodes ${font_characters})
+  set(names NAMES ${face}.otf ${face}.ttf ${face}.woff2)
+  stridescope_subset_font(whole_fonts ${font_subsets}/${file} ${names} OPTIONS --unicodes ${signs},${letters})
+  if(EMSCRIPTEN)
+    stridescope_subset_font(first_fonts ${font_subsets}/first-${file} ${names} OPTIONS --unicodes ${signs})
+  endif()
 endforeach()
+
+if(EMSCRIPTEN)
+  # The first picture in English needs no other letters, and they are three fifths of each font.
+  set(embedded_fonts ${first_fonts})
+  stridescope_site_files(whole_fonts ${whole_fonts})
+else()
+  set(embedded_fonts ${whole_fonts})
+endif()
 
 # The menu names every language in its own script, before any language's fonts have been fetched.
 set(language_names ${PROJECT_SOURCE_DIR}/src/text/language.cpp)

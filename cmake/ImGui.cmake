@@ -13,12 +13,21 @@ target_include_directories(imgui SYSTEM PUBLIC ${imgui_SOURCE_DIR} ${imgui_SOURC
 target_compile_definitions(imgui PUBLIC ImDrawIdx=ImU32 IMGUI_USE_WCHAR32 IMGUI_DISABLE_DEMO_WINDOWS
                            IMGUI_DISABLE_DEBUG_TOOLS IMGUI_DISABLE_DEFAULT_FONT IMGUI_DISABLE_OBSOLETE_FUNCTIONS)
 
+# One copy of stb_truetype serves the screen and the exports.
+target_compile_definitions(imgui PRIVATE IMGUI_DISABLE_STB_TRUETYPE_IMPLEMENTATION
+                           "IMGUI_STB_TRUETYPE_FILENAME=<stb/stb_truetype.h>")
+target_link_libraries(imgui PRIVATE stridescope_stb)
+
 add_library(imgui_backends STATIC EXCLUDE_FROM_ALL ${imgui_SOURCE_DIR}/backends/imgui_impl_opengl3.cpp)
 target_include_directories(imgui_backends SYSTEM PUBLIC ${imgui_SOURCE_DIR}/backends)
 target_link_libraries(imgui_backends PUBLIC imgui)
 
 if(EMSCRIPTEN)
+  target_compile_options(imgui PRIVATE -fignore-exceptions)
   target_compile_definitions(imgui PUBLIC IMGUI_DISABLE_FILE_FUNCTIONS IMGUI_DISABLE_DEFAULT_SHELL_FUNCTIONS)
+  # Recovering from an unbalanced Begin would bring in tables, tab bars and menus, of which the interface has none.
+  set_source_files_properties(${imgui_SOURCE_DIR}/imgui.cpp PROPERTIES COMPILE_DEFINITIONS
+    "EndTable=EndGroup;EndTabBar=EndGroup;EndMenuBar=EndGroup")
   target_compile_definitions(imgui_backends PUBLIC IMGUI_IMPL_OPENGL_ES3)
   target_link_options(imgui_backends INTERFACE -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2)
 else()

@@ -5,7 +5,6 @@ set(web ${PROJECT_SOURCE_DIR}/web)
 file(GLOB page_sources CONFIGURE_DEPENDS ${web}/*.* ${web}/src/* ${web}/tools/* ${web}/worker/*)
 get_property(site_files GLOBAL PROPERTY STRIDESCOPE_SITE_FILES)
 get_property(site_targets GLOBAL PROPERTY STRIDESCOPE_SITE_TARGETS)
-list(APPEND site_files ${font_subsets}/JetBrainsMono-Regular.ttf)
 
 # The page never fetches the licences, so they keep their plain name and are no part of the offline copy.
 set(licences ${PROJECT_BINARY_DIR}/THIRD-PARTY-LICENCES.txt)

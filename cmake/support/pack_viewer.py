@@ -15,12 +15,13 @@ import sys
 from pathlib import Path
 
 PACKED_FILE = re.compile(r'<script type="application/gzip" id="file:([^"]+)">([^<]*)</script>')
+KEPT_FILE = re.compile(r"\.(wasm|js)$|^(Inter|JetBrainsMono)-")
 # The decoder allocates the whole dictionary.
 FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 9, "dict_size": 1 << 24, "pb": 0}]
 
 
 def notebook_page(page: str, unpacker: str) -> str:
-    packed = [(name, text) for name, text in PACKED_FILE.findall(page) if name.endswith((".wasm", ".js"))]
+    packed = [(name, text) for name, text in PACKED_FILE.findall(page) if KEPT_FILE.search(name)]
     files = {name: gzip.decompress(base64.b64decode(text)) for name, text in packed}
     files["index.html"] = PACKED_FILE.sub("", page).encode()
     whole = lzma.compress(b"".join(files.values()), check=lzma.CHECK_CRC32, filters=FILTERS)

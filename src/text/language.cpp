@@ -33,9 +33,13 @@ std::string font_name(Language language, bool is_bold) {
 }
 
 std::vector<std::string> file_names(Language language) {
-  if (language == Language::English) return {};
-  if (!facts_of(language).has_fonts) return {catalogue_name(language)};
-  return {font_name(language, false), font_name(language, true), catalogue_name(language)};
+  std::vector<std::string> names;
+#ifdef __EMSCRIPTEN__
+  names.assign(own_font_names.begin(), own_font_names.end());
+#endif
+  if (facts_of(language).has_fonts) names.insert(names.end(), {font_name(language, false), font_name(language, true)});
+  if (language != Language::English) names.push_back(catalogue_name(language));
+  return names;
 }
 
 struct InstalledFile {
@@ -140,6 +144,8 @@ bool install_language_file(std::string_view name, std::string bytes) {
   load_catalogue();
   return true;
 }
+
+std::string_view installed_font(std::string_view name) { return language_file(name); }
 
 std::string_view language_font(Language language, bool is_bold) { return language_file(font_name(language, is_bold)); }
 

@@ -35,12 +35,18 @@ void set_language(Language language);
 int64_t wording_revision();
 
 // A language has a catalogue, such as "ja.mo", and may have fonts. The native programs hold them all. The page
-// installs those that the current language misses, and speaks English until it has done so.
+// installs those that the current language misses, and speaks English until it has done so. It also starts without the
+// letters of its own fonts beyond ASCII, so every language misses those fonts.
 std::vector<std::string> missing_language_files();
 // False if the file is not one of a language, or is a damaged catalogue.
 bool install_language_file(std::string_view name, std::string bytes);
 
-// Both are empty where the language has no such file, or it is not installed. They live as long as the program.
+// In the order of `Face`.
+inline constexpr std::array<std::string_view, 5> own_font_names = {
+    "Inter-Regular.otf", "Inter-Medium.otf", "Inter-SemiBold.otf", "JetBrainsMono-Regular.ttf", "JetBrainsMono-Bold.ttf"};
+
+// These are empty where the language has no such file, or it is not installed. They live as long as the program.
+std::string_view installed_font(std::string_view name);
 std::string_view language_font(Language language, bool is_bold);
 class Catalogue;
 const Catalogue& current_catalogue();

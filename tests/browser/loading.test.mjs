@@ -20,7 +20,7 @@ function holdEngine(host) {
   return release;
 }
 
-test("1 MB draws any lesson, and the lessons and typing need no engine yet", async (t) => {
+test("800 KB draw any lesson, and the lessons and typing need no engine yet", async (t) => {
   const host = await startHost(t);
   const release = holdEngine(host);
   const admitsViewer = host.admit;
@@ -32,8 +32,7 @@ test("1 MB draws any lesson, and the lessons and typing need no engine yet", asy
   await until(page, () => window.lastFrame?.place.at > 0);
   const weight = host.sent.reduce((total, name) => total + weigh(name), 0);
   t.diagnostic(`bytes: ${weight}`);
-  // This only stops further growth. The goal, which `./dev bench` holds the page to, is 800 KB.
-  assert.ok(weight <= 1_000_000, `${weight} bytes`);
+  assert.ok(weight <= 800_000, `${weight} bytes`);
 
   host.admit = admitsViewer;
   await page.evaluate(() => (location.hash = "lesson=transpose"));

@@ -8,6 +8,12 @@ const RETRY_MILLISECONDS = 5000;
 let speaker: Core | null = null;
 let loading: Promise<boolean> | null = null;
 let failedAt = -Infinity;
+let wantsEveryLetter = false;
+
+/** Until this is called, English does without the fonts that have the letters of other alphabets. */
+export function wantEveryLetter(): void {
+  wantsEveryLetter = true;
+}
 
 async function install(core: Core, names: string[], read: (name: string) => Promise<Uint8Array>): Promise<boolean> {
   try {
@@ -25,7 +31,8 @@ export async function loadLanguage(core: Core, read: (name: string) => Promise<U
   speaker = core;
   if (loading) return loading;
   const names = core.ask("missing_language_files") as string[];
-  if (names.length === 0 || performance.now() - failedAt < RETRY_MILLISECONDS) return false;
+  const isNeeded = names.some((name) => wantsEveryLetter || name.endsWith(".mo"));
+  if (!isNeeded || performance.now() - failedAt < RETRY_MILLISECONDS) return false;
   loading = install(core, names, read).finally(() => (loading = null));
   return loading;
 }

@@ -3,6 +3,7 @@ import { fetchRecording } from "./engine";
 import { hasOwnRecording, listenForFiles, openOwnRecording } from "./files";
 import { enterEntry, leaveEntry } from "./history";
 import { listenToKeyboard } from "./keyboard";
+import { wantEveryLetter } from "./languages";
 import { forgetLink, openLink, returnTo } from "./links";
 import { keepForOffline } from "./offline";
 import { listenToPointer } from "./pointer";
@@ -101,7 +102,8 @@ async function seek(step: number, at = 0): Promise<void> {
 async function fetchRest(): Promise<void> {
   await ready;
   await new Promise((resolve) => setTimeout(resolve, HEAD_START_MILLISECONDS));
-  await Promise.all([session.editor.open(), session.engine.load()]);
+  wantEveryLetter();
+  await Promise.all([session.editor.open(), session.engine.load(), session.showLanguage()]);
 }
 
 window.stridescope = { ready, whole: fetchRest(), run, seek };

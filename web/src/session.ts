@@ -109,7 +109,11 @@ export class Session {
     const frame = this.use((core) => this.frameOf(core));
     if (!frame) return;
     this.show(frame);
-    void this.loadLanguage().then((isDue) => isDue && this.wake());
+    void this.showLanguage();
+  }
+
+  async showLanguage(): Promise<void> {
+    if (await this.loadLanguage()) this.wake();
   }
 
   /** Draws until the keys and clicks sent so far have had their effect. */

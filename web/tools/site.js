@@ -85,6 +85,6 @@ export async function singleFileOf(files, programFolder) {
     fontAddress: `data:font/ttf;base64,${files.get(FONT).toString("base64")}`,
     // esbuild escapes the end of a script, but not the start of a comment, which changes how HTML finds that end.
     script: `<script type="module">${script.replaceAll("<!--", "\\x3c!--")}</script>`,
-    tail: [...files].filter(([name]) => name !== FONT).map(packed),
+    tail: [...files].map(packed),
   });
 }
