@@ -49,14 +49,6 @@ stridescope_embed_python(stridescope_player lessons ${PROJECT_SOURCE_DIR}/assets
 include(cmake/Catalogues.cmake)
 include(cmake/Export.cmake)
 
-if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL MinSizeRel)
-  # The page is built for size, except where its time goes.
-  target_compile_options(stridescope_tensor PRIVATE -O2)
-  target_compile_options(stridescope_sequence PRIVATE -O2)
-  # Nothing that a scene throws is caught, and the code that would clean up behind it is an eighth of a scene.
-  target_compile_options(stridescope_scene PRIVATE -fignore-exceptions)
-endif()
-
 if(STRIDESCOPE_GRAPHICS)
   include(cmake/ImGui.cmake)
   stridescope_layer(ui player)
@@ -65,6 +57,10 @@ endif()
 
 add_subdirectory(src/app)
 add_subdirectory(tests/bench)
+
+if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL MinSizeRel)
+  include(cmake/SmallPage.cmake)
+endif()
 
 if(NOT EMSCRIPTEN)
   include(cmake/Install.cmake)

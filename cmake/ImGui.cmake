@@ -23,11 +23,7 @@ target_include_directories(imgui_backends SYSTEM PUBLIC ${imgui_SOURCE_DIR}/back
 target_link_libraries(imgui_backends PUBLIC imgui)
 
 if(EMSCRIPTEN)
-  target_compile_options(imgui PRIVATE -fignore-exceptions)
   target_compile_definitions(imgui PUBLIC IMGUI_DISABLE_FILE_FUNCTIONS IMGUI_DISABLE_DEFAULT_SHELL_FUNCTIONS)
-  # Recovering from an unbalanced Begin would bring in tables, tab bars and menus, of which the interface has none.
-  set_source_files_properties(${imgui_SOURCE_DIR}/imgui.cpp PROPERTIES COMPILE_DEFINITIONS
-    "EndTable=EndGroup;EndTabBar=EndGroup;EndMenuBar=EndGroup")
   target_compile_definitions(imgui_backends PUBLIC IMGUI_IMPL_OPENGL_ES3)
   target_link_options(imgui_backends INTERFACE -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2)
 else()

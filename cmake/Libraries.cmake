@@ -20,3 +20,6 @@ add_library(stridescope_libraries STATIC ${CMAKE_CURRENT_LIST_DIR}/support/fmt.c
 target_include_directories(stridescope_libraries SYSTEM PUBLIC ${library_headers})
 # Nothing is formatted by locale, and std::locale would weigh on the page. {fmt} 9 and 11 spell that differently.
 target_compile_definitions(stridescope_libraries PUBLIC FMT_STATIC_THOUSANDS_SEPARATOR=44 FMT_USE_LOCALE=0)
+if(EMSCRIPTEN)
+  target_compile_definitions(stridescope_libraries PUBLIC FMT_USE_INT128=0 FMT_USE_LONG_DOUBLE=0 FMT_USE_FLOAT128=0)
+endif()

@@ -39,10 +39,6 @@ if(web_sources AND EMSCRIPTEN)
   target_link_libraries(stridescope_messages PUBLIC stridescope_player)
   target_link_options(stridescope_messages INTERFACE
     -sMODULARIZE -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sALLOW_MEMORY_GROWTH)
-  if(CMAKE_BUILD_TYPE STREQUAL MinSizeRel)
-    # Like functions then lie together, and compress better. The map keeps their names for that pass.
-    target_link_options(stridescope_messages INTERFACE --emit-symbol-map -sBINARYEN_EXTRA_PASSES=--reorder-functions-by-name)
-  endif()
 
   # The viewer, which runs no program.
   add_executable(stridescope-web)

@@ -42,8 +42,9 @@ std::vector<std::string> missing_language_files();
 bool install_language_file(std::string_view name, std::string bytes);
 
 // In the order of `Face`.
-inline constexpr std::array<std::string_view, 5> own_font_names = {
-    "Inter-Regular.otf", "Inter-Medium.otf", "Inter-SemiBold.otf", "JetBrainsMono-Regular.ttf", "JetBrainsMono-Bold.ttf"};
+inline constexpr std::array<std::string_view, 5> own_font_names = {"Inter-Regular.otf", "Inter-Medium.otf",
+                                                                   "Inter-SemiBold.otf", "JetBrainsMono-Regular.ttf",
+                                                                   "JetBrainsMono-Bold.ttf"};
 
 // These are empty where the language has no such file, or it is not installed. They live as long as the program.
 std::string_view installed_font(std::string_view name);

@@ -47,6 +47,10 @@ class Layering(unittest.TestCase):
         self.assertTrue(any(src.rglob("*.cpp")))
         self.assertEqual(violations(src), [])
 
+    def test_no_scene_catches_an_exception_since_the_page_could_not(self):
+        scenes = (Path(__file__).parents[2] / "src/scene").rglob("*.[ch]pp")
+        self.assertEqual([path.name for path in scenes if "catch (" in path.read_text(encoding="utf-8")], [])
+
     def test_each_kind_of_breach_is_found(self):
         breaches = {
             "app/cli/a.cpp": "GLFW/glfw3.h",
