@@ -31,3 +31,10 @@ test("a switch compares a recurrent layer with the same layer on the padded batc
   await site.click("compare");
   await site.shows("[aria-live]", "the padding changes the final states of sequences 1 and 2");
 });
+
+test("a pasted error message becomes a program that raises it", async (t) => {
+  const site = await visit(t);
+  await site.pasteOverCode("RuntimeError: mat1 and mat2 shapes cannot be multiplied (4x5 and 6x7)");
+  await site.shows(".cm-error-line", "y = layer(x)");
+  await site.shows(".cm-content", "nn.Linear(6, 7)");
+});

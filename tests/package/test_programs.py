@@ -64,6 +64,15 @@ class Installed:
         self.assertEqual(json.loads(self.output_of("inspect", "w.safetensors", "--json"))[0]["values"], [7, 9])
         self.check_paths()
 
+    def test_an_error_message_and_a_recording_of_real_pytorch_become_steps(self):
+        self.write("home/error.txt", "RuntimeError: shape '[4, -1]' is invalid for input of size 30\n")
+        steps = json.loads(self.output_of("trace", "error.txt"))["steps"]
+        self.assertEqual((steps[-1]["op"], steps[-1]["kind"]), ("view", "fail"))
+        shutil.copy(ROOT / "tests/recorder/programs/tagger.strides", self.home)
+        steps = json.loads(self.output_of("trace", "tagger.strides"))["steps"]
+        self.assertIn("pack", [step["kind"] for step in steps])
+        self.check_paths()
+
     def test_the_window_opens_a_lesson(self):
         def find_window():
             search = ["xdotool", "search", "--onlyvisible", "--name", "(Pack|pack).* Stridescope$"]

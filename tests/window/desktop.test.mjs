@@ -85,6 +85,16 @@ test("it opens a file, marks a refused call, and stacks when narrow", async (t) 
   await until(async () => desktop.has(await desktop.box("play"), ACCENT));
 });
 
+test("a pasted error message becomes a program that raises it", async (t) => {
+  const desktop = await Desktop.start(t, scratchFolder(), "--step", "0");
+  await desktop.click("editor");
+  await desktop.rest();
+  desktop.press("ctrl+a");
+  desktop.type("RuntimeError: mat1 and mat2 shapes cannot be multiplied (4x5 and 6x7)");
+  desktop.press("ctrl+a", "ctrl+x", "ctrl+v");
+  await until(() => desktop.drafts()[0]?.includes("nn.Linear(6, 7)"));
+});
+
 test("Open lists folders and programs", async (t) => {
   const folder = scratchFolder();
   mkdirSync(path.join(folder, "inner"));

@@ -60,13 +60,19 @@ void handle_reading_keys(TextBuffer& buffer, const TextRows& rows, size_t rows_p
   }
 }
 
-void handle_editing_keys(TextBuffer& buffer, bool is_multiline) {
-  const ImGuiIO& io = ImGui::GetIO();
+void take_typed_characters(TextBuffer& buffer) {
+  ImGuiIO& io = ImGui::GetIO();
   for (const ImWchar character : io.InputQueueCharacters) {
     std::array<char, 5> utf8{};
     ImTextCharToUtf8(utf8.data(), character);
     if (character >= ' ' && character != 0x7F) buffer.insert(utf8.data());
   }
+  io.InputQueueCharacters.clear();
+}
+
+void handle_editing_keys(TextBuffer& buffer, bool is_multiline) {
+  const ImGuiIO& io = ImGui::GetIO();
+  take_typed_characters(buffer);
   if (ImGui::IsKeyPressed(ImGuiKey_Backspace)) buffer.erase_towards(place_left(buffer));
   if (ImGui::IsKeyPressed(ImGuiKey_Delete)) buffer.erase_towards(place_right(buffer));
   if (is_shortcut(ImGuiKey_X)) buffer.erase_towards(buffer.caret());

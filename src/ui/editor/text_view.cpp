@@ -93,6 +93,8 @@ void TextView::handle_keys(Focus& focus, const Box& box) {
   if (is_passed_through_ && ImGui::IsKeyPressed(ImGuiKey_Tab)) return;
   const size_t caret = buffer_.caret();
   const int64_t revision = buffer_.revision();
+  // What shares a slow frame with a shortcut was typed before it.
+  if (kind_ != Kind::Output && ImGui::GetIO().KeyCtrl) take_typed_characters(buffer_);
   handle_reading_keys(buffer_, rows_, static_cast<size_t>(std::max(box.height / row_height() - 1, 1.0F)));
   if (kind_ != Kind::Output) handle_editing_keys(buffer_, kind_ == Kind::Code);
   if (buffer_.caret() != caret || buffer_.revision() != revision) {
