@@ -11,6 +11,7 @@
 #include "player/readouts/value_tables.hpp"
 #include "recording/files.hpp"
 #include "scene/scene.hpp"
+#include "tensor/support/integers.hpp"
 
 namespace stridescope::fuzz {
 namespace {
@@ -73,11 +74,12 @@ std::string with_part_changed(const std::string& json, std::mt19937& random) {
   nlohmann::json& part = *parts[random() % parts.size()];
   if (part.is_boolean()) {
     part = !part.get<bool>();
-  } else if (part.is_number()) {
+  } else if (part.is_number_integer()) {
     const auto old = part.get<int64_t>();
-    const std::array<int64_t, 8> numbers = {0, -1, 1, old + 1, old - 1, 40, int64_t{1} << 33, INT64_MAX};
+    const std::array<int64_t, 8> numbers = {
+        0, -1, 1, saturating_add(old, 1), saturating_add(old, -1), 40, int64_t{1} << 33, INT64_MAX};
     part = numbers[random() % numbers.size()];
-  } else if (!part.empty()) {
+  } else if (part.is_structured() && !part.empty()) {
     const auto item = std::next(part.begin(), static_cast<ptrdiff_t>(random() % part.size()));
     const size_t kind = random() % 3;
     if (kind == 0) {
