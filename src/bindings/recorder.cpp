@@ -34,7 +34,15 @@ bool fits_as_name(std::string_view text) {
   return !text.empty() && text.size() <= longest_name && text.find('\n') == std::string_view::npos;
 }
 
-std::shared_ptr<const ImportedLine> line_of_import(const python::ImportedCode& running) {
+// Inside a chain only the call itself lights up, but a receiver that is a plain name lights up with it.
+SourceSpan span_of_call(std::string_view source, const python::Site& site) {
+  const bool follows_a_name = is_dotted_name(text_in(source, {site.whole.begin, site.focus.begin}));
+  const python::Span span = follows_a_name ? site.whole : site.focus;
+  return {span.line, static_cast<size_t>(span.begin), static_cast<size_t>(span.end)};
+}
+
+std::shared_ptr<const ImportedLine> line_of_import(const python::ImportedCode& running,
+                                                   std::shared_ptr<const std::string> source) {
   constexpr size_t longest = 200;
   const python::Span focus = running.site.focus;
   const size_t at = std::min<size_t>(focus.begin, running.source.size());
@@ -47,8 +55,9 @@ std::shared_ptr<const ImportedLine> line_of_import(const python::ImportedCode& r
   while (code.starts_with(' ') || code.starts_with('\t') || is_within_character(0)) code.remove_prefix(1);
   size_t length = std::min(code.find_first_of("\r\n"), longest);
   while (is_within_character(length)) --length;
-  return std::make_shared<const ImportedLine>(
-      ImportedLine{std::string(python::path_of_imported_code()), focus.line, std::string(code.substr(0, length))});
+  return std::make_shared<const ImportedLine>(ImportedLine{std::string(python::path_of_imported_code()), focus.line,
+                                                           std::string(code.substr(0, length)), std::move(source),
+                                                           span_of_call(running.source, running.site)});
 }
 
 // What a packing or a padding calls the thing that it took apart, or the one that it made.
@@ -126,6 +135,15 @@ std::vector<Found> tensors_held_by(const Value& variable) {
     if (tensor != nullptr) held.push_back({tensor, variable, fmt::format("['{}']", key->text())});
   }
   return held;
+}
+
+void add_passed_shapes(std::vector<PassedShape>& shapes, const Value& value) {
+  if (!value.is_object()) return;
+  for (const Found& found : tensors_held_by(value)) {
+    const Tensor& tensor = found.object->tensor;
+    if (shapes.size() < ScopeShapes::most)
+      shapes.push_back({.sizes = tensor.sizes(), .storage = tensor.storage().id(), .layout = tensor.layout()});
+  }
 }
 
 }  // namespace
@@ -309,14 +327,15 @@ void Recorder::await_name_of(const Value& result) {
   awaited_result_ = result.is_object() ? result.object().identity() : 0;
 }
 
-// Inside a chain only the call itself lights up, but a receiver that is a plain name lights up with it.
 void Recorder::place(Step& step) {
-  const python::Site site = python::current_site();
-  const bool follows_a_name = is_dotted_name(text_in(source_, {site.whole.begin, site.focus.begin}));
-  const python::Span span = follows_a_name ? site.whole : site.focus;
-  step.span = {span.line, static_cast<size_t>(span.begin), static_cast<size_t>(span.end)};
+  step.span = span_of_call(source_, python::current_site());
   step.scope = scopes_.current();
-  if (const auto running = python::imported_code()) step.imported = line_of_import(*running);
+  const auto running = python::imported_code();
+  if (!running) return;
+  std::shared_ptr<const std::string>& source = imported_sources_[std::string(python::path_of_imported_code())];
+  if (!source || source->size() != running->source.size())
+    source = std::make_shared<const std::string>(running->source);
+  step.imported = line_of_import(*running, source);
 }
 
 void Recorder::keep(const Tensor& snapshot) {
@@ -388,6 +407,16 @@ void Recorder::on_loop_exit(python::Span /*loop*/) { scopes_.leave(); }
 void Recorder::on_function_enter(std::string_view name) {
   first_unnamed_step_ = trace_.steps.size();
   scopes_.enter_function(name);
+}
+
+void Recorder::on_return(const python::Args& given, const Value& result) {
+  const std::optional<int64_t> scope = scopes_.innermost_with_steps();
+  if (!scope || trace_.scope_shapes.size() == 2 * most_steps) return;
+  ScopeShapes shapes = {.scope = *scope, .end_step = trace_.steps.size()};
+  for (const Value& value : given.positional) add_passed_shapes(shapes.given, value);
+  for (const auto& keyword : given.keywords) add_passed_shapes(shapes.given, keyword.value);
+  add_passed_shapes(shapes.returned, result);
+  trace_.scope_shapes.push_back(std::move(shapes));
 }
 
 void Recorder::on_function_exit(std::string_view /*name*/) { scopes_.leave(); }

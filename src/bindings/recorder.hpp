@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "bindings/kept_memory.hpp"
 #include "bindings/operands.hpp"
 #include "bindings/scopes.hpp"
@@ -59,6 +61,7 @@ class Recorder final : public python::Observer {
   void on_loop_iteration(python::Span loop) override;
   void on_loop_exit(python::Span loop) override;
   void on_function_enter(std::string_view name) override;
+  void on_return(const python::Args& given, const Value& result) override;
   void on_function_exit(std::string_view name) override;
   void on_finish() override;
 
@@ -88,6 +91,7 @@ class Recorder final : public python::Observer {
   bool is_full_ = false;  // For good, so that the steps have no gaps.
 
   Scopes scopes_;
+  std::map<std::string, std::shared_ptr<const std::string>, std::less<>> imported_sources_;  // By path.
 };
 
 }  // namespace stridescope::bindings

@@ -74,12 +74,17 @@ bool Scopes::is_in_module() const {
   return std::ranges::any_of(outermost(), [](const Open& open) { return open.scope.kind == Scope::Kind::Module; });
 }
 
+std::optional<int64_t> Scopes::innermost_with_steps() const {
+  return !open_.empty() && open_.back().has_steps ? std::optional(open_.back().scope.id) : std::nullopt;
+}
+
 std::shared_ptr<const std::vector<Scope>> Scopes::current() {
   if (current_) return current_;
   std::vector<Scope> scopes;
   const Value* root = nullptr;
-  for (const Open& open : outermost()) {
+  for (Open& open : std::span(open_).first(outermost().size())) {
     if (open.scope.iteration < 0 || open.is_replaced || scopes.size() == most_scopes) continue;
+    open.has_steps = true;
     scopes.push_back(open.scope);
     if (open.scope.kind != Scope::Kind::Module) continue;
     if (root == nullptr) root = &open.module;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ class Scopes {
   void leave();
 
   bool is_in_module() const;
+  // The id of the innermost scope, if a step lies in it.
+  std::optional<int64_t> innermost_with_steps() const;
   // Outermost first, and only the outermost of very many. Steps in one scope share the list.
   std::shared_ptr<const std::vector<Scope>> current();
   // Such as "model.head.weight", if a running module owns it or, for a parameter, one that a variable holds.
@@ -32,6 +35,7 @@ class Scopes {
     Scope scope;
     Value module;
     bool is_replaced = false;  // By the next one.
+    bool has_steps = false;
   };
 
   void note_change();

@@ -6,6 +6,7 @@
 
 namespace stridescope::python {
 
+class Args;
 class Value;
 
 // Hears what the user's code does; library code is silent. Callbacks may use runtime.hpp, and must not throw.
@@ -27,6 +28,8 @@ class Observer {
 
   // `name` is qualified, such as "Encoder.forward".
   virtual void on_function_enter(std::string_view /*name*/) {}
+  // Just before the exit, unless it raised.
+  virtual void on_return(const Args& /*given*/, const Value& /*result*/) {}
   virtual void on_function_exit(std::string_view /*name*/) {}
 
   // The program is over, and its values are still alive.

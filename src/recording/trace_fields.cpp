@@ -433,6 +433,17 @@ void transfer(Codec codec, Scope& scope) {
   codec("library", scope.is_library);
 }
 
+void transfer(Codec codec, PassedShape& shape) {
+  codec("sizes", shape.sizes);
+  if (codec.is_reading() || !shape.axes.empty()) codec("axes", shape.axes);
+}
+
+void transfer(Codec codec, ScopeShapes& shapes) {
+  codec("scope", shapes.scope);
+  codec("given", shapes.given);
+  codec("returned", shapes.returned);
+}
+
 // A step that does not have the list shares that of the step before.
 template <typename Item>
 void transfer_shared(Codec codec, const char* key, std::vector<Step>& steps,
@@ -508,6 +519,7 @@ void transfer(Codec codec, Trace& trace) {
   codec("stop", trace.stop);
   codec("files", trace.files);
   codec("unrecorded_steps", trace.unrecorded_steps);
+  if (codec.is_reading() || !trace.scope_shapes.empty()) codec("scope_shapes", trace.scope_shapes);
   transfer_shared(codec, "live", trace.steps, &Step::live);
   transfer_shared(codec, "scope", trace.steps, &Step::scope);
 }

@@ -30,6 +30,9 @@ struct ImportedLine {
   std::string file;  // From the program's folder.
   int line = 0;
   std::string code;  // That line without its indentation. Only the start of a very long one.
+  // The file's text and the call's place in it, from which the engine names axes. A recording has neither.
+  std::shared_ptr<const std::string> source;
+  SourceSpan span;
 };
 
 struct Words;

@@ -42,6 +42,24 @@ struct Stop {
   Message whole() const { return wording.empty() ? text() : worded(std::string_view("{}: {}"), type, wording); }
 };
 
+// The shape of a tensor that a module or a function was given, or returned.
+struct PassedShape {
+  Sizes sizes;
+  std::vector<std::string> axes;  // As an operand's.
+  // By these the engine finds the names of its axes. A recording has neither.
+  int64_t storage = 0;
+  Layout layout;
+};
+
+// What went into one call of a module or a function, and what came out. Only the first few of each.
+struct ScopeShapes {
+  static constexpr size_t most = 4;
+
+  int64_t scope = 0;    // Its id.
+  size_t end_step = 0;  // One past its last step.
+  std::vector<PassedShape> given, returned;
+};
+
 // All that one run of a program leaves behind.
 struct Trace {
   std::vector<Step> steps;
@@ -50,6 +68,8 @@ struct Trace {
   std::optional<Stop> stop;
   std::vector<WrittenFile> files;
   int64_t unrecorded_steps = 0;  // Calls that ran after the cap on steps or bytes was reached.
+  // For the scopes that have steps, in the order in which they returned. Calls from real PyTorch have none.
+  std::vector<ScopeShapes> scope_shapes;
 };
 
 }  // namespace stridescope

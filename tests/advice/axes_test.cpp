@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "advice/cases.hpp"
+#include "engine/advised_run.hpp"
 
 namespace stridescope::advice {
 namespace {
@@ -39,6 +40,12 @@ TEST_CASE("names follow the flow of axes, whatever the sizes") {
       {"torch.einsum('btc,bsc->bst', x, x)", "B T T"},
       {"nn.Linear(C, D)(x)", "B T D"},
       {"torch.zeros_like(x).mT", "B C T"},
+      {"x[:1, :1]", "B T C"},
+      {"torch.zeros(len(x))", "B"},
+      {"x.gather(1, torch.zeros(B, H, C).long())", "B H C"},
+      {"nn.Sequential(nn.Linear(C, H), nn.Sequential(nn.ReLU(), nn.Linear(H, D)))(x)", "B T D"},
+      {"nn.Sequential(*[nn.ReLU(), nn.Linear(C, 7)], nn.Linear(7, H))[:2](x)", "B T features"},
+      {"torch.cat([torch.ones(n, D) for n in (T, H)])", "_ D"},
       {"x.new_ones(x.size(1), x.shape[0])", "T B"},
   };
   for (const char* sizes : {"2, 5, 12, 3, 4", "4, 4, 16, 4, 4", "1, 1, 1, 1, 1", "1, 5, 4, 1, 4", "3, 1, 4, 4, 1"}) {
@@ -55,6 +62,7 @@ TEST_CASE("a split gives parts, and a reshape across axes says so") {
   CHECK(last_axes(made + "x.view(2, 5, 3, 4).flatten(2)") == "B T C");
   CHECK(last_axes(made + "x.view(10, 12).view(2, 5, 12)") == "B T C");
   CHECK(last_axes(made + "x.view(B, T, H, -1)") == "B T H C/H");
+  CHECK(last_axes(made + "x.view(B, T, C // 4, 4)") == "B T C/4 C_1");
   CHECK(last_axes(made + "x.view(5, 2, 12)") == "mixed mixed C");
   CHECK(last_axes(made + "x.view(T, B, C)", "4, 4, 16, 4, 4") == "mixed mixed C");
   CHECK(last_axes(made + "x.view(B, H, T, D)", "2, 4, 16, 4, 4") == "B mixed mixed D");
@@ -73,6 +81,7 @@ TEST_CASE("an axis takes its name from what the program says of it") {
   CHECK(last_axes(made + "\nsteps = x.size(1)\nx.mT") == "_ _ steps");
   CHECK(last_axes(made + "\nif T == 0:\n    b, t, c = x.shape\nx.mT") == "_ _ _");
   CHECK(last_axes(made + "\ndef f(y):\n    b, t, c = y.shape\n    return y + 1\nf(x)\nx.mT") == "b c t");
+  CHECK(last_axes(made + "\np = torch.arange(x.size(1))\nb, t, c = x.shape\nx + 1\np + 1") == "t");
   CHECK(last_axes(made + "  # (N, L, E)\nx.mT") == "N E L");
   CHECK(last_axes(made + "  # tokens of shape [batch size, len, n*d]\nx.mT") == "batch_size n·d len");
   CHECK(last_axes(made + "\ny = x.mT  # (a, b, c) -> (a, c, b)") == "a c b");
@@ -87,6 +96,23 @@ TEST_CASE("an axis takes its name from what the program says of it") {
   CHECK(last_axes("nn.Conv2d(3, 4, 1)(torch.zeros(1, 3, 2, 2))") == "batch channels height width");
   CHECK(last_axes("pad_sequence([torch.ones(n, D) for n in (2, 1)])") == "time batch D");
   CHECK(last_axes("_, h = nn.GRU(C, H, batch_first=True)(torch.zeros(B, T, C))\nh + 1") == "layers B H");
+}
+
+TEST_CASE("an imported file names axes, and its variables are not the program's") {
+  const auto find_file = [](const std::string& path) -> std::optional<archive::Source> {
+    if (!path.ends_with("heads.py")) return std::nullopt;
+    return archive::memory_source(
+        "def split(x, n_head):\n"
+        "    B, T, C = x.shape\n"
+        "    y = x.view(B, T, n_head, -1)\n"
+        "    return y.transpose(1, 2).sum(0)\n");
+  };
+  const Trace trace = engine::run_with_advice(
+      "import torch, heads\ny = heads.split(torch.zeros(4, 4, 4), 4)  # (n_head, T, d)\n", {.find_file = find_file});
+  REQUIRE(trace.steps.size() == 4);
+  CHECK(trace.steps[0].outputs[0].axes == std::vector<std::string>{"B", "T", "C"});
+  CHECK(trace.steps[3].outputs[0].axes == std::vector<std::string>{"n_head", "T", "d"});
+  CHECK(trace.notes.empty());
 }
 
 TEST_CASE("a shape comment that the run contradicts gets a note") {

@@ -85,6 +85,22 @@ TEST_CASE("modules form a tree that folds its repeats and its set-up, and opens 
   CHECK(outline.summary() == "238 parameters");
 }
 
+TEST_CASE("a row has the shapes that its call was given and returned, whatever else it calculates") {
+  Sitting sitting(R"(import torch
+from torch import nn
+class Net(nn.Module):
+    def forward(self, x, mask):
+        hidden = ~mask
+        y = x.sum(2)
+        self.statistic = hidden.any(0)
+        return y, y.mean()
+B, T = 2, 3
+Net()(torch.ones(B, T, 4), mask=torch.ones(B, T).bool())
+)");
+  Guide guide(sitting.player);
+  CHECK(guide.outline()->row(0).detail == "(B, T, 4), (B, T) → (B, T), ()");
+}
+
 TEST_CASE("a chooser goes to the same place in another repeat") {
   Sitting sitting(stacked_blocks);
   Guide guide(sitting.player);
@@ -195,6 +211,29 @@ TEST_CASE("every tensor of a checkpoint is one press from its picture") {
     CHECK(browsing.playhead.step().listing.get() == &listing);
     CHECK_FALSE(browsing.guide.listing()->current_row());
   }
+}
+
+TEST_CASE("the engine gives one tensor of a checkpoint as a step") {
+  Browsing browsing("cnn_with_adam.pth");
+  const std::vector<ListedTensor>& tensors = browsing.playhead.step().listing->tensors;
+  Job job = browsing.player.job(Job::Kind::Show);
+  job.listing_step = browsing.playhead.index();
+  const auto steps_for = [&](size_t entry) {
+    std::vector<Step> steps;
+    job.listed_entry = entry;
+    at_once.submit(job, [&](Reply reply) { steps = std::move(reply.trace.steps); });
+    return steps;
+  };
+  for (const size_t entry : {size_t{0}, tensors.size() - 1}) {
+    const std::vector<Step> steps = steps_for(entry);
+    REQUIRE(steps.size() == 1);
+    CHECK(steps[0].inputs.at(0).name == tensors[entry].name);
+    CHECK(steps[0].inputs[0].tensor.sizes() == tensors[entry].shape);
+    CHECK(steps[0].inputs[0].tensor.is_known());
+  }
+  CHECK(steps_for(tensors.size()).empty());
+  ++job.listing_step;
+  CHECK(steps_for(0).empty());
 }
 
 TEST_CASE("a filter keeps the tensors with its words, and opens the way to them") {

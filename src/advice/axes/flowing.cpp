@@ -17,30 +17,6 @@ size_t leading_tensors(const SyntaxNode& call, const SizeNames& sizes) {
   return owner == "torch" || owner == "np" || owner == "numpy" || owner == "F" || owner == "functional" ? 1 : 0;
 }
 
-SizeWords words_of_creation(const Step& step, const SyntaxNode& call, const SizeNames& sizes, size_t rank) {
-  const std::string& op = step.op;
-  const size_t count = call.parts.size() - 1;
-  if (op == "arange" && count > 0) {
-    const SyntaxNode* second = sizes.argument(call, 1, "end");
-    const bool counts = second == nullptr || (sizes.source().text_of(sizes.source().part(call, 1)) == "0" &&
-                                              sizes.argument(call, 2, "step") == nullptr);
-    return {counts ? sizes.name_of_argument(call, second == nullptr ? 0 : 1, "end") : ""};
-  }
-  if (op == "randperm") return {sizes.name_of_argument(call, 0, "n")};
-  if (op == "linspace") return {sizes.name_of_argument(call, 2, "steps")};
-  if (op == "eye") {
-    return {sizes.name_of_argument(call, 0, "n"),
-            sizes.name_of_argument(call, sizes.argument(call, 1, "m") != nullptr ? 1 : 0, "m")};
-  }
-  const bool takes_data = op.ends_with("tensor") || op.ends_with("array") || op.ends_with("_like");
-  const bool is_legacy = op.ends_with("Tensor");
-  if (takes_data || (is_legacy && (count == 0 || sizes.source().part(call, 1).kind == SyntaxNode::Kind::Display)))
-    return SizeWords(rank);
-  const bool is_sized = step.argument("size") != nullptr || step.outputs[0].is_array || is_legacy;
-  const bool lists_sizes = !(op == "randint" || op == "normal" || op == "uniform") || rank > 1;
-  return is_sized && (lists_sizes || count > 1) ? sizes.names_of_sizes(call, rank, 0) : SizeWords(rank);
-}
-
 // `x[:, :T]`
 SizeWords words_of_slices(const SyntaxNode& call, const SizeNames& sizes, const std::vector<flow::AxisUse>& uses,
                           size_t rank) {
@@ -51,7 +27,7 @@ SizeWords words_of_slices(const SyntaxNode& call, const SizeNames& sizes, const 
     if (code == "None") continue;
     if (code == "...") break;
     const std::string_view stop = code.substr(std::min(code.find_first_not_of(": "), code.size()));
-    if (code.starts_with(':') && !code.starts_with("::") && is_name(stop) && uses[axis].to >= 0)
+    if (code.starts_with(':') && !code.starts_with("::") && is_name(stop) && !whole_number(stop) && uses[axis].to >= 0)
       words[uses[axis].to] = stop;
     if (uses[axis++].how == Use::Chosen) break;
   }
@@ -65,7 +41,7 @@ SizeWords words_of_sizes(const Step& step, size_t output, const flow::Flow& flow
   SizeWords words(rank);
   if (call == nullptr || !sizes.is_direct(*call, step)) return words;
   if (step.inputs.empty()) {
-    words = words_of_creation(step, *call, sizes, rank);
+    words = sizes.names_of(sizes_of_creation(step, *call, sizes));
     words.resize(rank);
     return words;
   }
@@ -116,7 +92,7 @@ Axis narrowed_axis(const Axis& axis, int64_t size, int64_t new_size) {
   return new_axis(new_size, {text_of(product), witness_of(axis)});
 }
 
-Axis joined_axis(const std::vector<const Axis*>& pieces, int64_t size) {
+Axis joined_axis(const std::vector<const Axis*>& pieces, int64_t size, bool is_list_of_items) {
   constexpr size_t most_named = 3;
   const auto named =
       std::find_if(pieces.begin(), pieces.end(), [](const Axis* piece) { return !text_of(*piece).empty(); });
@@ -125,7 +101,8 @@ Axis joined_axis(const std::vector<const Axis*>& pieces, int64_t size) {
   const auto is_alike = [&](const Axis* piece) {
     return text_of(*piece) == text_of(lead) || (text_of(*piece).empty() && lead.size() == 1);
   };
-  if (std::all_of(pieces.begin(), pieces.end(), is_alike)) return resized_axis(lead, size);
+  if (std::all_of(pieces.begin(), pieces.end(), is_alike))
+    return is_list_of_items ? new_axis(size) : resized_axis(lead, size);
   AxisName sum = {"", Witness::Setting};
   for (const Axis* piece : pieces) {
     if (text_of(*piece).empty() || pieces.size() > most_named) return new_axis(size);
@@ -140,6 +117,7 @@ struct Arrivals {
   const Axis* kept = nullptr;  // The best named of those that keep their positions.
   std::vector<const Axis*> moved;
   int64_t moved_size = 0;
+  bool are_moved_uneven = false;
   Axis masked;  // The axes that one mask thins out into it.
 };
 
@@ -161,6 +139,7 @@ std::vector<Arrivals> arrivals_at(const Step& step, const flow::Flow& flow, cons
       } else if (use.how == Use::Chosen && input == 0) {
         at.masked.insert(at.masked.end(), own.begin(), own.end());
       } else if (use.how != Use::Chosen) {
+        at.are_moved_uneven |= !at.moved.empty() && at.moved_size != step.inputs[input].tensor.sizes()[axis];
         at.moved.push_back(&own);
         at.moved_size = step.inputs[input].tensor.sizes()[axis];
       }
@@ -169,7 +148,41 @@ std::vector<Arrivals> arrivals_at(const Step& step, const flow::Flow& flow, cons
   return arrivals;
 }
 
+// The `n` of `[torch.ones(n) for n in lengths]` is the length of one item, and not that of them all.
+bool joins_items(const Arrivals& at, const SizeNames& sizes) {
+  const auto is_a_length = [&](const Axis* piece) {
+    return witness_of(*piece) == Witness::Variable &&
+           ((at.are_moved_uneven && at.moved.size() > 2) || sizes.is_loop_variable(text_of(*piece)));
+  };
+  return std::all_of(at.moved.begin(), at.moved.end(), is_a_length);
+}
+
 }  // namespace
+
+std::vector<const SyntaxNode*> sizes_of_creation(const Step& step, const SyntaxNode& call, const SizeNames& sizes) {
+  const std::string& op = step.op;
+  const size_t rank = step.outputs[0].tensor.sizes().size();
+  const size_t count = call.parts.size() - 1;
+  if (op == "arange" && count > 0) {
+    const SyntaxNode* second = sizes.argument(call, 1, "end");
+    const bool counts = second == nullptr || (sizes.source().text_of(sizes.source().part(call, 1)) == "0" &&
+                                              sizes.argument(call, 2, "step") == nullptr);
+    return {counts ? sizes.argument(call, second == nullptr ? 0 : 1, "end") : nullptr};
+  }
+  if (op == "randperm") return {sizes.argument(call, 0, "n")};
+  if (op == "linspace") return {sizes.argument(call, 2, "steps")};
+  if (op == "eye") {
+    const SyntaxNode *rows = sizes.argument(call, 0, "n"), *columns = sizes.argument(call, 1, "m");
+    return {rows, columns != nullptr ? columns : rows};
+  }
+  const bool takes_data = op.ends_with("tensor") || op.ends_with("array") || op.ends_with("_like");
+  const bool is_legacy = op.ends_with("Tensor");
+  if (takes_data || (is_legacy && (count == 0 || sizes.source().part(call, 1).kind == SyntaxNode::Kind::Display)))
+    return {};
+  const bool is_sized = step.argument("size") != nullptr || step.outputs[0].is_array || is_legacy;
+  const bool lists_sizes = !(op == "randint" || op == "normal" || op == "uniform") || rank > 1;
+  return is_sized && (lists_sizes || count > 1) ? sizes.listed_sizes(call, rank, 0) : std::vector<const SyntaxNode*>();
+}
 
 Axes flowed_axes(const Step& step, size_t output, const std::vector<Axes>& inputs, const SizeNames& sizes) {
   const Sizes& shape = step.outputs[output].tensor.sizes();
@@ -185,7 +198,8 @@ Axes flowed_axes(const Step& step, size_t output, const std::vector<Axes>& input
   for (size_t to = 0; to < shape.size(); ++to) {
     const Arrivals& at = arrivals[to];
     const AxisName word = {words[to], Witness::Variable};
-    if (at.kept != nullptr && (at.masked.empty() || witness_of(*at.kept) > witness_of(at.masked))) {
+    if (at.kept != nullptr && (at.masked.empty() || witness_of(*at.kept) > witness_of(at.masked) ||
+                               witness_of(*at.kept) >= Witness::Variable)) {
       axes.push_back(*at.kept);
       // An axis of size 1 is repeated once, which says nothing unless it has no name.
       if (!repeats || shape[to] == 1) suggest_name(axes.back(), word);
@@ -194,7 +208,7 @@ Axes flowed_axes(const Step& step, size_t output, const std::vector<Axes>& input
     } else if (at.moved.empty()) {
       axes.push_back(axis_called(word.text, word.witness, shape[to]));
     } else if (at.moved.size() > 1) {
-      axes.push_back(joined_axis(at.moved, shape[to]));
+      axes.push_back(joined_axis(at.moved, shape[to], joins_items(at, sizes)));
     } else if (at.moved_size == shape[to]) {
       axes.push_back(*at.moved[0]);
     } else if (repeats && step.inputs.size() == 1) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <span>
 
+#include "advice/call_text.hpp"
+
 namespace stridescope::advice {
 namespace {
 
@@ -59,7 +61,7 @@ Axes split_axis(const Axis& axis, std::span<const int64_t> sizes, GivenNames giv
     } else if (is_mixed(axis) && called.text.empty()) {
       called.text = mixed_axis;
     } else if (called.text.empty() && witness_of(axis) > Witness::Split && product.size() == 1) {
-      const bool is_the_rest = unnamed == 1 && given.size() == 2;
+      const bool is_the_rest = unnamed == 1 && given.size() == 2 && is_name(given[1 - part]);
       called = {is_the_rest ? name + "/" + given[1 - part] : fmt::format("{}_{}", name, part), Witness::Split};
     }
     parts.push_back({{new_axis(0, called)[0].origin, {}, sizes[part], whole, part, sizes.size()}});

@@ -32,8 +32,7 @@ Roles image_roles(const std::string& op) {
 // The variable that gave one of a layer's sizes, where the layer was made.
 AxisName setting_of(const Step& step, const SizeNames& sizes, std::string_view layer, size_t position,
                     std::string_view keyword) {
-  const SyntaxNode* call = sizes.call_of(step);
-  const SyntaxNode* made = call != nullptr ? sizes.layer_of(*call) : nullptr;
+  const SyntaxNode* made = sizes.layer_of(step);
   if (made == nullptr || !sizes.source().part(*made, 0).name.starts_with(layer)) return {};
   return {sizes.name_of_argument(*made, position, keyword), Witness::Setting};
 }

@@ -24,6 +24,23 @@ std::string_view sign_in_name(std::string_view between) {
   return sign.starts_with('+') || sign.starts_with('-') ? sign.substr(0, 1) : "";
 }
 
+// The words between each `for` and its `in`. The tree does not tell the targets of a comprehension.
+std::set<std::string_view> loop_variables_in(std::string_view code) {
+  constexpr size_t longest_targets = 80;
+  std::set<std::string_view> names;
+  for (size_t at = code.find("for "); at != std::string_view::npos; at = code.find("for ", at + 1)) {
+    std::string_view targets = code.substr(at + 4, longest_targets);
+    const size_t end = targets.find(" in ");
+    if (end == std::string_view::npos || end > targets.find('\n')) continue;
+    for (targets = targets.substr(0, end); !targets.empty();) {
+      const size_t length = std::min(targets.find_first_of(" ,()"), targets.size());
+      if (length > 0) names.insert(targets.substr(0, length));
+      targets.remove_prefix(std::max<size_t>(length, 1));
+    }
+  }
+  return names;
+}
+
 }  // namespace
 
 std::optional<int64_t> whole_number(std::string_view code) {
@@ -45,7 +62,8 @@ std::optional<ShapeQuery> shape_query(const Source& source, const SyntaxNode& no
   return query->axis ? query : std::nullopt;
 }
 
-SizeNames::SizeNames(const Source& source, AxisLookUp look_up) : source_(source), look_up_(std::move(look_up)) {
+SizeNames::SizeNames(const Source& source, AxisLookUp look_up)
+    : source_(source), look_up_(std::move(look_up)), loop_variables_(loop_variables_in(source)) {
   for (const SyntaxNode& node : source.nodes()) {
     if (node.kind == Syntax::Call || node.kind == Syntax::Subscript) calls_by_end_[range_of(node).end] = &node;
     if (node.kind == Syntax::Class) classes_.push_back(range_of(node));
@@ -60,10 +78,10 @@ SizeNames::SizeNames(const Source& source, AxisLookUp look_up) : source_(source)
 }
 
 const SyntaxNode* SizeNames::call_of(const Step& step) const {
-  const auto found = calls_by_end_.find(step.span.end);
+  const auto found = calls_by_end_.find(span_in_its_file(step).end);
   if (found == calls_by_end_.end()) return nullptr;
   const SyntaxNode& call = *found->second;
-  const auto begin = static_cast<int32_t>(step.span.begin);
+  const auto begin = static_cast<int32_t>(span_in_its_file(step).begin);
   return begin >= call.site.whole.begin && begin <= call.site.focus.begin ? &call : nullptr;
 }
 
@@ -71,7 +89,42 @@ bool SizeNames::is_direct(const SyntaxNode& call, const Step& step) const {
   return call.kind == Syntax::Subscript ? step.op == "getitem" : source_.part(call, 0).name == step.op;
 }
 
-const SyntaxNode* SizeNames::layer_of(const SyntaxNode& call) const {
+// By its place among the arguments, or by its key in an OrderedDict.
+const SyntaxNode* SizeNames::member_of(const SyntaxNode& sequential, std::string_view name) const {
+  if (source_.part(sequential, 0).name != "Sequential" || sequential.parts.size() < 2) return nullptr;
+  const SyntaxNode* member = nullptr;
+  if (const auto number = whole_number(name)) {
+    for (int64_t place = 0; place <= *number; ++place) {
+      member = argument(sequential, static_cast<size_t>(place), " ");
+      if (member == nullptr || source_.text_of(*member).starts_with('*')) return nullptr;
+    }
+  } else if (const SyntaxNode& dict = source_.part(sequential, 1);
+             dict.kind == Syntax::Call && dict.parts.size() == 2) {
+    for (const size_t place : source_.part(dict, 1).parts) {
+      const SyntaxNode& pair = source_.nodes()[place];
+      const std::string_view key = pair.parts.size() == 2 ? source_.text_of(source_.part(pair, 0)) : "";
+      if (key.size() == name.size() + 2 && key.substr(1, name.size()) == name) member = &source_.part(pair, 1);
+    }
+  }
+  return member != nullptr && member->kind == Syntax::Call ? member : nullptr;
+}
+
+const SyntaxNode* SizeNames::layer_of(const Step& step) const {
+  const SyntaxNode* call = call_of(step);
+  const SyntaxNode* made = call != nullptr ? maker_of(*call) : nullptr;
+  // The call is that of the outermost of the library's modules that are running.
+  const std::span<const Scope> scopes = step.scopes();
+  size_t depth = scopes.size();
+  while (depth > 0 && scopes[depth - 1].is_library) --depth;
+  for (++depth; made != nullptr && depth < scopes.size() && scopes[depth - 1].type == "Sequential"; ++depth) {
+    const Scope& inner = scopes[depth];
+    made = member_of(*made, std::string_view(inner.path).substr(inner.path.rfind('.') + 1));
+    if (made != nullptr && source_.part(*made, 0).name != inner.type) made = nullptr;
+  }
+  return made;
+}
+
+const SyntaxNode* SizeNames::maker_of(const SyntaxNode& call) const {
   const SyntaxNode& callee = source_.part(call, 0);
   if (callee.kind == Syntax::Call) return &callee;
   if (callee.name.empty()) return nullptr;
@@ -90,6 +143,8 @@ const SyntaxNode* SizeNames::layer_of(const SyntaxNode& call) const {
 std::string SizeNames::term_of(const SyntaxNode& size, int depth) const {
   if (const auto query = shape_query(source_, size))
     return query->axis ? look_up_(source_.text_of(*query->tensor), *query->axis) : "";
+  if (size.kind == Syntax::Call && size.parts.size() == 2 && source_.text_of(source_.part(size, 0)) == "len")
+    return look_up_(source_.text_of(source_.part(size, 1)), 0);
   if (size.kind == Syntax::Name || size.kind == Syntax::Attribute) return size.name;
   if (size.kind == Syntax::Constant)
     return std::string(whole_number(source_.text_of(size)) ? source_.text_of(size) : "");
@@ -137,7 +192,7 @@ const SyntaxNode* SizeNames::tuple_in(const SyntaxNode& node) const {
   return value.kind == Syntax::Display || is_extended ? &value : nullptr;
 }
 
-std::vector<std::string> SizeNames::names_of_sizes(const SyntaxNode& call, size_t count, size_t skipped) const {
+std::vector<const SyntaxNode*> SizeNames::listed_sizes(const SyntaxNode& call, size_t count, size_t skipped) const {
   std::vector<const SyntaxNode*> items;  // Null for some number of sizes that are unpacked.
   const auto add = [&](const SyntaxNode& item) {
     items.push_back(source_.text_of(item).starts_with('*') ? nullptr : &item);
@@ -155,13 +210,20 @@ std::vector<std::string> SizeNames::names_of_sizes(const SyntaxNode& call, size_
     for (size_t item = 0; item < tuple->parts.size(); ++item) add(source_.part(*tuple, item));
     break;
   }
-  std::vector<std::string> names(count);
+  std::vector<const SyntaxNode*> sizes(count);
   const bool has_gap = std::count(items.begin(), items.end(), nullptr) > 0;
-  if (has_gap ? items.size() > count + 1 : items.size() != count) return names;
+  if (has_gap ? items.size() > count + 1 : items.size() != count) return sizes;
   for (size_t place = 0; place < std::min(count, items.size()) && items[place] != nullptr; ++place)
-    names[place] = name_of(*items[place]);
+    sizes[place] = items[place];
   for (size_t back = 1; has_gap && items[items.size() - back] != nullptr; ++back)
-    names[count - back] = name_of(*items[items.size() - back]);
+    sizes[count - back] = items[items.size() - back];
+  return sizes;
+}
+
+std::vector<std::string> SizeNames::names_of(const std::vector<const SyntaxNode*>& sizes) const {
+  std::vector<std::string> names;
+  names.reserve(sizes.size());
+  for (const SyntaxNode* size : sizes) names.push_back(size != nullptr ? name_of(*size) : "");
   return names;
 }
 

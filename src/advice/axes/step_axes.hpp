@@ -13,6 +13,9 @@ struct StepAxes {
 // The axes of a result, from those of the inputs and from the sizes that the call's code names.
 Axes flowed_axes(const Step& step, size_t output, const std::vector<Axes>& inputs, const SizeNames& sizes);
 
+// The code of each size of a new tensor, or null where there is none.
+std::vector<const SyntaxNode*> sizes_of_creation(const Step& step, const SyntaxNode& call, const SizeNames& sizes);
+
 // What a layer or a packing call takes its inputs' axes to be, before they flow, and then what it makes.
 void name_inputs_by_role(const Step& step, StepAxes& axes);
 void name_outputs_by_role(const Step& step, const SizeNames& sizes, StepAxes& axes);

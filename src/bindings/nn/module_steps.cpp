@@ -26,7 +26,10 @@ class RunningModule {
 
 Value run_in_module(const Args& args) {
   const RunningModule running(args[0]);
-  return python::call(args[1], args.without_first().without_first());
+  const Args given = args.without_first().without_first();
+  Value result = python::call(args[1], given);
+  if (Recorder* recorder = Recorder::current()) recorder->on_return(given, result);
+  return result;
 }
 
 ListedTensor state_entry(const std::string& key, const Tensor& tensor, ListedTensor::Fate fate) {

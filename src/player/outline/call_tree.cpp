@@ -59,6 +59,7 @@ std::vector<size_t> troubled_steps(const Trace& trace) {
 CallTree::CallTree(const Trace& trace)
     : steps_(trace.steps), nodes_(1), node_of_step_(steps_.size()), bytes_before_(1), troubles_(troubled_steps(trace)) {
   for (const Step& step : steps_) bytes_before_.push_back(saturating_add(bytes_before_.back(), bytes_made_by(step)));
+  for (const ScopeShapes& shapes : trace.scope_shapes) shapes_[shapes.scope] = &shapes;
   std::vector<size_t> outermost = nodes_within(0, steps_.size(), 0);
   nodes_[0] = {.end = steps_.size(), .children = std::move(outermost)};
   adopt_children(0);
@@ -160,8 +161,13 @@ const Operand* CallTree::input_of(const CallNode& node) const {
   return nullptr;
 }
 
-const Operand* CallTree::output_of(const CallNode& node) const {
-  return node.end == 0 || steps_[node.end - 1].outputs.empty() ? nullptr : steps_[node.end - 1].outputs.data();
+ScopeShapes CallTree::shapes_of(const CallNode& node) const {
+  if (const auto known = shapes_.find(node.scope->id); known != shapes_.end()) return *known->second;
+  ScopeShapes shapes;
+  if (const Operand* input = input_of(node)) shapes.given.push_back({input->tensor.sizes(), input->axes});
+  const std::vector<Operand>& outputs = steps_[node.end - 1].outputs;
+  if (!outputs.empty()) shapes.returned.push_back({outputs[0].tensor.sizes(), outputs[0].axes});
+  return shapes;
 }
 
 size_t CallTree::step_over(size_t step) const {

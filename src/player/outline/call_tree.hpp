@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -44,9 +45,9 @@ class CallTree {
   // Of the storages that its steps made.
   int64_t result_bytes(const CallNode& node) const { return bytes_before_[node.end] - bytes_before_[node.first]; }
   std::span<const size_t> troubles_in(const CallNode& node) const;
-  // The first tensor that it takes from outside, and the last that it makes. Either may be null.
-  const Operand* input_of(const CallNode& node) const;
-  const Operand* output_of(const CallNode& node) const;
+  // What a call was given and what it returned. For a loop's pass, and where the trace does not say, they are the first
+  // tensor that it takes from outside and the last that it makes.
+  ScopeShapes shapes_of(const CallNode& node) const;
 
   // The end of the call that follows `step`, or else the next step.
   size_t step_over(size_t step) const;
@@ -55,6 +56,7 @@ class CallTree {
 
  private:
   size_t add(CallNode node);
+  const Operand* input_of(const CallNode& node) const;
   const Scope* scope_at(size_t step, size_t depth) const;
   std::vector<size_t> nodes_within(size_t first, size_t end, size_t depth);
   std::vector<size_t> nodes_of_loop(size_t first, size_t end, size_t depth);
@@ -67,6 +69,7 @@ class CallTree {
   std::vector<size_t> node_of_step_;  // The innermost.
   std::vector<int64_t> bytes_before_;
   std::vector<size_t> troubles_;
+  std::map<int64_t, const ScopeShapes*> shapes_;  // By scope.
 };
 
 }  // namespace stridescope::player

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "player/readouts/tensor_table.hpp"
 #include "scene/drawing/notation.hpp"
 #include "text/message.hpp"
 
@@ -31,15 +30,32 @@ void add_crumbs(std::string& trail, std::string_view path) {
 }
 
 // A name such as "features" may stand for two sizes, and the change would not show.
-std::string with_changes_sized(Operand side, const Operand& other) {
-  for (int64_t axis = 0; axis < std::min(side.tensor.rank(), int64_t{std::ssize(side.axes)}); ++axis) {
-    for (int64_t there = 0; there < other.tensor.rank(); ++there) {
-      const bool differs = other.tensor.sizes()[there] != side.tensor.sizes()[axis];
-      if (differs && side.axes[axis] != mixed_axis && other.axis_name(there) == side.axes[axis])
-        side.axes[axis].clear();
+bool has_other_size(const std::string& name, int64_t size, std::span<const PassedShape> others) {
+  for (const PassedShape& other : others) {
+    for (size_t axis = 0; axis < std::min(other.axes.size(), other.sizes.size()); ++axis) {
+      if (other.axes[axis] == name && other.sizes[axis] != size) return true;
     }
   }
-  return axes_text(side);
+  return false;
+}
+
+// "(B, T, 50257), ()"
+std::string passed_text(std::span<const PassedShape> shapes, std::span<const PassedShape> others = {}) {
+  std::string text;
+  for (const PassedShape& shape : shapes.first(std::min(shapes.size(), ScopeShapes::most - 1))) {
+    text += text.empty() ? "(" : ", (";
+    for (size_t axis = 0; axis < shape.sizes.size(); ++axis) {
+      std::string name = axis < shape.axes.size() ? shape.axes[axis] : "";
+      if (name == mixed_axis) {
+        name = text::say("mixed");
+      } else if (name.empty() || has_other_size(name, shape.sizes[axis], others)) {
+        name = std::to_string(shape.sizes[axis]);
+      }
+      (text += axis == 0 ? "" : ", ") += name;
+    }
+    text += shape.sizes.size() == 1 ? ",)" : ")";
+  }
+  return shapes.size() < ScopeShapes::most ? text : text + ", …";
 }
 
 bool is_module_call(const CallNode& node) {
@@ -123,14 +139,16 @@ void ProgramOutline::add_names(TreeRow& row, const CallNode& node, const CallNod
 }
 
 void ProgramOutline::add_shapes(TreeRow& row, const CallNode& shown) const {
-  const Operand *input = tree_.input_of(shown), *output = tree_.output_of(shown);
-  if (output == nullptr) return;
-  row.detail = row.short_detail = "→ " + axes_text(*output);
-  if (input == nullptr) return;
-  const bool is_renamed = !input->axes.empty() && !output->axes.empty() && input->axes != output->axes;
-  row.detail = input->tensor.sizes() == output->tensor.sizes() && !is_renamed
-                   ? text::say("{}, unchanged", axes_text(*output))
-                   : with_changes_sized(*input, *output) + " → " + with_changes_sized(*output, *input);
+  const ScopeShapes shapes = tree_.shapes_of(shown);
+  const std::span<const PassedShape> given = shapes.given, returned = shapes.returned;
+  if (returned.empty()) return;
+  row.detail = row.short_detail = "→ " + passed_text(returned);
+  if (given.empty()) return;
+  const PassedShape &input = given[0], &output = returned[0];
+  const bool is_renamed = !input.axes.empty() && !output.axes.empty() && input.axes != output.axes;
+  row.detail = given.size() + returned.size() == 2 && input.sizes == output.sizes && !is_renamed
+                   ? text::say("{}, unchanged", passed_text(returned))
+                   : passed_text(given, returned) + " → " + passed_text(returned, given);
 }
 
 TreeRow ProgramOutline::describe(size_t node) const {

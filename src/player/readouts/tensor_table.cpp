@@ -19,11 +19,11 @@ std::string strides_text(const Operand& operand) {
   return python_tuple(bytes) + " B";
 }
 
-std::string tuple_of_axes(const Operand& operand, bool has_sizes) {
+std::string tuple_of_axes(const Operand& operand) {
   std::string axes;
   for (int64_t axis = 0; axis < operand.tensor.rank(); ++axis) {
     axes += (axis == 0 ? "" : ", ") + axis_text(operand, axis);
-    if (has_sizes && !operand.axis_name(axis).empty()) axes += fmt::format("={}", operand.tensor.sizes()[axis]);
+    if (!operand.axis_name(axis).empty()) axes += fmt::format("={}", operand.tensor.sizes()[axis]);
   }
   return "(" + axes + (operand.tensor.rank() == 1 ? ",)" : ")");
 }
@@ -36,8 +36,6 @@ std::string axis_text(const Operand& operand, int64_t axis) {
   return name == mixed_axis ? text::say("mixed") : std::string(name);
 }
 
-std::string axes_text(const Operand& operand) { return tuple_of_axes(operand, false); }
-
 TensorRow tensor_row(const Operand& operand, std::span<const Operand> variables) {
   std::vector<std::string_view> sharers;
   for (const Operand& other : variables) {
@@ -48,7 +46,7 @@ TensorRow tensor_row(const Operand& operand, std::span<const Operand> variables)
   return {.name = operand.name,
           .shape = python_tuple(operand.tensor.sizes()) + (device.empty() ? "" : " " + device),
           .strides = strides_text(operand),
-          .named_shape = tuple_of_axes(operand, true) + (device.empty() ? "" : " " + device),
+          .named_shape = tuple_of_axes(operand) + (device.empty() ? "" : " " + device),
           .sharers = fmt::format("{}", fmt::join(sharers, ", "))};
 }
 

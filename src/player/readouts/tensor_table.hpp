@@ -8,9 +8,8 @@
 
 namespace stridescope::player {
 
-// An axis's name, or else its size; and all of them, as in "(B, T, 50257)".
+// An axis's name, or else its size.
 std::string axis_text(const Operand& operand, int64_t axis);
-std::string axes_text(const Operand& operand);
 
 struct TensorRow {
   std::string name, shape, strides;

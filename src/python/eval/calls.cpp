@@ -18,6 +18,10 @@ class CallReport {
     if (observer_) observer_->on_function_exit(name_);
   }
 
+  void note_return(const Args& given, const Value& result) const {
+    if (observer_) observer_->on_return(given, result);
+  }
+
  private:
   Observer* observer_;
   std::string_view name_;
@@ -34,7 +38,9 @@ Value call_function(const Function& function, const Args& args) {
   frame.report_parameters(function.code);
   const Flow flow = frame.execute(function.code.body);
   frame.release_variables();
-  return flow == Flow::Return ? frame.take_result() : Value();
+  Value result = flow == Flow::Return ? frame.take_result() : Value();
+  report.note_return(args, result);
+  return result;
 }
 
 // Such as "__main__.f()".
