@@ -202,7 +202,7 @@ DisplayList Scene::draw_picture(float at, const View& view) {
   const float time = between(at * static_cast<float>(kept.beat_count) - static_cast<float>(beat), 0, 1);
   const View& before = kept.view;
   const bool keeps_layout = kept.beat == beat && before.viewport == view.viewport && before.choices == view.choices &&
-                            before.least_text == view.least_text && before.theme.name == view.theme.name &&
+                            before.theme.name == view.theme.name &&
                             before.earlier_color_axis == view.earlier_color_axis && before.pin == view.pin;
   if (before.pin != view.pin) kept.followed = view.pin ? view.pin->key_in(step_, storyboard) : std::nullopt;
   const bool is_by_value = view.choices.color_by == ColorBy::Value && !view.compares;

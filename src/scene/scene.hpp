@@ -39,7 +39,6 @@ struct View {
   bool compares = false;  // Draws the step's comparison instead, if it has one.
   Choices choices;
   std::string earlier_color_axis;  // What the steps before were coloured by. See `color_axis_after`.
-  float least_text = 12;           // The whole scene grows until its smallest text has this size.
   std::shared_ptr<const Pin> pin;  // A cell that is followed from step to step.
 };
 

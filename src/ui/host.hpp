@@ -43,6 +43,8 @@ class Host {
   // it got. Throws player::FileError.
   virtual std::string save_bytes(const std::string& name, std::string bytes) = 0;
   virtual void copy_text(const std::string& text) = 0;
+  // Fills the empty program from the clipboard, if that has text. A browser answers later, and may refuse.
+  virtual void paste_clipboard() = 0;
   // What became of the last `copy_text`. A browser answers later.
   virtual Copying copying() const = 0;
   // The page's own address without its # part; empty on the desktop.

@@ -10,6 +10,7 @@ namespace {
 constexpr float narrowest_side = 300;
 constexpr float narrowest_stage = 440;
 constexpr float one_row_transport = 54;
+constexpr float low_transport = 36;
 constexpr float lowest_side_without_tabs = 560;
 
 void lay_out_tabs(ScreenLayout& layout, const SideNeeds& needs) {
@@ -130,19 +131,20 @@ ScreenLayout lay_out_stacked(scene::Size screen, const SideNeeds& needs, bool hi
 
 // The caption has the whole width.
 ScreenLayout lay_out_presenting(scene::Size screen, const SideNeeds& needs) {
-  ScreenLayout layout;
+  ScreenLayout layout = {.code_size = 12};
   layout.stage = {0, 0, screen.width, screen.height};
-  layout.top_bar = cut_top(layout.stage, 44);
-  layout.transport = cut_bottom(layout.stage, one_row_transport);
-  layout.caption = cut_bottom(layout.stage, 80);
+  layout.top_bar = cut_top(layout.stage, 38);
+  layout.transport = cut_bottom(layout.stage, low_transport);
+  layout.caption = cut_bottom(layout.stage, 72);
   if (needs.is_hidden) return layout;
-  if (needs.tab == Tab::Code && screen.width < 920 && needs.fixes_height + needs.offers_height == 0) {
+  if (needs.tab == Tab::Code && screen.width < 760 && screen.height >= 440 &&
+      needs.fixes_height + needs.offers_height == 0) {
     // Beside the stage of a 4:3 projector most lines would wrap, so a few whole ones go above it.
-    layout.side = layout.editor = cut_top(layout.stage, 100);
-    layout.tabs = cut_left(layout.editor, 116);
-    layout.code_size = 15;
+    layout.side = layout.editor = cut_top(layout.stage, 84);
+    layout.tabs = cut_left(layout.editor, 104);
   } else {
-    layout.side = cut_left(layout.stage, side_width(screen.width, needs.width.value_or(screen.width * 0.41F)));
+    const float width = std::clamp(needs.width.value_or(screen.width * 0.43F), 240.0F, screen.width - 340);
+    layout.side = cut_left(layout.stage, std::round(width));
     lay_out_tabs(layout, needs);
   }
   return layout;
@@ -155,7 +157,9 @@ ScreenLayout lay_out_embedded(scene::Size screen, const SideNeeds& needs) {
   scene::Box rest = {0, 0, screen.width, screen.height};
   const float controls = std::round(needs.controls_height) + section_heading_height;
   const bool has_controls = needs.controls_height > 0;
-  layout.transport = cut_bottom(rest, screen.height >= 600 ? 90 : screen.height >= 320 ? one_row_transport : 36);
+  layout.transport = cut_bottom(rest, screen.height >= 600   ? 90
+                                      : screen.height >= 320 ? one_row_transport
+                                                             : low_transport);
   layout.is_stacked = screen.width < controls_width + 620 || rest.height - controls >= 520;
   if (!layout.is_stacked) {
     layout.side = cut_right(rest, has_controls ? controls_width : 0);
@@ -170,26 +174,24 @@ ScreenLayout lay_out_embedded(scene::Size screen, const SideNeeds& needs) {
 
 }  // namespace
 
-// Presenting gives every screen about the same few units, so that text keeps its share of the wall.
+// No text is under 12 units, so a presentation that is 480 units high has none under 1/40 of the wall. An upright
+// screen is held in the hand.
 float magnification(scene::Size screen, Mode mode) {
   const auto to_fit = [&](float width, float height) { return std::min(screen.width / width, screen.height / height); };
-  return std::max(mode == Mode::Presenting ? to_fit(760, 580) : to_fit(1920, 1000), 1.0F);
-}
-
-float least_stage_text(scene::Size screen, Mode mode) {
-  constexpr float least_pixels = 12;
-  // A phone that presents is held in the hand.
-  if (mode == Mode::Presenting && screen.width > screen.height) return std::max(least_pixels, screen.height / 40);
-  return least_pixels;
+  if (mode != Mode::Presenting) return std::max(to_fit(1920, 1000), 1.0F);
+  return std::max(screen.width > screen.height ? screen.height / 480 : to_fit(600, 480), 1.0F);
 }
 
 ScreenLayout lay_out(scene::Size screen, Mode mode, const SideNeeds& needs) {
   if (mode == Mode::Embedded) return lay_out_embedded(screen, needs);
   if (mode == Mode::Normal && screen.height < 440 && screen.width >= 560) return lay_out_landscape(screen, needs);
+  if (mode == Mode::Presenting && screen.width >= 590 && screen.width > screen.height)
+    return lay_out_presenting(screen, needs);
   const bool is_stacked =
       screen.width < narrowest_side + narrowest_stage || (screen.width < 900 && screen.height > 1000);
-  if (is_stacked) return lay_out_stacked(screen, needs, mode == Mode::Presenting && needs.is_hidden);
-  return mode == Mode::Presenting ? lay_out_presenting(screen, needs) : lay_out_side_by_side(screen, needs);
+  if (is_stacked || mode == Mode::Presenting)
+    return lay_out_stacked(screen, needs, mode == Mode::Presenting && needs.is_hidden);
+  return lay_out_side_by_side(screen, needs);
 }
 
 }  // namespace stridescope::ui

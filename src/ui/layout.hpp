@@ -33,8 +33,6 @@ struct ScreenLayout {
 
 // How much larger than usual everything is drawn on a screen of this size, in the system's own units.
 float magnification(scene::Size screen, Mode mode);
-// The size in units, on a screen of so many units, below which no text of the stage goes.
-float least_stage_text(scene::Size screen, Mode mode);
 
 // `screen` has been divided by the magnification.
 ScreenLayout lay_out(scene::Size screen, Mode mode, const SideNeeds& needs);

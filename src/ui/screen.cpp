@@ -72,11 +72,11 @@ void Screen::draw(Host& host) {
     const Command way_in = start_bar_.draw(widgets_, stage, player_);
     wants_file_ = way_in == Command::Open;
     obey(way_in);
+    if (way_in == Command::NewProgram) host.paste_clipboard();
   }
   draw_breadcrumb(stage);
-  const float least_text = least_stage_text(size, mode);
-  stage_.draw(widgets_, stage, player_, least_text);
-  draw_caption(widgets_, layout.caption, player::caption_of(player_), least_text);
+  stage_.draw(widgets_, stage, player_);
+  draw_caption(widgets_, layout.caption, player::caption_of(player_));
   draw_transport(layout.transport, host);
   ImGui::End();
 

@@ -74,3 +74,11 @@ test("a phone on its side gives the stage most of its height", async (t) => {
   const [, , width, height] = await site.box("stage");
   assert.ok(width > 350 && height > 250, `${width} × ${height}`);
 });
+
+test("a newcomer's Paste button takes the program from the clipboard", async (t) => {
+  const site = await visit(t);
+  await site.page.evaluate((copied) => navigator.clipboard.writeText(copied), TRANSPOSING);
+  await site.click("start paste");
+  await site.shows("#output", "(1, 3)");
+  assert.equal(await site.code(), TRANSPOSING);
+});

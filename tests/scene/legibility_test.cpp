@@ -10,18 +10,17 @@
 namespace stridescope::scene {
 namespace {
 
-// The stages of a phone of 390 × 720, and of a wide and a narrow projector whose screens are 580 units high.
-constexpr Size phone_stage = {390, 288};
-constexpr float presented_text = 580.F / 40;
-const std::vector<View> small_stages = {{.viewport = phone_stage},
-                                        {.viewport = {608, 372}, .least_text = presented_text},
-                                        {.viewport = {773, 284}, .least_text = presented_text}};
+// The stages of a phone of 390 × 720 that shows the ways in, and of a wide and a narrow projector. A presentation is
+// 480 units high, so 12 units are 1/40 of it.
+constexpr Size phone_stage = {390, 258};
+constexpr float least_text = 12;
+const std::vector<View> small_stages = {{.viewport = phone_stage}, {.viewport = {486, 334}}, {.viewport = {640, 250}}};
 
 // The first thing that cannot be read, or nothing.
 std::string illegible_part(const DisplayList& frame, const View& view) {
   const std::vector<Label> labels = labels_of(frame);
   for (const Label& label : labels) {
-    if (label.font.size < view.least_text - 0.01F)
+    if (label.font.size < least_text - 0.01F)
       return "'" + label.text + "' has the size " + std::to_string(label.font.size);
   }
   for (const Cell& cell : frame.cells) {
@@ -31,10 +30,11 @@ std::string illegible_part(const DisplayList& frame, const View& view) {
   return blemish_of(frame, view.viewport);
 }
 
-void check_legible(const Step& step, const View& view) {
+void check_legible(const Step& step, const View& view, bool has_every_beat = false) {
   const size_t beats = beats_of(step).size();
   Scene scene(step);
-  for (const size_t beat : std::set<size_t>{0, beats / 2, beats - 1}) {
+  for (size_t beat = 0; beat < beats; ++beat) {
+    if (!has_every_beat && beat != 0 && beat != beats / 2 && beat != beats - 1) continue;
     const float at = (static_cast<float>(beat) + 0.95F) / static_cast<float>(beats);
     INFO(step.op, " in line ", step.span.line, ", beat ", beat, ", width ", view.viewport.width);
     CHECK(illegible_part(scene.draw(at, view), view) == "");
@@ -51,19 +51,21 @@ std::vector<std::filesystem::path> programs_under(const char* folder) {
   return paths;
 }
 
-// Steps that agree in this are laid out alike.
+// Steps that agree in this have the same figures and words in them. Their numbers may differ.
 std::string likeness_of(const Step& step) {
   std::string likeness = std::to_string(step.action.index()) + step.flow + (step.diagnosis ? "!" : "");
   for (const auto* operands : {&step.inputs, &step.outputs}) {
     for (const Operand& operand : *operands) {
       likeness += operand.tensor.is_known() ? "(" : "[";
-      for (const int64_t size : operand.tensor.sizes()) likeness += std::to_string(std::min<int64_t>(size, 8));
+      for (const int64_t size : operand.tensor.sizes())
+        likeness += size < 8 ? std::to_string(size) : std::string(std::to_string(size).size(), '9') + ",";
+      for (const std::string& axis : operand.axes) likeness += std::to_string(axis.size() / 4);
     }
   }
   return likeness;
 }
 
-// Hands `check` each step that is like no earlier one.
+// Hands `check` the last step of each program, and each other step that is like no earlier one.
 void for_new_steps(const char* folder, const std::function<void(const Step&)>& check) {
   constexpr int64_t quick_fuel = 3'000'000;
   std::set<std::string> seen;
@@ -73,7 +75,7 @@ void for_new_steps(const char* folder, const std::function<void(const Step&)>& c
     source << std::ifstream(path).rdbuf();
     const Trace trace = engine::run_with_advice(source.str(), {.fuel = quick_fuel});
     for (const Step& step : trace.steps) {
-      if (seen.insert(likeness_of(step)).second) check(step);
+      if (seen.insert(likeness_of(step)).second || &step == &trace.steps.back()) check(step);
     }
   }
   CHECK(seen.size() > 30);
@@ -83,7 +85,7 @@ void for_new_steps(const char* folder, const std::function<void(const Step&)>& c
 
 TEST_CASE("every lesson can be read on a phone and from the back of a room") {
   for_new_steps("assets/lessons", [](const Step& step) {
-    for (const View& view : small_stages) check_legible(step, view);
+    for (const View& view : small_stages) check_legible(step, view, &view == small_stages.data());
   });
 }
 
@@ -91,6 +93,38 @@ TEST_CASE("every conformance program can be read on a small stage") {
   size_t turn = 0;
   for_new_steps("tests/conformance",
                 [&](const Step& step) { check_legible(step, small_stages[turn++ % small_stages.size()]); });
+}
+
+TEST_CASE("long names of axes can be read on a small stage") {
+  const Trace trace = engine::run_with_advice(
+      "import torch\n"
+      "for batch_size, sequence_length, num_attention_heads, attention_head_size in [(2, 3, 2, 2), (8, 512, 12, 64)]:\n"
+      "    x = torch.zeros(batch_size, sequence_length, num_attention_heads, attention_head_size)\n"
+      "    y = x.transpose(1, 2).flatten(0, 1)\n"
+      "    z = (y @ y.mT).softmax(-1).sum(0)\n",
+      {});
+  for (const Step& step : trace.steps) {
+    for (const View& view : small_stages) check_legible(step, view);
+  }
+}
+
+TEST_CASE("a phone shows all of a small batch, and an excerpt keeps the time step of its beat") {
+  const Step small = last_step(
+      "words = ['pad'] + ['dogs'] * 20  #@words a\n"
+      "a = torch.arange(1, 21).view(4, 5)\n"
+      "p = pack_padded_sequence(a, [1, 5, 4, 3], True, False)");
+  const auto is_data = [](const Cell& cell) { return cell.key.panel == 3; };
+  CHECK(std::ranges::count_if(draw_step(small, 1, {.viewport = phone_stage}).cells, is_data) == 1 + 5 + 4 + 3);
+
+  const Step large = last_step("p = pack_padded_sequence(torch.zeros(9, 12), [12] * 4 + [3] * 5, True)");
+  const std::vector<Beat> beats = beats_of(large);
+  int time = 0;
+  for (size_t beat = 0; beat < beats.size(); ++beat) {
+    if (beats[beat].label != "t = " + std::to_string(time)) continue;
+    const float at = (static_cast<float>(beat) + 0.95F) / static_cast<float>(beats.size());
+    CHECK(find_cell(draw_step(large, at, {.viewport = phone_stage}), {0, time++}) != nullptr);
+  }
+  CHECK(time == 12);
 }
 
 TEST_CASE("a real-sized transpose can be read on a phone on its side and in a tiny embed") {

@@ -56,6 +56,7 @@ export type Words = Record<"language" | "stage" | "editor" | "placeholder" | "ou
 export interface Frame {
   wantsFrame: boolean;
   wantsFile: boolean;
+  wantsPaste?: boolean;
   toCopy?: string;
   toOpen?: string;
   mode: "normal" | "presenting" | "embedded";

@@ -121,6 +121,11 @@ export class Session {
     while (this.use((core) => core.call("has_input"))) this.draw();
   }
 
+  /** The user may have begun to type while the browser asked for permission. */
+  private pasteIntoEmpty(text: string): void {
+    if (text.trim() !== "" && this.editor.source === "") this.send("paste", text);
+  }
+
   private showStall(isStalled: boolean): void {
     this.isStalled = isStalled;
     this.send("set_notice", isStalled ? say(STALLED) : "");
@@ -178,7 +183,11 @@ export class Session {
     this.hasPicture = true;
     if (!elements.notice.hidden) showNotice("");
     showFrame(frame, this.editor);
-    doErrands(frame, (wasCopied) => this.send("copied", wasCopied));
+    doErrands(
+      frame,
+      (wasCopied) => this.send("copied", wasCopied),
+      (text) => this.pasteIntoEmpty(text),
+    );
     if (frame.wantsFrame) this.wake();
     elements.canvas.dispatchEvent(new CustomEvent("stridescope:frame", { detail: frame, bubbles: true }));
   }

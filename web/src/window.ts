@@ -33,12 +33,22 @@ async function copy(text: string): Promise<boolean> {
   }
 }
 
-export function doErrands(frame: Frame, onCopied: (wasCopied: boolean) => void): void {
+/** Empty where the browser or the user refuses. The editor then has the focus, and Ctrl+V still works. */
+async function clipboardText(): Promise<string> {
+  try {
+    return await navigator.clipboard.readText();
+  } catch {
+    return "";
+  }
+}
+
+export function doErrands(frame: Frame, onCopied: (wasCopied: boolean) => void, onRead: (text: string) => void): void {
   if (wasPresenting !== (frame.mode === "presenting")) {
     wasPresenting = !wasPresenting;
     void fillScreen(wasPresenting);
   }
   if (frame.wantsFile) elements.file.click();
+  if (frame.wantsPaste) void clipboardText().then(onRead);
   if (frame.toCopy) void copy(frame.toCopy).then(onCopied);
   if (frame.toOpen) open(frame.toOpen, "_blank", "noopener");
 }

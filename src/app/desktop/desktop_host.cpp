@@ -19,13 +19,16 @@ scene::Color color_of(player::Tone tone, const scene::Theme& theme) {
   return colors.at(static_cast<size_t>(tone));
 }
 
+void paste_program(player::Player& player) {
+  const char* pasted = ImGui::GetClipboardText();
+  if (pasted != nullptr && !player::trimmed(pasted).empty()) player.paste(pasted);
+}
+
 // Outside the editor, undo still takes back what a control did, and a paste is a whole program.
 void handle_shortcuts(player::TextBuffer& buffer, player::Player& player) {
   if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Z)) buffer.undo();
   if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z)) buffer.redo();
-  if (!ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_V)) return;
-  const char* pasted = ImGui::GetClipboardText();
-  if (pasted != nullptr && !player::trimmed(pasted).empty()) player.paste(pasted);
+  if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_V)) paste_program(player);
 }
 
 player::ChosenFile chosen_file(const std::string& path) {
@@ -104,6 +107,10 @@ void DesktopHost::copy_text(const std::string& text) {
   glfwGetError(nullptr);
   ImGui::SetClipboardText(text.c_str());
   copying_ = glfwGetError(nullptr) == GLFW_NO_ERROR ? Copying::Done : Copying::Refused;
+}
+
+void DesktopHost::paste_clipboard() {
+  sync_.around([this] { paste_program(player_); });
 }
 
 std::string DesktopHost::save_bytes(const std::string& name, std::string bytes) {

@@ -24,6 +24,7 @@ class DesktopHost : public ui::Host {
   void save_file(const WrittenFile& file) override;
   std::string save_bytes(const std::string& name, std::string bytes) override;
   void copy_text(const std::string& text) override;
+  void paste_clipboard() override;
   Copying copying() const override { return copying_; }
   std::string page_address() const override { return ""; }
   bool is_typing() const override {

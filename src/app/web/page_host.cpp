@@ -127,6 +127,7 @@ std::string PageHost::draw_frame(const Surface& surface, double now) {
   frame["filter"] = box_json(filter_, unit);
   frame["codeSize"] = code_size_ * unit;
   frame["wantsFile"] = std::exchange(wants_file_, false);
+  if (std::exchange(wants_paste_, false)) frame["wantsPaste"] = true;
   if (!to_copy_.empty()) frame["toCopy"] = std::exchange(to_copy_, {});
   if (!to_open_.empty()) frame["toOpen"] = std::exchange(to_open_, {});
   add_news(frame);

@@ -34,6 +34,7 @@ class PageHost : public ui::Host {
   void save_file(const WrittenFile& file) override { download(file); }
   std::string save_bytes(const std::string& name, std::string bytes) override;
   void copy_text(const std::string& text) override;
+  void paste_clipboard() override { wants_paste_ = true; }
   Copying copying() const override { return copying_; }
   std::string page_address() const override { return browser_address(); }
   void open_address(const std::string& address) override { to_open_ = address; }
@@ -60,7 +61,7 @@ class PageHost : public ui::Host {
   scene::Box editor_, output_, shape_, filter_;
   std::vector<player::LineAxes> axes_;
   float code_size_ = 14;
-  bool wants_file_ = false;
+  bool wants_file_ = false, wants_paste_ = false;
   Field shape_field_, filter_field_;
   Asking asking_;
   std::string to_copy_, to_open_;

@@ -22,7 +22,7 @@ Canvas::Canvas(const View& view, KeptLayout& kept, std::optional<Key> held) : vi
   constexpr Size usual_stage = {1100, 620};
   const auto [width, height] = view.viewport;
   const float relative = std::min(width / usual_stage.width, height / usual_stage.height);
-  fit_ = std::max(relative, view.least_text / least_font_size);
+  fit_ = std::max(relative, 1.F);
   const Size sheet = {width / fit_, height / fit_};
   const Size margin = {sheet.width < 700 ? 6.F : 22.F, sheet.height < 420 ? 4.F : 16.F};
   room_ = {std::max(240.F, sheet.width - 2 * margin.width), std::max(100.F, sheet.height - 2 * margin.height)};

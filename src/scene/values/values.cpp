@@ -53,9 +53,7 @@ void show_value(const Canvas& canvas, CellLook& look) {
   }
 }
 
-float value_key_height(const View& view) {
-  return 26 * std::max({1.F, view.least_text / least_font_size, view.viewport.height / 620});
-}
+float value_key_height(const View& view) { return 26 * std::max(1.F, view.viewport.height / 620); }
 
 void draw_value_key(DisplayList& frame, const ValueScale& scale, const View& view) {
   constexpr int shades = 24;

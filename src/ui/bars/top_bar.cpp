@@ -145,7 +145,7 @@ Command TopBar::draw(Host& host, bool wants_file) {
 Command TopBar::draw_for_presenting(bool shows_side) {
   const std::string side = shows_side ? text::say("Hide code") : text::say("Show code");
   const float icon = rest_.height + 2 + gap_;
-  const bool is_roomy = rest_.width >= 700;
+  const bool is_roomy = rest_.width >= 600;
   if (is_roomy) {
     command_button("lessons", text::say("Lessons"), Command::Lessons);
     command_icon("previous lesson", Icon::Left, text::say("Previous lesson"), Command::PreviousLesson);

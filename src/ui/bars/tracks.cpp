@@ -206,7 +206,7 @@ void draw_beat_track(Widgets& widgets, const Box& bar, Playhead& playhead) {
   if (state.nudge > 0) playhead.next_beat();
   if (state.nudge < 0) playhead.previous_beat();
   draw_beat_bars(widgets, bar, playhead);
-  draw_beat_labels(widgets, {bar.x, bar.bottom() + 7, bar.width, 18}, playhead);
+  draw_beat_labels(widgets, {bar.x, bar.bottom() + bar.height - 1, bar.width, 18}, playhead);
 }
 
 }  // namespace stridescope::ui

@@ -24,6 +24,13 @@ size_t draw_choice(Widgets& widgets, Box& rest, const std::string& name, const s
   return widgets.segments(name, row, options, chosen);
 }
 
+// A tensor that was chosen in a checkpoint is no step of the run, and so is exported as a run of its own.
+std::optional<Trace> chosen_tensor_run(const player::Playhead& playhead, ExportOrder& order) {
+  if (!playhead.shows_listed() || !order.step) return std::nullopt;
+  order.step = 0;
+  return Trace{.steps = {playhead.step()}};
+}
+
 }  // namespace
 
 void ExportDialog::open() {
@@ -113,10 +120,13 @@ void ExportDialog::draw(Widgets& widgets, player::Player& player, Host& host, co
 void ExportDialog::draw_preview(Widgets& widgets, const Box& box, const player::Player& player, ExportOrder order) {
   const scene::Theme& theme = widgets.theme();
   // An animation is shown by the frame that is on the stage.
+  const bool is_whole = !order.step;
   order.step = player.playhead().index();
+  const std::optional<Trace> chosen = is_whole ? std::nullopt : chosen_tensor_run(player.playhead(), order);
   order.at = player.playhead().at();
   const Box room = inset(box, 12, 12);
-  if (!is_busy()) preview_ = exporter_->preview(player.shown(), order, {room.width, std::max(room.height, 1.0F)});
+  if (!is_busy())
+    preview_ = exporter_->preview(chosen ? *chosen : player.shown(), order, {room.width, std::max(room.height, 1.0F)});
   if (!is_shown(box)) return;
   const auto [width, height] = preview_.size;
   const Box sheet = {std::round(box.center().x - width / 2), std::round(box.center().y - height / 2), width, height};
@@ -168,7 +178,9 @@ void ExportDialog::draw_action(Widgets& widgets, Box row, const player::Player& 
     report(text::say("Cancelled. Nothing was saved."));
   } else {
     file_name_ = order.file_name;
-    exporter_->start(player.shown(), order);
+    ExportOrder placed = order;
+    const std::optional<Trace> chosen = chosen_tensor_run(player.playhead(), placed);
+    exporter_->start(chosen ? *chosen : player.shown(), placed);
     report("");
   }
 }

@@ -28,7 +28,7 @@ Columns column_widths(const std::vector<player::TensorRow>& rows, float width) {
   constexpr float gap = 10;
   Columns widths{};
   for (size_t column = 0; column < widths.size(); ++column) {
-    widths.at(column) = text::width_of(text::say(column_headings.at(column)), heading_font) + gap;
+    widths.at(column) = text::width_of(text::say(column_headings.at(column)), heading_font) + 2 * gap;
   }
   for (const player::TensorRow& row : rows) {
     const Columns needed = {std::min(text::width_of(row.name, tensor_name_font), 170.0F),
@@ -39,7 +39,8 @@ Columns column_widths(const std::vector<player::TensorRow>& rows, float width) {
     }
   }
   // Names can be read when shortened, and numbers cannot. The storage goes first, since the tip also tells it.
-  constexpr float narrowest_words = 80;
+  const float narrowest_words =
+      std::max(80.0F, text::width_of(text::say(column_headings.front()), heading_font) + 2 * gap);
   const auto excess = [&] { return std::accumulate(widths.begin(), widths.end(), -width); };
   const auto shorten = [&](float& words) { words -= std::max(std::min(excess(), words - narrowest_words), 0.0F); };
   shorten(widths.back());

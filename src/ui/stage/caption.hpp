@@ -6,6 +6,6 @@
 namespace stridescope::ui {
 
 // The box keeps its height, so that the stage never jumps: long captions are set smaller instead.
-void draw_caption(const Widgets& widgets, const Box& box, const player::Caption& caption, float least_text);
+void draw_caption(const Widgets& widgets, const Box& box, const player::Caption& caption);
 
 }  // namespace stridescope::ui

@@ -105,7 +105,7 @@ void Stage::pin(std::optional<scene::Key> cell) {
   if (cell) view_.pin = view_.choices.pinned && scene_ ? scene_->pin_at(*cell, steps_) : nullptr;
 }
 
-void Stage::draw(Widgets& widgets, Box box, player::Player& player, float least_text) {
+void Stage::draw(Widgets& widgets, Box box, player::Player& player) {
   grips_.take_pointer(widgets, box_, frame_, player);
   player::Playhead& playhead = player.playhead();
   follow(player);
@@ -129,7 +129,6 @@ void Stage::draw(Widgets& widgets, Box box, player::Player& player, float least_
   if (!scene_) scene_.emplace(*step_);
   view_.viewport = {box.width, box.height};
   navigator_.resize(view_.viewport);
-  view_.least_text = least_text;
   view_.theme = widgets.theme();
   const std::string fit_label = text::say("Fit to window");
   const Box fit_button = {box.right() - 12 - button_width(fit_label), box.y + 28, button_width(fit_label), 30};

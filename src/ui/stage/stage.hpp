@@ -14,7 +14,7 @@ namespace stridescope::ui {
 // The current step's picture, with zooming, panning and pointing at cells.
 class Stage {
  public:
-  void draw(Widgets& widgets, Box box, player::Player& player, float least_text);
+  void draw(Widgets& widgets, Box box, player::Player& player);
   // Shift and the arrows move among cells, Enter pins one, Escape lets go of them; +, - and 0 zoom; V shows values.
   void handle_keys();
   // Two fingers spread by `factor` around `center`, which moved by `shift`.
