@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include "text/characters.hpp"
 #include "text/wording.hpp"
 
 namespace stridescope::scene {
@@ -17,16 +18,29 @@ std::string_view telling_name(const Operand& operand, int64_t axis) {
   return name.find_first_not_of("0123456789") == std::string_view::npos ? std::string_view() : name;
 }
 
-std::string brief_axis_name(std::string_view name) {
+// Too long a name loses the end of its longest factor, so that each factor can still be told.
+std::string brief_axis_name(std::string_view name, float letters) {
   if (name == mixed_axis) return text::say_in("axis", "mixed");
-  return text::elided(name, {text::Face::Mono, 1}, 14 * 0.6F);
+  const auto letters_of = [](std::string_view words) { return text::width_of(words, {text::Face::Mono, 1}) / 0.6F; };
+  std::string brief(name);
+  for (size_t kept = name.size(); letters_of(brief) > letters + 0.1F && kept > 1; --kept) {
+    brief.clear();
+    size_t count = 0;
+    for (std::string_view rest = name; !rest.empty();) {
+      const std::string_view before = rest;
+      count = text::take_character(rest) == U'·' ? 0 : count + 1;
+      if (count <= kept) brief += before.substr(0, before.size() - rest.size());
+      if (count == kept + 1) brief += "…";
+    }
+  }
+  return brief;
 }
 
 }  // namespace
 
 std::string axis_label(const Operand& operand, int64_t axis) {
   const std::string_view name = telling_name(operand, axis);
-  return name.empty() || name == mixed_axis ? fmt::format("dim {}", axis) : brief_axis_name(name);
+  return name.empty() || name == mixed_axis ? fmt::format("dim {}", axis) : brief_axis_name(name, 20);
 }
 
 bool has_axis_names(const Operand& operand) {
@@ -56,7 +70,7 @@ std::string coordinate_text(const Operand& operand, int64_t axis, int64_t positi
 
 AxisChips::AxisChips(const Operand& operand, const Dims& lit, float width) {
   const Sizes& sizes = operand.tensor.sizes();
-  const auto lay_out = [&](float padding, float gap, bool names_all) {
+  const auto lay_out = [&](float padding, float gap, float letters) {
     chips_.clear();
     width_ = -gap;
     for (int64_t axis = 0; axis < std::ssize(sizes); ++axis) {
@@ -66,7 +80,7 @@ AxisChips::AxisChips(const Operand& operand, const Dims& lit, float width) {
                    .is_lit = std::ranges::count(lit, axis) > 0,
                    .is_mixed = name == mixed_axis,
                    .x = width_ + gap};
-      if (!name.empty() && names_all) chip.words = brief_axis_name(name) + " " + chip.words;
+      if (!name.empty() && letters > 0) chip.words = brief_axis_name(name, letters) + " " + chip.words;
       chip.width = text::width_of(chip.words, fonts::tick) + 2 * padding;
       width_ = chip.x + chip.width;
       chips_.push_back(std::move(chip));
@@ -74,7 +88,7 @@ AxisChips::AxisChips(const Operand& operand, const Dims& lit, float width) {
     width_ = std::max(width_, 0.F);
     return width_ <= width;
   };
-  if (lay_out(7, 4, true) || lay_out(3, 2, true) || lay_out(3, 2, false)) return;
+  if (lay_out(7, 4, 40) || lay_out(3, 2, 40) || lay_out(3, 2, 12) || lay_out(3, 2, 6) || lay_out(3, 2, 0)) return;
   while (chips_.size() > 1 && chips_.back().x + chips_.back().width > width) chips_.pop_back();
   chips_.back().words = "…";
   width_ = chips_.back().x + chips_.back().width;

@@ -25,7 +25,7 @@ float position_width(int64_t size) { return text::width_of(fmt::to_string(size -
 int64_t hue_of(int64_t position, int64_t size) {
   const auto hues = std::ssize(Theme{}.tints);
   const int64_t hue = position % hues;
-  return position == size - 1 && size > hues && hue < 4 ? (hue == 3 ? 3 : 5) : hue;
+  return position == size - 1 && size > hues && hue < 5 ? 5 : hue;
 }
 
 ColorKey ColorKey::of_axis(const Theme& theme, std::string title, const Positions& shown) {

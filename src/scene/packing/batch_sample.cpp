@@ -66,7 +66,7 @@ void BatchSample::choose(const Fit& fit, std::optional<Slot> held, const Sizes& 
     places_ = Positions(count, places);
   }
 
-  Sizes times = {held ? held->time : 0, 0};
+  Sizes times = {held ? held->time : watched_time_, watched_time_, 0};
   for (const int64_t place : places) {
     if (place < ranked) times.push_back(std::min(ranking_->lengths[ranking_->order[place]], steps) - 1);
   }

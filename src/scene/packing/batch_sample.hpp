@@ -20,6 +20,8 @@ class BatchSample {
   // `order` is longest first; without it, the lengths are sorted here. They may be fewer than the sequences.
   BatchSample(const Sizes& lengths, int64_t sequence_count, int64_t time_steps, Sizes order = {});
 
+  // The time step that the beat is about, which no excerpt leaves out.
+  void watch(int64_t time) { watched_time_ = time; }
   // `held` stays in sight. `marks` are further time steps worth showing.
   void choose(const Fit& fit, std::optional<Slot> held = {}, const Sizes& marks = {});
   // As `Canvas::fit`, with a line under an excerpt that says how much of the batch it is. `place` sees each choice.
@@ -43,6 +45,7 @@ class BatchSample {
 
   std::shared_ptr<const Ranking> ranking_;
   Positions sequences_, places_, times_;
+  int64_t watched_time_ = 0;
 };
 
 // A matrix with these rows and columns.

@@ -28,6 +28,8 @@ Size PackLayout::place(const Canvas& canvas, const Packing& packing, int64_t tim
   const bool is_full = fit.brevity == Brevity::Full;
   shares_place = sorts && fit.brevity > Brevity::Terse;
   has_counts = fit.brevity != Brevity::Least;
+  // All of a small batch tells more than the brackets under its data and the line of indices do.
+  const bool is_cramped = fit.is_whole() && fit.brevity == Brevity::Bare && fit.scale >= legible_scale;
   wire_depth_ = is_full ? 40 : 16;
   batch.arrange(form, fit, sample.sequences(), sample.times());
   sorted.arrange(form, fit, sample.places(), sample.times());
@@ -57,7 +59,8 @@ Size PackLayout::place(const Canvas& canvas, const Packing& packing, int64_t tim
   const float left = data_is_beside ? ordered().box().right() + counts_width + 24
                      : is_full      ? batch.grid().bounds().x
                                     : 0;
-  data = PackedStrip(packing.plan, sample, cell, std::max(room - left, 200.F), fit.brevity);
+  data =
+      PackedStrip(packing.plan, sample, cell, std::max(room - left, 200.F), is_cramped ? Brevity::Least : fit.brevity);
   // The title of the data fits beside the counts of a sorted batch.
   const float title = is_full ? 30 : in_rows && has_wires() && last.x > 2 * counts_label_width ? 10 : 27;
   data.move_to({left, data_is_beside ? last.y + 12 : top + title});
@@ -68,7 +71,7 @@ Size PackLayout::place(const Canvas& canvas, const Packing& packing, int64_t tim
   width = std::max(right, std::min(room, sorts ? std::max(800.F, last.x + 350) : 800));
   const float bottom = std::max(top, data.origin().y + data.size().height);
   has_fields = is_full;
-  const bool has_index_line = sorts && !is_full && has_counts;
+  const bool has_index_line = sorts && !is_full && has_counts && !is_cramped;
   fields = {0, bottom + (is_full ? 8 : 0), width,
             is_full          ? packed_fields_height(width)
             : has_index_line ? index_line_height

@@ -278,6 +278,7 @@ class PackStoryboard : public Storyboard {
     Sizes marks;
     for (size_t beat = 0; beat < script_.result_beat(); ++beat) marks.push_back(script_.times_of(beat).first);
     PackLayout layout = figures_;
+    layout.sample.watch(script_.times_of(moment.beat).first);
     layout.fit(canvas, packing_, script_.time_count(), canvas.held() ? slot_of(*canvas.held()) : std::nullopt, marks);
     PackFrame(canvas, packing_, script_, std::move(layout), moment).draw();
   }

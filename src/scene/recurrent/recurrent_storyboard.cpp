@@ -24,6 +24,7 @@ class RecurrentFrame {
         sample_(std::move(sample)) {
     Sizes marks;
     for (size_t beat = 1; beat < script.result_beat(); ++beat) marks.push_back(script.walk_of(beat).latest());
+    if (moment.beat > 0 && moment.beat < script.result_beat()) sample_.watch(now_.latest());
     sample_.fit(
         canvas, held, [&](const Fit& fit) { return place(fit); }, marks);
   }

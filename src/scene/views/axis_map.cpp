@@ -26,10 +26,9 @@ AxisMap::AxisMap(const std::string& op, const Operand& input, const Operand& vie
     for (const int64_t stride : shown_strides(operand)) {
       const int64_t axis = std::ssize(chips);
       const bool is_named = !axis_label(operand, axis).starts_with("dim ");
-      const std::string name = is_named ? text::elided(axis_label(operand, axis), fonts::tick, 64) : "";
+      const std::string name = is_named ? axis_label(operand, axis) : "";
       chips.push_back({operand.tensor.sizes()[axis], stride, name});
       has_names_ = has_names_ || is_named;
-      chip_width_ = std::max(chip_width_, text::width_of(name, fonts::tick));
       for (const int64_t number : {chips.back().size, stride}) {
         chip_width_ = std::max(chip_width_, text::width_of(fmt::to_string(number), fonts::strong) + 12);
       }
@@ -41,22 +40,32 @@ AxisMap::AxisMap(const std::string& op, const Operand& input, const Operand& vie
   }
   before_ = chips_of(input);
   after_ = chips_of(view);
+  for (std::vector<Chip>* row : {&before_, &after_}) {
+    float left = 0;
+    for (Chip& chip : *row) {
+      chip.left = left;
+      chip.width = std::max(chip_width_, text::width_of(chip.name, fonts::tick) + 4);
+      left += chip.width + chip_gap;
+    }
+  }
+}
+
+float AxisMap::row_width(const std::vector<Chip>& chips) {
+  return chips.empty() ? 0 : chips.back().left + chips.back().width;
 }
 
 Size AxisMap::size(Brevity brevity) const {
   const auto [chip_height, wire_height, op_height] = MapMeasures::at(brevity);
-  const float chips =
-      as_float(std::max({std::ssize(before_), std::ssize(after_), std::ptrdiff_t{1}})) * (chip_width_ + chip_gap);
+  const float chips = std::max({row_width(before_), row_width(after_), chip_width_});
   const float title = brevity == Brevity::Full ? text::width_of(op_, fonts::strong) : 0;
-  return {legend_width_ + std::max(chips - chip_gap, title),
-          op_height + 2 * (chip_height + name_height()) + wire_height};
+  return {legend_width_ + std::max(chips, title), op_height + 2 * (chip_height + name_height()) + wire_height};
 }
 
 Box AxisMap::chip_box(const Box& box, Brevity brevity, bool is_result, int64_t dim) const {
   const auto [chip_height, wire_height, op_height] = MapMeasures::at(brevity);
-  const float row_width = as_float(std::ssize(is_result ? after_ : before_)) * (chip_width_ + chip_gap) - chip_gap;
-  const float left = (box.x + legend_width_ + box.right() - row_width) / 2;
-  return {left + as_float(dim) * (chip_width_ + chip_gap),
+  const std::vector<Chip>& row = is_result ? after_ : before_;
+  const float left = (box.x + legend_width_ + box.right() - row_width(row)) / 2;
+  return {row.empty() ? left : left + row[dim].left + (row[dim].width - chip_width_) / 2,
           box.y + op_height + name_height() + (is_result ? chip_height + wire_height : 0), chip_width_, chip_height};
 }
 
@@ -126,7 +135,7 @@ void AxisMap::draw(Canvas& canvas, const Box& box, Brevity brevity, float progre
     canvas.add(Grip{.kind = Grip::Kind::Axis,
                     .index = dim,
                     .box = canvas.on_screen(place),
-                    .pitch = canvas.scaled({chip_width_ + chip_gap, 0})});
+                    .pitch = canvas.scaled({(row_width(after_) + chip_gap) / as_float(std::ssize(after_)), 0})});
     if (progress <= 0.8F) {
       canvas.plate({.box = place, .radius = 7, .edge = theme.outline, .edge_width = 1.2F, .dashed = true});
     } else {

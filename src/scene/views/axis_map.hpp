@@ -19,9 +19,11 @@ class AxisMap {
   struct Chip {
     int64_t size = 0, stride = 0;
     std::string name;
+    float left = 0, width = 0;  // Of its place in the row, which a long name widens.
   };
 
   float name_height() const { return has_names_ ? 16 : 0; }
+  static float row_width(const std::vector<Chip>& chips);
   Box chip_box(const Box& box, Brevity brevity, bool is_result, int64_t dim) const;
   static void draw_chip(Canvas& canvas, const Box& box, const Chip& chip, bool is_changed, float opacity, Layer layer);
 

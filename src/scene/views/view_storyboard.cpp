@@ -46,6 +46,7 @@ class ViewStoryboard : public BoardStoryboard {
     const float reveal = between(moment.through(0), 0.8F, 1);
     if (placed.has_map) {
       map_.draw(canvas, placed.link, placed.brevity, moment.through(0));
+      veil_map(canvas, placed, moment.through(1));
     } else {
       draw_op_arrow(canvas, placed, step.op, canvas.theme().muted);
     }
@@ -64,6 +65,14 @@ class ViewStoryboard : public BoardStoryboard {
  private:
   const Tensor& input() const { return step.inputs[0].tensor; }
   size_t view_count() const { return board.panels.size() - 2; }
+
+  // The map steps back while the cells pass over it, so that its numbers are not read as theirs.
+  static void veil_map(Canvas& canvas, const Board& placed, float progress) {
+    const float opacity = 0.93F * std::min(between(progress, 0, 0.12F), 1 - between(progress, 0.85F, 1));
+    const Box way = placed.panels[0].grid.bounds().joined(placed.panels[1].grid.bounds());
+    if (opacity > 0 && way.overlaps(placed.link))
+      canvas.plate({.box = placed.link.grown(2), .fill = faded(canvas.theme().paper, opacity)}, Layer::Marks);
+  }
 
   // The side with more axes at work chooses the excerpt and the colours, and the other shows the same cells.
   void relate_panels() {
