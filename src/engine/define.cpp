@@ -33,12 +33,24 @@ std::optional<Stop> stop_of(const std::string& source) {
   return bindings::run_program(source, {.records_steps = false}).stop;
 }
 
-// PyTorch's messages name the dtype that they wanted in several ways.
-bool asks_for_whole_numbers(const std::optional<Stop>& stop) {
-  const auto says = [&](std::string_view words) { return stop->message.find(words) != std::string::npos; };
-  return stop && stop->kind == StopKind::Raised &&
-         (says("Long") || says("must be long") || says("int64") || says("integer"));
-}
+// How far a program gets.
+struct ProgramReach {
+  explicit ProgramReach(const std::string& source) {
+    const Trace trace = bindings::run_program(source, {});
+    calls = std::ssize(trace.steps) + trace.unrecorded_steps;
+    raises = trace.stop && trace.stop->kind == StopKind::Raised && trace.stop->undefined_name.empty();
+    const Failing* failure = trace.steps.empty() ? nullptr : std::get_if<Failing>(&trace.steps.back().action);
+    const UnmetNeed* unmet = failure ? std::get_if<UnmetNeed>(&failure->cause) : nullptr;
+    wants_whole_numbers = unmet && unmet->need == UnmetNeed::Need::WholeNumbers;
+  }
+
+  bool is_beyond(const ProgramReach& other) const {
+    return other.raises && (!raises || calls > other.calls || (other.wants_whole_numbers && !wants_whole_numbers));
+  }
+
+  int64_t calls = 0;
+  bool raises = false, wants_whole_numbers = false;
+};
 
 bool is_among(std::string_view word, std::string_view words) {
   return fmt::format(" {} ", words).find(fmt::format(" {} ", word)) != std::string::npos;
@@ -107,13 +119,9 @@ std::string defined_above(std::string_view source, std::string_view line, const 
                      source.substr(place));
 }
 
-struct PlaceForDefinition {
-  std::string_view line;
-  std::optional<Stop> next;  // Of the run with the definition above that line.
-};
-
-std::optional<PlaceForDefinition> place_for_definition(std::string_view source, const Stop& stop,
-                                                       std::string_view value) {
+// The line to put it above.
+std::optional<std::string_view> place_for_definition(std::string_view source, const Stop& stop,
+                                                     std::string_view value) {
   std::vector<std::string_view> lines = lines_of(source);
   lines.resize(std::min(lines.size(), static_cast<size_t>(std::max(stop.span.line, 1))));
   std::erase_if(lines, [](std::string_view line) { return trimmed(line).empty(); });
@@ -125,9 +133,8 @@ std::optional<PlaceForDefinition> place_for_definition(std::string_view source, 
   for (auto line = lines.rbegin(); line != lines.rend() && tries_left > 0; ++line) {
     if (indent_of(*line) != outermost) continue;
     --tries_left;
-    std::optional<Stop> next = stop_of(defined_above(source, *line, stop, value));
-    if (!next || (next->kind != StopKind::Syntax && next->undefined_name != stop.undefined_name))
-      return PlaceForDefinition{*line, std::move(next)};
+    const std::optional<Stop> next = stop_of(defined_above(source, *line, stop, value));
+    if (!next || (next->kind != StopKind::Syntax && next->undefined_name != stop.undefined_name)) return *line;
   }
   return std::nullopt;
 }
@@ -170,7 +177,7 @@ void choose_question(std::string_view source, Stop& stop) {
 std::optional<std::string> with_setting(std::string_view source, const Stop& stop, std::string_view typed) {
   const std::string value = std::string(trimmed(typed)) + control_for_setting(trimmed(typed));
   const auto place = value.find('\n') == std::string::npos ? place_for_definition(source, stop, value) : std::nullopt;
-  return place ? std::optional(defined_above(source, place->line, stop, value)) : std::nullopt;
+  return place ? std::optional(defined_above(source, *place, stop, value)) : std::nullopt;
 }
 
 std::string with_definition(std::string_view source, const Stop& stop, const Sizes& shape) {
@@ -181,9 +188,11 @@ std::string with_definition(std::string_view source, const Stop& stop, const Siz
   const std::string numbers = is_among(ending, "ids idx indices tokens") ? ids : fmt::format("torch.randn({})", sizes);
   const auto place = place_for_definition(source, stop, numbers);
   if (!place) return defined_above(source, line_at(source, 1), stop, numbers);
-  const std::string with_ids = defined_above(source, place->line, stop, ids);
-  const bool needs_ids = asks_for_whole_numbers(place->next) && !asks_for_whole_numbers(stop_of(with_ids));
-  return needs_ids ? with_ids : defined_above(source, place->line, stop, numbers);
+  std::string with_ids = defined_above(source, *place, stop, ids);
+  std::string with_numbers = defined_above(source, *place, stop, numbers);
+  const ProgramReach reach(with_numbers);
+  if (reach.raises && ProgramReach(with_ids).is_beyond(reach)) return with_ids;
+  return with_numbers;
 }
 
 }  // namespace stridescope::engine

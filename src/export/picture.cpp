@@ -10,11 +10,6 @@ namespace {
 constexpr scene::Size usual_picture = {1280, 720};
 constexpr float usual_caption_height = 100;
 
-// The caption grows with a large picture, as the stage's own text does.
-float caption_unit(scene::Size size) {
-  return std::max(1.0F, std::min(size.width / usual_picture.width, size.height / usual_picture.height));
-}
-
 int whole_pixels(float units, float scale) { return std::max(static_cast<int>(std::lround(units * scale)), 1); }
 
 }  // namespace
@@ -22,6 +17,10 @@ int whole_pixels(float units, float scale) { return std::max(static_cast<int>(st
 int Framing::pixel_width() const { return whole_pixels(size.width, scale); }
 
 int Framing::pixel_height() const { return whole_pixels(size.height, scale); }
+
+float caption_unit(scene::Size size) {
+  return std::max(1.0F, std::min(size.width / usual_picture.width, size.height / usual_picture.height));
+}
 
 scene::Size size_around(scene::Size stage) {
   const float height_in_units = stage.height / (usual_picture.height - usual_caption_height);

@@ -17,6 +17,9 @@ struct Framing {
   int pixel_height() const;
 };
 
+// The caption grows with a large picture, as the stage's own text does.
+float caption_unit(scene::Size size);
+
 // The size of a picture whose stage has this size.
 scene::Size size_around(scene::Size stage);
 

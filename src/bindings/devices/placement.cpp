@@ -72,7 +72,8 @@ void check_gpu_has_kernel(const Call& call) {
   if (!python::names_in("matmul mm bmm mv dot linear addmm baddbmm")(row_name(call))) return;
   const DType dtype = call.input().dtype();
   if (is_floating(dtype)) return;
-  if (row_name(call) == "mm" && call.tensor("mat2").dtype() == dtype) fail_for_dtype("addmm_cuda", dtype);
+  if (row_name(call) == "mm" && call.tensor("mat2").dtype() == dtype)
+    fail(ErrorKind::NotImplemented, "\"addmm_cuda\" not implemented for '{}'", scalar_type_name(dtype));
   unsupported("a product of integer matrices on a GPU, which has no kernel for it,");
 }
 
@@ -125,14 +126,9 @@ void Placement::check_holds_on_gpu(const Error& error) const {
     return input.parameter == "index" || (input.parameter == "indices" && input.object->tensor.rank() > 0);
   });
   const auto* range = std::get_if<OutOfRange>(&error.cause);
-  const auto says = [&](std::string_view words) { return error.message.find(words) != std::string::npos; };
   if (reads_indices && range && range->what == OutOfRange::What::Position) {
     throw python::Unsupported("on a GPU this ends in a device-side assert, at some later call. The CPU says: {}",
                               error.message);
-  }
-  if (says("not implemented for") || says("m1 and m2") || says("expected scalar type") || says("got torch.") ||
-      says("(torch.")) {
-    throw python::Unsupported("what a GPU does with these dtypes is not known here. The CPU says: {}", error.message);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <array>
 
 #include "player/documents/lines.hpp"
@@ -20,24 +21,58 @@ const char* level_name(NoteLevel level) {
   return names.at(static_cast<size_t>(level));
 }
 
-Json operands_json(const std::vector<Operand>& operands) {
-  Json list = Json::array();
-  for (const Operand& operand : operands) {
-    Json& entry = list.emplace_back();
-    entry["name"] = operand.name;
-    entry["dtype"] = dtype_name(operand.tensor.dtype());
-    entry["shape"] = operand.tensor.sizes();
-    Json& axes = entry["axes"] = Json::array();
-    for (int64_t axis = 0; axis < operand.tensor.rank(); ++axis) {
-      axes.push_back(operand.axis_name(axis).empty() ? Json() : Json(operand.axis_name(axis)));
-    }
-    entry["strides"] = operand.tensor.strides();
-    entry["offset"] = operand.tensor.offset();
-    entry["storage"] = operand.tensor.storage().id();
-    entry["known"] = operand.tensor.is_known();
-    entry["device"] = operand.tensor.device().text();
+// A model has thousands of steps, so they are written straight into text. Members are in the order of their names, as
+// `json_text` has them.
+void write_quoted(std::string& out, std::string_view words) {
+  const auto is_plain = [](char byte) { return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\'; };
+  if (std::all_of(words.begin(), words.end(), is_plain)) {
+    ((out += '"') += words) += '"';
+  } else {
+    out += json_text(words);
   }
-  return list;
+}
+
+// `lead` is all that comes before the value, such as `,"line":`.
+void write_member(std::string& out, std::string_view lead, std::string_view words) { write_quoted(out += lead, words); }
+void write_member(std::string& out, std::string_view lead, int64_t number) { (out += lead) += std::to_string(number); }
+
+// The items of a list or an object are each written with a comma after them.
+void close_with(std::string& out, char bracket) {
+  if (out.back() == ',') out.pop_back();
+  out += bracket;
+}
+
+void write_member(std::string& out, std::string_view lead, const Sizes& numbers) {
+  (out += lead) += '[';
+  for (const int64_t number : numbers) (out += std::to_string(number)) += ',';
+  close_with(out, ']');
+}
+
+void write_operands(std::string& out, std::string_view lead, const std::vector<Operand>& operands) {
+  (out += lead) += '[';
+  for (const Operand& operand : operands) {
+    const Tensor& tensor = operand.tensor;
+    out += R"({"axes":[)";
+    for (int64_t axis = 0; axis < tensor.rank(); ++axis) {
+      if (operand.axis_name(axis).empty()) {
+        out += "null";
+      } else {
+        write_quoted(out, operand.axis_name(axis));
+      }
+      out += ',';
+    }
+    close_with(out, ']');
+    write_member(out, R"(,"device":)", tensor.device().text());
+    write_member(out, R"(,"dtype":)", dtype_name(tensor.dtype()));
+    out += tensor.is_known() ? R"(,"known":true)" : R"(,"known":false)";
+    write_member(out, R"(,"name":)", operand.name);
+    write_member(out, R"(,"offset":)", tensor.offset());
+    write_member(out, R"(,"shape":)", tensor.sizes());
+    write_member(out, R"(,"storage":)", tensor.storage().id());
+    write_member(out, R"(,"strides":)", tensor.strides());
+    out += "},";
+  }
+  close_with(out, ']');
 }
 
 Json given_json(const Given& given) {
@@ -66,45 +101,60 @@ Json given_json(const Given& given) {
   return given.text;
 }
 
-Json scope_json(const Scope& scope) {
-  constexpr std::array kinds = {"module", "function", "loop"};
-  Json entry;
-  entry["kind"] = kinds.at(static_cast<size_t>(scope.kind));
-  if (scope.kind == Scope::Kind::Loop) {
-    entry["line"] = scope.line;
-    entry["iteration"] = scope.iteration;
-  } else {
-    entry["name"] = scope.name;
+void write_scopes(std::string& out, const Step& step) {
+  out += R"(,"scope":[)";
+  for (const Scope& scope : step.scopes()) {
+    if (scope.is_library) continue;
+    if (scope.kind == Scope::Kind::Loop) {
+      write_member(out, R"({"iteration":)", scope.iteration);
+      write_member(out, R"(,"kind":"loop","line":)", scope.line);
+    } else if (scope.kind == Scope::Kind::Module) {
+      write_member(out, R"({"kind":"module","name":)", scope.name);
+      write_member(out, R"(,"path":)", scope.path);
+    } else {
+      write_member(out, R"({"kind":"function","name":)", scope.name);
+    }
+    out += "},";
   }
-  if (scope.kind == Scope::Kind::Module) entry["path"] = scope.path;
-  return entry;
+  close_with(out, ']');
 }
 
-Json step_json(const Step& step) {
-  Json entry;
-  entry["op"] = step.op;
-  entry["line"] = step.span.line;
-  entry["kind"] = action_names.at(step.action.index());
-  entry["span"] = Json::array({step.span.begin, step.span.end});
-  if (step.imported) {
-    Json& place = entry["imported"];
-    place["file"] = step.imported->file;
-    place["line"] = step.imported->line;
-    place["code"] = step.imported->code;
+void write_origins(std::string& out, const std::vector<Culprit>& culprits) {
+  if (culprits.empty()) return;
+  out += R"(,"origins":[)";
+  for (const Culprit& culprit : culprits) {
+    write_member(out, R"({"line":)", culprit.span.line);
+    write_member(out, R"(,"message":)", text::shown(culprit.sentence));
+    out += "},";
   }
-  Json& arguments = entry["args"] = Json::object();
+  close_with(out, ']');
+}
+
+void write_step(std::string& out, const Step& step) {
+  Json arguments = Json::object();
   for (const BoundArgument& argument : step.arguments) arguments[argument.name] = given_json(argument.value);
-  Json& scopes = entry["scope"] = Json::array();
-  for (const Scope& scope : step.scopes()) {
-    if (!scope.is_library) scopes.push_back(scope_json(scope));
+  ((out += R"({"args":)") += json_text(arguments)) += R"(,"beats":[)";
+  for (const scene::Beat& beat : scene::beats_of(step)) {
+    write_quoted(out, beat.caption);
+    out += ',';
   }
-  entry["inputs"] = operands_json(step.inputs);
-  entry["outputs"] = operands_json(step.outputs);
-  for (const Culprit& culprit : step.diagnosis ? step.diagnosis->culprits : std::vector<Culprit>())
-    entry["origins"].push_back(Json::object({{"line", culprit.span.line}, {"message", text::shown(culprit.sentence)}}));
-  Json& captions = entry["beats"] = Json::array();
-  for (const scene::Beat& beat : scene::beats_of(step)) captions.emplace_back(beat.caption);
-  return entry;
+  close_with(out, ']');
+  if (step.imported) {
+    write_member(out, R"(,"imported":{"code":)", step.imported->code);
+    write_member(out, R"(,"file":)", step.imported->file);
+    write_member(out, R"(,"line":)", step.imported->line);
+    out += '}';
+  }
+  write_operands(out, R"(,"inputs":)", step.inputs);
+  write_member(out, R"(,"kind":)", action_names.at(step.action.index()));
+  write_member(out, R"(,"line":)", step.span.line);
+  write_member(out, R"(,"op":)", step.op);
+  if (step.diagnosis) write_origins(out, step.diagnosis->culprits);
+  write_operands(out, R"(,"outputs":)", step.outputs);
+  write_scopes(out, step);
+  write_member(out, R"(,"span":[)", static_cast<int64_t>(step.span.begin));
+  write_member(out, ",", static_cast<int64_t>(step.span.end));
+  out += "]},";
 }
 
 Json note_json(const Note& note) {
@@ -121,16 +171,19 @@ Json note_json(const Note& note) {
   return entry;
 }
 
-Json whole_trace_json(const Trace& trace, std::string_view program) {
-  Json whole;
-  whole["version"] = 1;
-  if (!program.empty()) whole["program"] = program;
-  whole["unrecorded_steps"] = trace.unrecorded_steps;
-  Json& steps = whole["steps"] = Json::array();
-  for (const Step& step : trace.steps) steps.push_back(step_json(step));
-  Json& notes = whole["notes"] = Json::array();
+// `head` holds the members that come before "steps".
+std::string whole_trace_json(Json head, const Trace& trace, std::string_view program) {
+  if (!program.empty()) head["program"] = program;
+  Json& notes = head["notes"] = Json::array();
   for (const Note& note : notes_with_stop(trace)) notes.push_back(note_json(note));
-  return whole;
+  std::string out = json_text(head);
+  out.back() = ',';
+  out += R"("steps":[)";
+  for (const Step& step : trace.steps) write_step(out, step);
+  close_with(out, ']');
+  write_member(out, R"(,"unrecorded_steps":)", trace.unrecorded_steps);
+  out += R"(,"version":1})";
+  return out;
 }
 
 }  // namespace
@@ -159,14 +212,14 @@ std::string describe(const Stop& stop, std::string_view file_name, std::string_v
 }
 
 std::string trace_json(const Trace& trace, std::string_view program) {
-  return json_text(whole_trace_json(trace, program));
+  return whole_trace_json(Json::object(), trace, program);
 }
 
 std::string run_json(const Trace& trace, std::string_view program) {
-  Json whole = whole_trace_json(trace, program);
-  whole["stdout"] = trace.printed;
-  whole["error"] = trace.stop ? Json(text::shown(trace.stop->whole())) : Json();
-  return json_text(whole);
+  Json head;
+  head["stdout"] = trace.printed;
+  head["error"] = trace.stop ? Json(text::shown(trace.stop->whole())) : Json();
+  return whole_trace_json(std::move(head), trace, program);
 }
 
 }  // namespace stridescope::player

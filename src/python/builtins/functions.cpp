@@ -228,6 +228,8 @@ Message message_in(const Args& args) {
   if (args.size() == 0) return {};
   Message message = worded(to_text(args[0]));
   for (size_t place = 1; place < args.size(); ++place) message.arguments.emplace_back(str(args[place]));
+  charge(std::ssize(message.text) / 4);
+  for (const Message& argument : message.arguments) charge(std::ssize(argument.text) / 4);
   return message;
 }
 

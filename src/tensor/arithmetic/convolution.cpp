@@ -8,6 +8,7 @@
 #include "tensor/creation.hpp"
 #include "tensor/iteration/axes.hpp"
 #include "tensor/iteration/checks.hpp"
+#include "tensor/support/cpu_errors.hpp"
 #include "tensor/support/integers.hpp"
 #include "tensor/support/unknown.hpp"
 #include "tensor/views.hpp"
@@ -92,7 +93,9 @@ void check_convolution_dtypes(const Tensor& batch, const Tensor& weight, const s
          cpp_type_name(bias->dtype()));
   if (batch.dtype() == DType::Bool) fail_for_dtype("slow_conv2d_cpu", batch.dtype());
   if (weight.dtype() != batch.dtype())
-    fail("expected scalar type {} but found {}", scalar_type_name(batch.dtype()), scalar_type_name(weight.dtype()));
+    fail_in_cpu_kernel({.message = fmt::format("expected scalar type {} but found {}", scalar_type_name(batch.dtype()),
+                                               scalar_type_name(weight.dtype())),
+                        .cause = UnmetNeed{UnmetNeed::Need::SameDtype}});
 }
 
 void check_kernel_fits(const Tensor& batch, const Window& window) {

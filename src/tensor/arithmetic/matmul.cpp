@@ -10,6 +10,7 @@
 #include "tensor/iteration/elements.hpp"
 #include "tensor/iteration/job.hpp"
 #include "tensor/loops/block_product.hpp"
+#include "tensor/support/cpu_errors.hpp"
 #include "tensor/support/integers.hpp"
 #include "tensor/support/prices.hpp"
 #include "tensor/support/unfilled.hpp"
@@ -166,9 +167,9 @@ Tensor mm(const Tensor& a, const Tensor& b) {
     fail(ShapeMismatch{ShapeMismatch::Rule::Product, a.sizes(), b.sizes()},
          "mat1 and mat2 shapes cannot be multiplied ({}x{} and {}x{})", a.size(0), a.size(1), b.size(0), b.size(1));
   if (a.dtype() != b.dtype())
-    fail(ErrorKind::Runtime, UnmetNeed{UnmetNeed::Need::SameDtype},
-         "expected m1 and m2 to have the same dtype, but got: {} != {}", cpp_type_name(a.dtype()),
-         cpp_type_name(b.dtype()));
+    fail_in_cpu_kernel({.message = fmt::format("expected m1 and m2 to have the same dtype, but got: {} != {}",
+                                               cpp_type_name(a.dtype()), cpp_type_name(b.dtype())),
+                        .cause = UnmetNeed{UnmetNeed::Need::SameDtype}});
   // With nothing to add up, a zero keeps its sign, and that is printed.
   if (a.size(1) == 1 && b.size(1) > 1 && is_floating(a.dtype()))
     return to(binary(BinaryOp::Mul, a, b), a.dtype(), MemoryFormat::Contiguous, true);
@@ -186,7 +187,9 @@ Tensor bmm(const Tensor& a, const Tensor& b) {
   const Sizes sizes = {a.size(0), a.size(1), b.size(2)};
   if (a.numel() == 0 || b.numel() == 0) return empty(sizes, b.dtype());
   if (a.dtype() != b.dtype() && a.dtype() != DType::Bool)
-    fail("expected scalar type {} but found {}", scalar_type_name(a.dtype()), scalar_type_name(b.dtype()));
+    fail_in_cpu_kernel({.message = fmt::format("expected scalar type {} but found {}", scalar_type_name(a.dtype()),
+                                               scalar_type_name(b.dtype())),
+                        .cause = UnmetNeed{UnmetNeed::Need::SameDtype}});
   return product_of("bmm", a, b, sizes);
 }
 

@@ -102,9 +102,10 @@ UnaryRule unary_rule(UnaryOp op) {
 }
 // clang-format on
 
-// PyTorch's float32 kernels for the first two round more than once, which shows in `item()`.
+// PyTorch's float32 kernels for the first two round more than once, which shows in `item()`. The root is
+// taken as a double: it rounds to the same float, and processors are slow on subnormal floats.
 Formula float32_formula(UnaryOp op, const Formula& exact) {
-  if (op == UnaryOp::Rsqrt) return {[](Reals v) -> double { return 1 / std::sqrt(static_cast<float>(v.x)); }};
+  if (op == UnaryOp::Rsqrt) return {[](Reals v) -> double { return 1 / static_cast<float>(std::sqrt(v.x)); }};
   if (op == UnaryOp::Sigmoid) return {[](Reals v) -> double { return 1 / (1 + static_cast<float>(std::exp(-v.x))); }};
   if (op == UnaryOp::Tanh) return {[](Reals v) { return quick_tanh(v.x); }};
   return exact;

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "tensor/budget.hpp"
+#include "tensor/support/cpu_errors.hpp"
 #include "tensor/support/integers.hpp"
+#include "tensor/support/run_state.hpp"
 
 namespace stridescope {
 
@@ -21,7 +23,8 @@ void throw_worded(ErrorKind kind, Message wording) {
 }
 
 void fail_for_dtype(std::string_view kernel, DType dtype) {
-  fail(ErrorKind::NotImplemented, "\"{}\" not implemented for '{}'", kernel, scalar_type_name(dtype));
+  fail_in_cpu_kernel({.kind = ErrorKind::NotImplemented,
+                      .message = fmt::format("\"{}\" not implemented for '{}'", kernel, scalar_type_name(dtype))});
 }
 
 void require_floating(std::string_view kernel, DType dtype) {
@@ -37,8 +40,10 @@ std::string sizes_text(const Sizes& sizes, std::string_view separator) {
 std::string list_text(const Sizes& values) { return "[" + sizes_text(values, ", ") + "]"; }
 
 std::string legacy_type_name(DType dtype) {
-  if (dtype == DType::Bool || dtype == DType::BFloat16) return fmt::format("CPU{}Type", scalar_type_name(dtype));
-  return fmt::format("torch.{}Tensor", scalar_type_name(dtype));
+  const bool is_on_gpu = current_run()->device.kind == Device::Kind::Cuda;
+  if (dtype == DType::Bool || dtype == DType::BFloat16)
+    return fmt::format("{}{}Type", is_on_gpu ? "CUDA" : "CPU", scalar_type_name(dtype));
+  return fmt::format("torch.{}{}Tensor", is_on_gpu ? "cuda." : "", scalar_type_name(dtype));
 }
 
 void check_sizes(const Sizes& sizes) {

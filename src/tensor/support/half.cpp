@@ -20,6 +20,7 @@ uint16_t float_to_float16(float value) {
   const float magnitude = std::fabs(value);
   if (std::isnan(value)) return static_cast<uint16_t>(sign | 0x7E00U);
   if (magnitude >= 65520.0F) return static_cast<uint16_t>(sign | 0x7C00U);
+  if (magnitude <= 0x1p-25F) return static_cast<uint16_t>(sign);  // Multiplying a subnormal float would be slow.
   // Below the smallest normal number, the bits simply count steps of 2^-24.
   if (magnitude < 0x1p-14F) return static_cast<uint16_t>(sign | static_cast<uint32_t>(std::rint(magnitude * 0x1p24F)));
   const uint32_t bits = std::bit_cast<uint32_t>(magnitude) - ((127U - 15U) << 23U);
