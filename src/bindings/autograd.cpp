@@ -1,8 +1,8 @@
 #include "bindings/autograd.hpp"
 
 #include <algorithm>
-#include <map>
 
+#include "bindings/gradients/next_functions.hpp"
 #include "bindings/gradients/recording.hpp"
 
 namespace stridescope::bindings {
@@ -40,10 +40,6 @@ bool has_several_long_axes(const Tensor& tensor) {
   return std::count_if(tensor.sizes().begin(), tensor.sizes().end(), [](int64_t size) { return size > 1; }) > 1;
 }
 
-struct GradFnTypes {
-  std::map<std::string_view, python::Type*> by_name;
-};
-
 }  // namespace
 
 bool requires_grad(const TensorObject& object) {
@@ -54,31 +50,18 @@ bool is_leaf(const TensorObject& object) { return current_grad_fn(object).empty(
 
 std::string_view grad_fn_of(const TensorObject& object) {
   const std::string_view name = current_grad_fn(object);
-  if (name == unknown_grad_fn) {
-    throw python::Unsupported(
-        "the name of this tensor's grad_fn is not known here; print it after .detach() to see its values");
-  }
+  if (name == unknown_grad_fn) python::note("The name of this tensor's grad_fn is not known here, and prints as ?.");
   return name;
 }
 
 Value grad_fn_value(TensorObject& object) {
-  const std::string_view name = grad_fn_of(object);
+  const std::string_view name = current_grad_fn(object);
   if (name.empty()) return {};
-  const python::Ref<Node> node = edge_of(object).node;
-  python::Type*& type = python::run_state<GradFnTypes>().by_name[name];
-  if (!type) {
-    type = &python::make_type(node->context.is_none() ? std::string(name)
-                                                      : fmt::format("torch.autograd.function.{}", name));
-    type->real_names = [](std::string_view attribute) { return !attribute.starts_with("__"); };
-    type->def("name",
-              [](const Args& args) {
-                const std::string_view own = args.self<Node>().name;
-                return Value(
-                    fmt::format("{}{}", own == "CopySlices" || own == "CopyBackwards" ? "torch::autograd::" : "", own));
-              },
-              {0});
+  if (name == unknown_grad_fn) {
+    throw python::Unsupported("the name of this tensor's grad_fn is not known here");
   }
-  node->set_type(*type);
+  const python::Ref<Node> node = edge_of(object).node;
+  node->set_type(grad_fn_type(*node));
   return node;
 }
 

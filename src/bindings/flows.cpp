@@ -12,7 +12,8 @@ struct LibraryFlow {
 };
 
 constexpr LibraryFlow torch_flows[] = {
-    {"elementwise", "threshold celu hardshrink tanhshrink softsign addcmul addcdiv fmax fmin logit xlogy"},
+    {"elementwise",
+     "heaviside sgn softshrink threshold celu hardshrink tanhshrink softsign addcmul addcdiv fmax fmin logit xlogy"},
     {"reduce", "var_mean std_mean cosine_similarity pairwise_distance"},
     {"line", "softmin normalize gumbel_softmax"},
     {"matmul", "addmv"},
@@ -22,7 +23,7 @@ constexpr LibraryFlow torch_flows[] = {
     {"resize", "interpolate grid_sample"},
     {"loss",
      "mse_loss l1_loss smooth_l1_loss huber_loss kl_div binary_cross_entropy binary_cross_entropy_with_logits "
-     "margin_ranking_loss hinge_embedding_loss poisson_nll_loss"},
+     "margin_ranking_loss hinge_embedding_loss poisson_nll_loss soft_margin_loss"},
     {"class_loss", "cross_entropy nll_loss"},
     {"attention", "scaled_dot_product_attention"},
     {"multi_head", "multi_head_attention"},

@@ -8,6 +8,9 @@
 namespace stridescope::bindings {
 namespace {
 
+constexpr WhyUnknown left_to_lapack{
+    phrase("matrices are decomposed as shapes, and only small systems with a clear answer are solved")};
+
 struct ElementDoubt final : python::Doubt {
   ElementDoubt(const WhyUnknown& reason, std::string place) : why(&reason), code(std::move(place)) {}
 
@@ -62,6 +65,12 @@ void check_has_data(const Tensor& tensor) {
 
 void define_unknown_functions(python::Module& torch) {
   torch.def("_is_known", [](const Args& args) { return Value(why_unknown(args[0]) == nullptr); }, {1});
+  torch.def("_leave_uncalculated",
+            [](const Args& args) {
+              forget(args.self<TensorObject>().tensor, left_to_lapack);
+              return Value();
+            },
+            {1});
   torch.def("_lose_track",
             [](const Args& args) {
               const Tensor& drawn = args[1].as<TensorObject>()->tensor;

@@ -19,8 +19,8 @@ Term number_term(const Value& number);
 // Raises what PyTorch does where the values of a tensor on the meta device are copied out.
 void check_has_data(const Tensor& tensor);
 
-// For library code: torch._is_known(value), and torch._lose_track(generator, tensor) after a number of draws that
-// depends on the tensor's values.
+// For library code: torch._is_known(value), torch._leave_uncalculated(tensor) for a result of LAPACK, and
+// torch._lose_track(generator, tensor) after a number of draws that depends on the tensor's values.
 void define_unknown_functions(python::Module& torch);
 
 }  // namespace stridescope::bindings

@@ -46,8 +46,8 @@ TEST_CASE("no except hides running out of fuel, and running out of memory names 
 
 TEST_CASE("what PyTorch has and we lack is unsupported, and no except hides it") {
   for (const char* use :
-       {"torch.svd", "x.to_sparse()", "torch.mm(x[None], x[:, None], out=x)", "torch.complex32", "x.diff(prepend=x)",
-        "torch.fft.fft(x)", "print(x.requires_grad_().lerp(x, 0.5).bernoulli())"}) {
+       {"torch.matrix_exp", "x.to_sparse()", "torch.mm(x[None], x[:, None], out=x)", "torch.complex32",
+        "x.diff(prepend=x)", "torch.fft.fft(x)", "x.requires_grad_().lerp(x, 0.5).bernoulli().grad_fn"}) {
     const Traced run(std::string("x = torch.ones(2)\ntry:\n    ") + use + "\nexcept Exception:\n    pass\n");
     CHECK(stop_kind(run) == StopKind::Unsupported);
   }

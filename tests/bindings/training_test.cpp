@@ -45,6 +45,11 @@ TEST_CASE("what autograd cannot tell stops as unsupported") {
            "torch.ones(2).cuda()[torch.tensor([5])]",
            "F.cross_entropy(w.cuda(), torch.tensor([0, 3]).cuda())",
            "torch.kron(w, w.cuda())",
+           "w.cuda() @ w.cuda().t().double()",
+           "w.cuda().long().softmax(0)",
+           "F.normalize(w).grad_fn.next_functions",
+           "F.mse_loss(w, w[0]).grad_fn.next_functions",
+           "torch.autograd.gradcheck(torch.sin, w)",
        }) {
     CHECK_MESSAGE(stops_as(start + rest, StopKind::Unsupported), rest);
   }
@@ -78,6 +83,13 @@ TEST_CASE("a very long chain of ops is cut, and only a pass through the cut is r
   REQUIRE(trace.stop);
   CHECK(trace.stop->kind == StopKind::Limit);
   CHECK(trace.stop->span.line == 5);
+}
+
+TEST_CASE("a grad_fn whose name is not known prints as ?, and so does the verdict of gradcheck") {
+  const Traced run(
+      "w = torch.ones(2, dtype=torch.double, requires_grad=True)\n"
+      "print(torch.autograd.grad(w.exp().sum(), w, create_graph=True)[0], torch.autograd.gradcheck(torch.sin, w))");
+  CHECK(run.trace.printed == "tensor([?, ?], dtype=torch.float64, grad_fn=<?>) ?\n");
 }
 
 TEST_CASE("a mix of devices names the stray tensor and the line that made it") {

@@ -59,7 +59,8 @@ bool agrees_where_known(const Tensor& full, const Tensor& sparing) {
 
 bool is_about_values(const std::string& message) {
   const auto says = [&](const char* words) { return message.find(words) != std::string::npos; };
-  const auto telling = {"out of bounds", "out of range", "probabilit", "between 0 and 1", "p_in", "ZeroDivision"};
+  const auto telling = {"out of bounds", "out of range", "probabilit", "between 0 and 1",
+                        "p_in",          "singular",     "Singular",   "ZeroDivision"};
   return std::any_of(telling.begin(), telling.end(), says);
 }
 
@@ -151,6 +152,14 @@ TEST_CASE("a branch, an index or a size that depends on an unknown stops, and na
     CHECK(run.stop_text() == std::string("UnknownValue: this needs the values of `") + name +
                                  "`, which are not known, because " + std::string(unknown::skipped.because));
   }
+}
+
+TEST_CASE("decompositions have no values, and nor has what a solver's rounding decides") {
+  CHECK(printed_by("print(torch.linalg.svdvals(torch.ones(2, 3)))") == "tensor([?, ?])\n");
+  CHECK(printed_by("print(torch.arange(1.0, 10).view(3, 3).det())") == "tensor(?)\n");
+  // PyTorch gives 2.4835e-09 for the 0 in this corner.
+  CHECK(printed_by("print(torch.tensor([[2.0, 2, 8], [0, 6, 3], [6, 2, 1]]).inverse()[0, 0].item())") == "?\n");
+  CHECK(Traced("torch.arange(1.0, 10).view(3, 3).inverse()").stop_text().starts_with("Unsupported"));
 }
 
 TEST_CASE("sampling from unknown scores gives an unknown index, and known values stay known") {

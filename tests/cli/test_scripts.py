@@ -106,6 +106,13 @@ class FilesBeside(InFolder):
         self.assertEqual(steps[1]["imported"], {"file": "nets/parts.py", "line": 2, "code": "pairs = x.view(2, -1)"})
         self.assertEqual(steps[2]["imported"]["line"], 3)
 
+    def test_a_picture_of_its_step_quotes_its_line(self):
+        self.run_beside("run", "ids = torch.arange(4)\nout = model.halves(ids)")
+        for step, is_quoted in (("0", False), ("1", True)):
+            stridescope("render", self.folder / "main.py", "-o", self.folder / "a.svg", "--step", step)
+            picture = (self.folder / "a.svg").read_text()
+            self.assertEqual([">nets/parts.py:2<" in picture, ">pairs = x.view(2, -1)<" in picture], [is_quoted] * 2)
+
     def test_an_error_in_it_names_its_line(self):
         status, _, err = self.run_beside("run", "model.halves(torch.arange(3))")
         self.assertEqual(status, 1)

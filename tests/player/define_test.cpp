@@ -89,6 +89,16 @@ class Head(nn.Linear):
   for (const Note& note : run_with_advice(source + "net = Net(1, 1)", {}).notes) CHECK(note.fixes.empty());
 }
 
+TEST_CASE("a definition holds whole numbers where the program gets further with them") {
+  const std::string start = "import torch\nfrom torch import nn\n";
+  for (const char* use : {"nn.Embedding(2, 2)(x)", "torch.ones(2)[x]", "nn.functional.one_hot(x)", "x & x"})
+    CHECK(printed_after_defining(start + use + "\nprint(x.dtype)", {{"x", {3}}}) == "torch.int64\n");
+  const std::string failing = start + "print(x.dtype)\nraise ValueError('no integer, nor Long')";
+  const Trace trace = run_with_advice(failing, {});
+  REQUIRE(trace.stop);
+  CHECK(run_with_advice(with_definition(failing, *trace.stop, {3}), {}).printed == "torch.float32\n");
+}
+
 TEST_CASE("data from a library that we lack is defined by its shape") {
   const auto fixed = [](const std::string& code) {
     const Trace trace = run_with_advice("import torch\nfrom torch import nn\n" + code, {});

@@ -6,6 +6,7 @@
 
 #include "bindings/autograd.hpp"
 #include "bindings/dispatch.hpp"
+#include "bindings/gradients/next_functions.hpp"
 #include "bindings/gradients/pass_step.hpp"
 #include "bindings/gradients/strides.hpp"
 #include "tensor/iteration/checks.hpp"
@@ -245,6 +246,7 @@ class BackwardPass {
     if (node.leaf) return accumulate_into(*node.leaf, node.outputs[0], task.gradients[0]);
     const std::vector<MaybeGradient> results =
         node.context.is_none() ? apply_op(node, task.gradients) : apply_function(node, task.gradients);
+    if (!node.hooks.is_none()) call_hooks_of(node, results, task.gradients);
     if (!request_.retains_graph) {
       node.is_freed = true;
       node.saved = {};
@@ -253,6 +255,24 @@ class BackwardPass {
     task.gradients = {};
     for (size_t at = 0; at < node.inputs.size(); ++at) {
       if (wants(node.inputs[at].edge)) deliver(node.inputs[at].edge, results[at]);
+    }
+  }
+
+  void call_hooks_of(const Node& node, const std::vector<MaybeGradient>& results,
+                     const std::vector<MaybeGradient>& gradients) const {
+    Values of_inputs;
+    for (const auto& [input, is_transposed] : next_functions_of(node)) {
+      Value& gradient = of_inputs.emplace_back();
+      if (!input || !wants(node.inputs[*input].edge)) continue;
+      const Edge& edge = node.inputs[*input].edge;
+      gradient = value_of(results[*input], edge.node->outputs[edge.output]);
+      if (is_transposed && !gradient.is_none()) gradient = python::call_method(gradient, "t");
+    }
+    const Values arguments = {python::make_tuple(std::move(of_inputs)),
+                              python::make_tuple({value_of(gradients[0], node.outputs[0])})};
+    for (const Value& hook : python::collect(node.hooks)) {
+      if (!python::call(hook, arguments).is_none())
+        unsupported("a backward hook that gives other gradients than it got");
     }
   }
 

@@ -57,6 +57,7 @@ class Node final : public python::Object {
     // What its gradient is computed from, besides the result's gradient: a bit for each input, and `result_bit`.
     uint32_t reads = 0;
     bool is_zero = false;
+    std::string_view parameter;
   };
   struct Output {
     Layout layout;
@@ -78,7 +79,8 @@ class Node final : public python::Object {
   int64_t footprint() const override;
 
   std::string_view name;
-  std::string_view op;  // For our own messages.
+  std::string_view op;      // For our own messages.
+  std::string_view kernel;  // The row of the op table, unless the call is a part of a function that is composed here.
   std::vector<Input> inputs;
   std::vector<Output> outputs;
   std::vector<SavedTensor> saved;
@@ -93,6 +95,7 @@ class Node final : public python::Object {
   Dims axes;  // For Spreads and Permutes: the axis of the result that each axis of the input became, or -1.
 
   python::Ref<TensorObject> leaf;  // Set for the node that accumulates into a leaf.
+  Value hooks;                     // Called with the gradients of its inputs and its outputs: a list, or None.
   Value context;                   // Set for a torch.autograd.Function.
 };
 

@@ -115,6 +115,14 @@ Value hooks_of(const Args& args) {
   return hooks;
 }
 
+// hooks_of_node(tensor): the list of those that see the gradients on both sides of its grad_fn.
+Value hooks_of_node(const Args& args) {
+  const Edge edge = edge_of(args.self<TensorObject>());
+  if (!edge) return python::make_list({});
+  if (edge.node->hooks.is_none()) edge.node->hooks = python::make_list({});
+  return edge.node->hooks;
+}
+
 Values tensors_for_pass(const Value& listed) {
   Values tensors = python::collect(listed);
   for (const Value& each : tensors) {
@@ -200,6 +208,8 @@ void define_gradient_natives(python::Module& module) {
   module.def("inference", mode_switch(&GradModes::is_inference), {0, 1});
   module.def("anomaly_mode", mode_switch(&GradModes::detects_anomalies), {0, 1});
   module.def("cpu_draw_count", [](const Args&) { return Value(session().cpu_draw_count); }, {0});
+  module.def("printed_count", [](const Args&) { return Value(python::printed().size()); }, {0});
+  module.def("hooks_of_node", hooks_of_node, {1});
   module.def("is_generator_function",
              [](const Args& args) {
                const auto* function = args[0].as<python::Function>();

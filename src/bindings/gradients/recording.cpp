@@ -44,6 +44,7 @@ Recording::Recording(const Call& call, std::vector<Found> inputs, TensorObject* 
   const std::string_view names = call.callable->op->names;
   connect(names.substr(0, names.find(' ')), call.grad_fn, rewritten);
   node_->op = call.callable->name;
+  if (grad_modes().composing == 0 && !call.has("dtype")) node_->kernel = names.substr(0, names.find(' '));
   if (call.flag("sparse")) node_->is_missing = true;
   if (node_->flow == Flow::Passes && call.has("alpha") && call.real("alpha") != 1) node_->flow = Flow::PassesFirst;
 }
@@ -69,6 +70,10 @@ std::optional<Recording> Recording::of_composed(std::string_view function, std::
   for (size_t at = 0; at < args.size(); ++at) add(args[at], positions[std::min(at, std::size(positions) - 1)]);
   for (const python::Keyword& keyword : args.keywords) add(keyword.value, keyword.name);
   recording.connect(lasting_label(std::string(function)), grad_fn, nullptr);
+  // Else PyTorch expands them first.
+  const std::vector<Found>& inputs = recording.inputs_;
+  if (inputs.size() == 2 && inputs[0].object->tensor.sizes() == inputs[1].object->tensor.sizes())
+    recording.node_->kernel = recording.node_->op;
   return recording;
 }
 
@@ -99,6 +104,7 @@ void Recording::connect(std::string_view op, std::string_view grad_fn, TensorObj
   for (size_t at = 0; at < edges.size(); ++at) {
     const bool is_zero = derivative_->zeroes_first && connected_[at] == inputs_.data();
     node.add_input(std::move(edges[at]), reads_for(*connected_[at]), is_zero);
+    if (!node.inputs.empty()) node.inputs.back().parameter = connected_[at]->parameter;
   }
 
   if (derivative_->saves_its_own || grad_fn == "CopySlices") node.saves = Node::Saves::Something;

@@ -1,8 +1,11 @@
-"""Full backward hooks. A module's inputs and outputs pass through an identity, which sees their gradients."""
+"""Backward hooks. For full ones, a module's inputs and outputs pass through an identity, which sees their gradients."""
 
 from __future__ import annotations as _annotations
 
+from functools import partial
+
 import torch
+from torch.autograd._native import hooks_of_node
 
 _TYPE_CHECKING = False
 if _TYPE_CHECKING:
@@ -71,3 +74,13 @@ class BackwardHook:
             __unsupported__("a backward hook on a module that gives neither a tensor nor a tuple")
         watched = _watched(output if type(output) is tuple else (output,), self._keep)
         return output if watched is None else watched if type(output) is tuple else watched[0]
+
+
+def watch_last_op(module: Module, output: Any) -> None:
+    """The older kind of hook sees the gradients of the op that made the module's first output."""
+    while not isinstance(output, torch.Tensor):
+        if not isinstance(output, (tuple, list)):
+            __unsupported__("a backward hook on a module that gives neither a tensor nor a tuple")
+        output = output[0]
+    if not output.is_leaf:
+        hooks_of_node(output).extend([partial(hook, module) for hook in module._backward_hooks.values()])

@@ -53,7 +53,7 @@ def _call_between_hooks(module: Module, forward: Hook, args: Any, kwargs: Any) -
     try:
         for key, hook in list(module._forward_pre_hooks.items()):
             args, kwargs = _changed_inputs(module, key, hook, args, kwargs)
-        if module._backward_hooks:
+        if module._backward_hooks and module._is_full_backward_hook:
             from torch.nn._backward_hooks import BackwardHook
 
             watcher = BackwardHook(module)
@@ -69,4 +69,8 @@ def _call_between_hooks(module: Module, forward: Hook, args: Any, kwargs: Any) -
                 except Exception:  # The first error is the one to report.
                     continue
         raise
+    if module._backward_hooks and watcher is None:
+        from torch.nn._backward_hooks import watch_last_op
+
+        watch_last_op(module, output)
     return output if watcher is None else watcher.watch_output(output)

@@ -34,7 +34,7 @@ constexpr Loan loans[] = {
     {"torch.nn",
      {"torch.nn.modules.activation", "nn/layers/activation.py"},
      "ReLU ReLU6 LeakyReLU PReLU ELU SELU GELU SiLU Mish Sigmoid LogSigmoid Tanh Softplus Softsign Hardtanh Hardswish "
-     "Hardsigmoid GLU Softmax LogSoftmax Softmin CELU Threshold Hardshrink Tanhshrink"},
+     "Hardsigmoid GLU Softmax LogSoftmax Softmin CELU Threshold Hardshrink Tanhshrink Softshrink Softmax2d"},
     {"torch.nn", {"torch.nn.modules._attention", "nn/layers/attention.py"}, "MultiheadAttention"},
     {"torch.nn",
      {"torch.nn.modules.transformer", "nn/layers/transformer.py"},
@@ -69,7 +69,7 @@ constexpr Loan loans[] = {
      {"torch.nn.modules.loss", "nn/layers/loss.py"},
      "MSELoss L1Loss SmoothL1Loss HuberLoss KLDivLoss BCELoss BCEWithLogitsLoss NLLLoss CrossEntropyLoss CTCLoss "
      "MarginRankingLoss HingeEmbeddingLoss CosineEmbeddingLoss TripletMarginLoss MultiLabelSoftMarginLoss "
-     "PoissonNLLLoss"},
+     "PoissonNLLLoss SoftMarginLoss MultiMarginLoss"},
     {"torch.nn",
      {"torch.nn.modules.rnn", "nn/layers/rnn.py"},
      "RNNBase RNN GRU LSTM RNNCellBase RNNCell GRUCell LSTMCell"},
@@ -107,15 +107,16 @@ constexpr Loan loans[] = {
     {"torch.nn.parameter", {"torch.nn"}, "Buffer UninitializedParameter"},
     {"torch.nn.utils",
      {"torch.nn.utils._reparameters", "nn/reparameters.py"},
-     "parameters_to_vector vector_to_parameters weight_norm remove_weight_norm"},
+     "parameters_to_vector vector_to_parameters weight_norm remove_weight_norm spectral_norm"},
     {"torch.nn.functional", {"torch.nn._ctc", "nn/functions/ctc.py"}, "ctc_loss"},
     {"torch.nn.functional",
      {"torch.nn._pair_losses", "nn/functions/pair_losses.py"},
      "margin_ranking_loss hinge_embedding_loss cosine_embedding_loss triplet_margin_loss multilabel_soft_margin_loss "
-     "poisson_nll_loss"},
+     "poisson_nll_loss soft_margin_loss multi_margin_loss"},
     {"torch.nn.functional",
      {"torch.nn._rarer", "nn/functions/rarer.py"},
-     "threshold celu hardshrink tanhshrink gumbel_softmax local_response_norm bilinear channel_shuffle upsample "
+     "threshold celu softshrink hardshrink tanhshrink gumbel_softmax local_response_norm bilinear channel_shuffle "
+     "upsample "
      "upsample_nearest upsample_bilinear"},
     {"torch.nn.functional",
      {"torch.nn._sampling", "nn/functions/sampling.py"},
@@ -124,12 +125,32 @@ constexpr Loan loans[] = {
      {"torch._composed", "torch/composed.py"},
      "addcmul addcdiv addmv var_mean std_mean dist cross fmax fmin logit xlogy msort inner diagflat slice_scatter "
      "hann_window hamming_window matrix_power max_pool1d max_pool2d max_pool3d"},
+    {"torch",
+     {"torch._rarer", "torch/rarer.py"},
+     "addbmm addr adjoint aminmax corrcoef cov heaviside histc is_nonzero mode quantile renorm sgn svd vdot "
+     "asarray combinations get_num_threads get_num_interop_threads abs_ ceil_ clamp_ clip_ cos_ exp_ floor_ log_ neg_ "
+     "round_ "
+     "sigmoid_ sin_ sqrt_ tanh_"},
+    {"Tensor",
+     {"torch._rarer"},
+     "addbmm addr adjoint aminmax corrcoef cov heaviside histc is_nonzero mode quantile renorm sgn svd vdot "
+     "apply_ is_pinned resize"},
+    {"torch.linalg",
+     {"torch._matrices", "torch/matrices.py"},
+     "LinAlgError det eigh eigvalsh inv matrix_norm matrix_rank pinv qr solve svd svdvals"},
+    {"torch", {"torch._matrices"}, "det inverse pinverse"},
+    {"Tensor", {"torch._matrices"}, "det inverse pinverse"},
+    {"torch.autograd", {"torch.autograd._derivatives", "torch/autograd_functional.py"}, "gradcheck"},
+    {"torch.autograd.functional", {"torch.autograd._derivatives"}, "hessian jacobian"},
     {"torch.linalg", {"torch"}, "matmul matrix_power"},
     {"Tensor",
      {"torch._composed"},
      "addcmul addcmul_ addcdiv addcdiv_ addmv dist cross fmax fmin logit xlogy msort inner diagflat slice_scatter "
      "sum_to_size matrix_power"},
     {"torch.distributions.categorical", {"torch.distributions"}, "Categorical"},
+    {"torch.distributions.bernoulli", {"torch.distributions"}, "Bernoulli"},
+    {"torch.distributions.multinomial", {"torch.distributions"}, "Multinomial"},
+    {"torch.distributions.uniform", {"torch.distributions"}, "Uniform"},
     {"torch.distributions.normal", {"torch.distributions"}, "Normal"},
     {"torch.nn.functional", {"torch"}, "pixel_shuffle pixel_unshuffle"},
     {"torch",

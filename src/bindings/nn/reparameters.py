@@ -1,9 +1,10 @@
-"""Of torch.nn.utils: parameters as one vector, and a weight as a length times a direction."""
+"""Of torch.nn.utils: parameters as one vector, and weights that are made anew before each call."""
 
 from __future__ import annotations as _annotations
 
 import torch
 from torch.nn import Parameter
+from torch.nn import functional as F
 from torch.nn._support import as_one_step, as_steps, label
 
 _TYPE_CHECKING = False
@@ -72,4 +73,37 @@ def remove_weight_norm(module: Module, name: str = "weight") -> Module:
     delattr(module, name)
     del module._parameters[name + "_g"], module._parameters[name + "_v"]
     setattr(module, name, Parameter(weight.detach()))
+    return module
+
+
+class SpectralNorm:
+    """The hook that divides a weight by its largest singular value, which it finds by power iteration."""
+
+    def __init__(self, name: str, n_power_iterations: int, dim: int, eps: float) -> None:
+        self.name, self.n_power_iterations, self.dim, self.eps = name, n_power_iterations, dim, eps
+
+    def __call__(self, module: Module, inputs: object) -> None:
+        def scaled(weight: Tensor, u: Tensor, v: Tensor) -> Tensor:
+            matrix = weight.movedim(self.dim, 0).reshape(len(u), -1)
+            with torch.no_grad():
+                for _ in range(self.n_power_iterations if module.training else 0):
+                    v.copy_(F.normalize(matrix.T.mv(u), dim=0, eps=self.eps))
+                    u.copy_(F.normalize(matrix.mv(v), dim=0, eps=self.eps))
+            return weight / u.clone().dot(matrix.mv(v.clone()))
+
+        parts = [getattr(module, self.name + ending) for ending in ("_orig", "_u", "_v")]
+        setattr(module, self.name, as_one_step("spectral_norm", scaled, *parts))
+
+
+def spectral_norm(
+    module: Module, name: str = "weight", n_power_iterations: int = 1, eps: float = 1e-12, dim: int | None = None
+) -> Module:
+    if dim is None:
+        dim = int(isinstance(module, (torch.nn.ConvTranspose1d, torch.nn.ConvTranspose2d, torch.nn.ConvTranspose3d)))
+    weight = module._parameters.pop(name)
+    module.register_parameter(name + "_orig", weight)
+    setattr(module, name, weight.data)
+    for ending, size in (("_u", weight.size(dim)), ("_v", weight.numel() // weight.size(dim))):
+        module.register_buffer(name + ending, F.normalize(weight.new_empty(size).normal_(), dim=0, eps=eps))
+    module.register_forward_pre_hook(SpectralNorm(name, n_power_iterations, dim, eps))
     return module

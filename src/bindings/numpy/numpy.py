@@ -33,8 +33,8 @@ _LATER = {
     "_contractions": "convolve einsum inner kron tensordot",
     "_grids": "c_ diag_indices fromfunction fromiter indices insert logspace mgrid ogrid r_ ravel_multi_index resize",
     "_iteration": "nditer",
-    "_statistics": "average digitize histogram intersect1d nan_to_num nanmax nanmean nanmin nansum percentile ptp "
-    "searchsorted setdiff1d union1d",
+    "_statistics": "apply_along_axis average corrcoef cov digitize histogram intersect1d nan_to_num nanmax nanmean "
+    "nanmin nansum percentile ptp searchsorted setdiff1d union1d",
 }
 _borrowed_names = " ".join(_LATER.values())
 

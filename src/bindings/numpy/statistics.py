@@ -149,3 +149,33 @@ def intersect1d(ar1: ArrayLike, ar2: ArrayLike) -> ndarray:
 def setdiff1d(ar1: ArrayLike, ar2: ArrayLike) -> ndarray:
     values = numpy.unique(ar1)
     return values[~numpy.isin(values, ar2)]
+
+
+@publish(computes, "cov")
+def cov(m: ArrayLike, y: ArrayLike | None = None, rowvar: bool = True, bias: bool = False) -> Computed:
+    given = [asarray(each) for each in (m, y) if each is not None]
+    if any([each.ndim not in (1, 2) for each in given]):
+        unsupported("{} with these arguments", "cov")
+    rows = numpy.vstack([each if rowvar else each.T for each in given]).astype(float)
+    centred = rows - rows.mean(1, keepdims=True)
+    return (centred @ centred.T * (1 / (rows.shape[1] - (not bias)))).squeeze()
+
+
+@publish(computes, "corrcoef")
+def corrcoef(x: ArrayLike, y: ArrayLike | None = None, rowvar: bool = True) -> Computed:
+    spread = cov(x, y, rowvar)
+    if spread.ndim == 0:
+        return spread / spread
+    deviations = numpy.sqrt(spread.diagonal())
+    return (spread / deviations[:, None] / deviations[None, :]).clip(-1, 1)
+
+
+@publish(computes, "apply_along_axis")
+def apply_along_axis(func1d: Callable[..., Any], axis: int, arr: ArrayLike, *args: Any, **kwargs: Any) -> Computed:
+    lines = numpy.moveaxis(asarray(arr), axis, -1)
+    found = [asarray(func1d(lines[index], *args, **kwargs)) for index in numpy.ndindex(lines.shape[:-1])]
+    if not found or any([each.shape != found[0].shape for each in found]):
+        unsupported("{} with these arguments", "apply_along_axis")
+    joined = numpy.array(found).astype(found[0].dtype).reshape(lines.shape[:-1] + found[0].shape)
+    axis, kept = axis % lines.ndim, lines.ndim - 1
+    return joined.transpose([*range(axis), *range(kept, joined.ndim), *range(axis, kept)])

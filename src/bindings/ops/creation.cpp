@@ -151,8 +151,14 @@ OpGroup creation_ops() {
            "Number end, out, options | Number start, Number end, options | "
            "Number start, Number end, Number step=1, out, options",
            run_arange},
-          {"linspace", function, "Number start, Number end, int steps, out, options",
+          {"linspace", function,
+           "Tensor start, Tensor end, int steps, out, options | Number start, Tensor end, int steps, out, options | "
+           "Tensor start, Number end, int steps, out, options | Number start, Number end, int steps, out, options",
            [](Call& c) {
+             for (const std::string_view end : {"start", "end"}) {
+               const TensorObject* given = as_tensor(c.value(end));
+               if (given && given->tensor.rank() > 0) unsupported("{} with these arguments", "linspace");
+             }
              return wrap(linspace(c.scalar("start"), c.scalar("end"), c.integer("steps"), dtype_to_make(c)));
            }},
           {"eye", function, "int n, out, options | int n, int m, out, options",

@@ -85,6 +85,7 @@ Value run_norm(Call& c) {
 Value run_linalg_norm(Call& c) {
   if (!c.has("ord")) return vector_norm_of(c, 2);
   const int64_t axes = c.has("dim") ? std::ssize(c.ints("dim")) : c.input().rank();
+  if (axes == 2 && c.value("ord").is(python::Kind::Str) && c.text("ord") == "fro") return vector_norm_of(c, 2);
   if (axes != 1 || !is_number(c.value("ord"))) unsupported("a matrix norm");
   return vector_norm_of(c, c.real("ord"));
 }

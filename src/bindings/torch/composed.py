@@ -15,6 +15,24 @@ if _TYPE_CHECKING:
     from bindings.hints import __unsupported__
 
 
+_RESULT_TYPES: dict[str, type] = {}
+
+
+def named_results(name: str, fields: str, tensors: list[Tensor]) -> Any:
+    """One of torch.return_types."""
+
+    def describe(self: Any) -> str:
+        lines = [f"{field}={value!r}" for field, value in zip(fields.split(), self)]
+        return f"torch.return_types.{name}(\n" + ",\n".join(lines) + ")"
+
+    if name not in _RESULT_TYPES:
+        members = {field: property(lambda self, at=at: self[at]) for at, field in enumerate(fields.split())}
+        _RESULT_TYPES[name] = type(
+            name, (tuple,), {"__module__": "torch.return_types", "__repr__": describe, **members}
+        )
+    return _RESULT_TYPES[name](tensors)
+
+
 def _composed(grad_fn: str, is_floating: bool = False) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """The errors of the parts are not those of PyTorch's one kernel, so a call that fails is unsupported."""
 
@@ -24,11 +42,9 @@ def _composed(grad_fn: str, is_floating: bool = False) -> Callable[[Callable[...
             if len(dtypes) == 1 and torch.bool not in dtypes and (not is_floating or dtypes.pop().is_floating_point):
                 try:
                     result = function(*args, **kwargs)
-                    return (
-                        tuple([label(each, grad_fn) for each in result])
-                        if type(result) is tuple
-                        else label(result, grad_fn)
-                    )
+                    if type(result) is tuple:
+                        return tuple([label(each, grad_fn) for each in result])
+                    return label(result, grad_fn) if isinstance(result, torch.Tensor) else result
                 except (RuntimeError, TypeError, IndexError, ValueError, AttributeError):
                     pass
             __unsupported__("{} with these arguments", function.__name__)

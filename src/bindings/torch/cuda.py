@@ -66,3 +66,30 @@ max_memory_allocated = memory_reserved = max_memory_reserved = memory_allocated
 
 def reset_peak_memory_stats(device: Device | None = None) -> None:
     """No GPU memory is measured."""
+
+
+reset_max_memory_allocated = reset_peak_memory_stats
+
+
+def get_device_properties(device: Device | None = None) -> object:
+    from _skipped import Unknown
+
+    return Unknown("platform")
+
+
+get_device_capability = memory_summary = get_device_properties
+
+
+class Event:
+    def __init__(self, enable_timing: bool = False) -> None:
+        """Nothing is timed."""
+
+    def record(self) -> None:
+        """Each call has finished when it returns."""
+
+    synchronize = record
+
+    def elapsed_time(self, end_event: Event) -> float:
+        from time import _unknown_seconds
+
+        return _unknown_seconds()

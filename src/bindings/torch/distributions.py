@@ -1,4 +1,4 @@
-"""Of torch.distributions, the two that sampling loops and variational models use."""
+"""Of torch.distributions, those that sampling loops, variational models and first lessons in probability use."""
 
 from __future__ import annotations as _annotations
 
@@ -24,13 +24,20 @@ def _require(holds: Tensor, what: str) -> None:
         __unsupported__("a distribution with {}", what)
 
 
+def _as_tensors(*given: Tensor | float) -> Any:
+    model = next((each for each in given if isinstance(each, _torch.Tensor)), _torch.empty(0))
+    return _torch.broadcast_tensors(
+        *[each if isinstance(each, _torch.Tensor) else model.new_tensor(each) for each in given]
+    )
+
+
 class Distribution:
     __real_names__ = "arg_constraints cdf enumerate_support expand has_rsample icdf mean mode "
-    __real_names__ += "perplexity rsample stddev support variance"
+    __real_names__ += "perplexity rsample stddev support variance entropy log_prob logits param_shape probs"
     event_shape = _torch.Size()
 
     def __init__(self, batch_shape: Size = event_shape, *args: Any, **kwargs: Any) -> None:
-        if type(self) not in (Categorical, Normal):
+        if type(self) not in (Bernoulli, Categorical, Multinomial, Normal, Uniform):
             __unsupported__("a subclass of a distribution")
         self.batch_shape = batch_shape
 
@@ -46,7 +53,11 @@ class Distribution:
             )
 
     def __repr__(self) -> str:
-        given = [(name, vars(self)[name]) for name in ("probs", "logits", "loc", "scale") if name in vars(self)]
+        given = [
+            (name, vars(self)[name])
+            for name in ("probs", "logits", "loc", "scale", "low", "high")
+            if name in vars(self)
+        ]
         texts = [f"{name}: {value if value.numel() == 1 else value.shape}" for name, value in given]
         return f"{type(self).__name__}({', '.join(texts)})"
 
@@ -95,9 +106,7 @@ class Normal(Distribution):
     has_rsample = True
 
     def __init__(self, loc: Tensor | float, scale: Tensor | float, validate_args: Any = None) -> None:
-        model = next((each for each in (loc, scale) if isinstance(each, _torch.Tensor)), _torch.empty(0))
-        given = [each if isinstance(each, _torch.Tensor) else model.new_tensor(each) for each in (loc, scale)]
-        self.loc, self.scale = _torch.broadcast_tensors(*given)
+        self.loc, self.scale = _as_tensors(loc, scale)
         _require((self.scale > 0) & (self.loc == self.loc), "a scale that is not positive, or NaN,")
         super().__init__(self.loc.shape)
 
@@ -120,3 +129,53 @@ class Normal(Distribution):
 
     def entropy(self) -> Tensor:
         return 0.5 + 0.5 * _math.log(2 * _math.pi) + self.scale.log()
+
+
+class Uniform(Distribution):
+    __module__ = "torch.distributions.uniform"
+    has_rsample = True
+
+    def __init__(self, low: Tensor | float, high: Tensor | float, validate_args: Any = None) -> None:
+        self.low, self.high = _as_tensors(low, high)
+        _require(self.low < self.high, "limits that are out of range")
+        super().__init__(self.low.shape)
+
+    mean = property(lambda self: (self.high + self.low) / 2)
+
+    def rsample(self, sample_shape: Sequence[int] = ()) -> Tensor:
+        return self.low + self.low.new_empty(self._extended_shape(sample_shape)).uniform_() * (self.high - self.low)
+
+    def sample(self, sample_shape: Sequence[int] = ()) -> Tensor:
+        with _torch.no_grad():
+            return self.rsample(sample_shape)
+
+
+class Bernoulli(Distribution):
+    __module__ = "torch.distributions.bernoulli"
+
+    def __init__(self, probs: Any = None, logits: Any = None, validate_args: Any = None) -> None:
+        if probs is None or logits is not None:
+            __unsupported__("{} with these arguments", "Bernoulli")
+        (self.probs,) = _as_tensors(probs)
+        _require((self.probs >= 0) & (self.probs <= 1), "probs that are out of range")
+        super().__init__(self.probs.shape)
+
+    def sample(self, sample_shape: Sequence[int] = ()) -> Tensor:
+        with _torch.no_grad():
+            return _torch._as_steps(_torch.bernoulli, self.probs.expand(self._extended_shape(sample_shape)))
+
+
+class Multinomial(Distribution):
+    __module__ = "torch.distributions.multinomial"
+
+    def __init__(self, total_count: int = 1, probs: Any = None, logits: Any = None, validate_args: Any = None) -> None:
+        self.total_count, self._one_draw = total_count, Categorical(probs, logits)
+        self.event_shape = self._one_draw.param_shape[-1:]
+        super().__init__(self._one_draw.batch_shape)
+
+    probs = property(lambda self: self._one_draw.probs)
+
+    def sample(self, sample_shape: Sequence[int] = ()) -> Tensor:
+        draws = self._one_draw.sample((self.total_count, *sample_shape)).movedim(0, -1)
+        counts = draws.new_zeros((*draws.shape[:-1], *self.event_shape))
+        return counts.scatter_add_(-1, draws, _torch.ones_like(draws)).type_as(self.probs)

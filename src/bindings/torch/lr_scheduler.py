@@ -494,3 +494,58 @@ class OneCycleLR(LRScheduler):
             momentum = annealed(group, "momentum")
             group.update({"betas": (momentum, *group["betas"][1:])} if self.use_beta1 else {"momentum": momentum})
         return [annealed(group, "lr") for group in self.optimizer.param_groups]
+
+
+class CyclicLR(LRScheduler):
+    def __init__(
+        self,
+        optimizer: Optimizer,
+        base_lr: Any,
+        max_lr: Any,
+        step_size_up: int = 2000,
+        step_size_down: int | None = None,
+        mode: str = "triangular",
+        gamma: float = 1.0,
+        scale_fn: Any = None,
+        scale_mode: str = "cycle",
+        cycle_momentum: bool = True,
+        base_momentum: float = 0.8,
+        max_momentum: float = 0.9,
+        last_epoch: int = -1,
+    ) -> None:
+        _check_optimizer(optimizer)
+        defaults = optimizer.defaults
+        is_usual = mode in ("triangular", "triangular2", "exp_range") and last_epoch == -1
+        if not is_usual or (cycle_momentum and "momentum" not in defaults and "betas" not in defaults):
+            __unsupported__("{} with these arguments", "CyclicLR")
+        refusal = " must have the same length as optimizer.param_groups. {0} has {{1}} values, param_groups has {{0}}."
+        self.max_lrs = _per_group(optimizer, max_lr, "max_lr" + refusal.format("max_lr"))
+        rates = _per_group(optimizer, base_lr, "base_lr" + refusal.format("base_lr"))
+        for group, rate in zip(optimizer.param_groups, rates):
+            group["lr"] = rate
+            if cycle_momentum:
+                group.update(max_momentum=max_momentum, base_momentum=base_momentum)
+        self.total_size = float(step_size_up + (step_size_up if step_size_down is None else step_size_down))
+        self.step_ratio = step_size_up / self.total_size
+        self.mode, self.gamma, self.cycle_momentum, self._scale_fn_custom = mode, gamma, cycle_momentum, scale_fn
+        self.scale_mode = scale_mode if scale_fn else "iterations" if mode == "exp_range" else "cycle"
+        super().__init__(optimizer, last_epoch)
+        self.base_lrs = rates
+
+    def scale_fn(self, x: float) -> float:
+        if self._scale_fn_custom:
+            return self._scale_fn_custom(x)
+        return self.gamma**x if self.mode == "exp_range" else 1 / 2.0 ** (x - 1) if self.mode == "triangular2" else 1.0
+
+    def get_lr(self) -> list[float]:
+        cycle = math.floor(1 + self.last_epoch / self.total_size)
+        phase = 1.0 + self.last_epoch / self.total_size - cycle
+        height = phase / self.step_ratio if phase <= self.step_ratio else (phase - 1) / (self.step_ratio - 1)
+        scale = self.scale_fn(cycle if self.scale_mode == "cycle" else self.last_epoch)
+        for group in self.optimizer.param_groups if self.cycle_momentum else ():
+            momentum = group["max_momentum"] - (group["max_momentum"] - group["base_momentum"]) * height * scale
+            group.update({"betas": (momentum, *group["betas"][1:])} if "betas" in group else {"momentum": momentum})
+        return [low + (high - low) * height * scale for low, high in zip(self.base_lrs, self.max_lrs)]
+
+    def state_dict(self) -> dict[str, Any]:
+        return __unsupported__("{} with these arguments", "CyclicLR.state_dict")

@@ -46,7 +46,7 @@ void install_builtins(State& run) {
       "breakpoint bytearray compile complex copyright credits eval exec input license memoryview open "
       "BaseExceptionGroup ExceptionGroup BlockingIOError BrokenPipeError BytesWarning ChildProcessError "
       "ConnectionAbortedError ConnectionRefusedError ConnectionResetError EncodingWarning InterruptedError "
-      "ProcessLookupError PythonFinalizationError UnicodeTranslateError UnicodeWarning get_ipython");
+      "ProcessLookupError PythonFinalizationError UnicodeTranslateError UnicodeWarning");
   install_core_types();
   install_callable_types();
   install_exceptions(builtins);

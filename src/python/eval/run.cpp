@@ -57,6 +57,11 @@ class Session {
       frame_.module().set(
           name, make<Unavailable>(worded("`{}` comes from a notebook command, which is not supported", name)));
     }
+    if (cell.echo == Echo::LastValue) {
+      state().builtins->set(
+          "get_ipython",
+          make<Unavailable>(worded("`{}` comes from a notebook command, which is not supported", "get_ipython")));
+    }
     const Override<bool> muting(state().is_muted, cell.is_muted);
     try {
       for (const ast::Node* statement : cell.program->body) {

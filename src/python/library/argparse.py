@@ -71,8 +71,30 @@ class _Argument:
         return counts.get(self.nargs, self.nargs)
 
 
+class _Subcommands(_Argument):
+    """A positional argument that names the parser of all the words after it."""
+
+    def __init__(self, dest: str, required: bool) -> None:
+        super().__init__([dest], {"required": required, "default": SUPPRESS if dest is SUPPRESS else None})
+        self.parsers: dict[str, ArgumentParser] = {}
+
+    def add_parser(self, name: str, *, aliases: Sequence[str] = (), **settings: Any) -> ArgumentParser:
+        self.parsers.update(dict.fromkeys([name, *aliases], ArgumentParser(**settings)))
+        return self.parsers[name]
+
+    def take(self, owner: ArgumentParser, words: list[str], namespace: Namespace) -> list[str]:
+        """Gives the words that are left over."""
+        if words[0] not in self.parsers:
+            owner.error(f"argument {self.dest}: invalid choice: {words[0]!r}")
+        if self.dest is not SUPPRESS:
+            setattr(namespace, self.dest, words[0])
+        found, extras = self.parsers[words[0]].parse_known_args(words[1:])
+        vars(namespace).update(vars(found))
+        return extras
+
+
 class ArgumentParser:
-    __real_names__ = "add_subparsers exit format_help format_usage parse_intermixed_args print_help print_usage"
+    __real_names__ = "exit format_help format_usage parse_intermixed_args print_help print_usage"
 
     def __init__(self, prog: str | None = None, *texts: str, parents: Sequence[Self] = (), **settings: Any) -> None:
         if settings.get("argument_default") is not None or settings.get("prefix_chars", "-") != "-":
@@ -88,6 +110,10 @@ class ArgumentParser:
         if "default" not in settings:
             added.default = self._defaults.get(added.dest, added.default)
         self._actions.append(added)
+        return added
+
+    def add_subparsers(self, *, dest: str = SUPPRESS, required: bool = False, **texts: Any) -> _Subcommands:
+        self._actions.append(added := _Subcommands(dest, required))
         return added
 
     def add_argument_group(self, *texts: str, **settings: Any) -> Self:
@@ -157,6 +183,10 @@ class ArgumentParser:
                 action = waiting.pop(0) if waiting else None
                 if action and (action.nargs == REMAINDER or (waiting and action.nargs in ("?", "*", "+"))):
                     __unsupported__("this mixture of positional arguments")
+            if isinstance(action, _Subcommands):
+                extras += action.take(self, words, namespace)
+                taken.append(action)
+                break
             if action is None:
                 extras.append(words.pop(0))
                 continue

@@ -120,11 +120,13 @@ bool may_be_skipped(std::string_view name) {
 
 // Libraries that only show or record what they are given. Empty for any other.
 std::string_view skipped_package(std::string_view module) {
-  constexpr std::string_view tensorboard = "torch.utils.tensorboard";
-  const std::string_view package = module.starts_with(tensorboard) ? tensorboard : module.substr(0, module.find('.'));
+  std::string_view package = module.substr(0, module.find('.'));
+  for (const std::string_view part : {"torch.autograd.profiler", "torch.profiler", "torch.utils.tensorboard"}) {
+    if (module.starts_with(part)) package = part;
+  }
   constexpr std::string_view packages =
       "comet_ml matplotlib matplotlib_inline mlflow mpl_toolkits neptune plotly seaborn tensorboardX "
-      "torch.utils.tensorboard visdom wandb";
+      "torch.autograd.profiler torch.profiler torch.utils.tensorboard visdom wandb";
   return is_one_of(package, packages) && may_be_skipped(module.substr(module.rfind('.') + 1)) ? package : "";
 }
 

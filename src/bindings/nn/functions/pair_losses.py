@@ -6,11 +6,13 @@ import math
 
 import torch
 from torch.nn import functional as F
-from torch.nn._support import check_reduction, chosen_reduction, one_step, reduced
+from torch.nn._support import check_reduction, chosen_reduction, label, one_step, reduced, surely
 
 _TYPE_CHECKING = False
 if _TYPE_CHECKING:
     from torch import Tensor
+
+    from bindings.hints import __unsupported__
 
 
 @one_step
@@ -126,3 +128,33 @@ def poisson_nll_loss(
         stirling = target * target.log() - target + 0.5 * (2 * math.pi * target).log()
         losses += stirling.masked_fill(target <= 1, 0)
     return reduced(losses, chosen_reduction(size_average, reduce, reduction))
+
+
+@one_step
+def soft_margin_loss(
+    input: Tensor, target: Tensor, size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean"
+) -> Tensor:
+    if input.shape != target.shape or not input.is_floating_point():
+        __unsupported__("{} with these arguments", "soft_margin_loss")
+    losses = (-input * target.to(input.dtype)).exp().log1p()
+    return label(reduced(losses, chosen_reduction(size_average, reduce, reduction)), "SoftMarginLossBackward0")
+
+
+@one_step
+def multi_margin_loss(
+    input: Tensor,
+    target: Tensor,
+    p: int = 1,
+    margin: float = 1.0,
+    weight: Tensor | None = None,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+) -> Tensor:
+    fits = input.dim() == 2 and target.shape == input.shape[:1] and target.dtype == torch.int64
+    if not fits or p not in (1, 2) or surely(((target < 0) | (target >= input.size(1))).any()):
+        __unsupported__("{} with these arguments", "multi_margin_loss")
+    chosen = target.unsqueeze(1)
+    shortfalls = (margin - input.gather(1, chosen) + input).clamp_min(0).pow(p).scatter(1, chosen, 0)
+    losses = shortfalls.mean(1) if weight is None else shortfalls.mean(1) * weight[target]
+    return label(reduced(losses, chosen_reduction(size_average, reduce, reduction)), "MultiMarginLossBackward0")

@@ -41,6 +41,13 @@ def hardshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
 
 
 @one_step
+def softshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
+    if lambd < 0 or not input.is_floating_point():
+        __unsupported__("{} with these arguments", "softshrink")
+    return label(torch.where(input.abs() <= lambd, input * 0, input - lambd * input.sign()), "SoftshrinkBackward0")
+
+
+@one_step
 def tanhshrink(input: Tensor) -> Tensor:
     return input - input.tanh()
 

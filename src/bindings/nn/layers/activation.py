@@ -199,3 +199,20 @@ class PReLU(Module):
         return F.prelu(input, self.weight)
 
     extra_repr = shows("num_parameters")
+
+
+class Softshrink(_Activation):
+    _function, _settings = "softshrink", "lambd"
+
+    def __init__(self, lambd: float = 0.5) -> None:
+        self._start(lambd)
+
+    def extra_repr(self) -> str:
+        return str(self.lambd)
+
+
+class Softmax2d(Module):
+    def forward(self, input: Tensor) -> Tensor:
+        if input.dim() not in (3, 4):
+            raise ValueError(f"Softmax2d: expected input to be 3D or 4D, got {input.dim()}D instead")
+        return as_steps(F.softmax, input, -3)

@@ -214,3 +214,25 @@ class CTCLoss(_Loss):
 
     def forward(self, log_probs: Tensor, targets: Tensor, input_lengths: Any, target_lengths: Any) -> Tensor:
         return _loss_of(self, log_probs, targets, input_lengths, target_lengths)
+
+
+class SoftMarginLoss(_Loss):
+    _function = "soft_margin_loss"
+
+
+class MultiMarginLoss(_WeightedLoss):
+    _function, _settings = "multi_margin_loss", "p margin weight"
+
+    def __init__(
+        self,
+        p: int = 1,
+        margin: float = 1.0,
+        weight: Tensor | None = None,
+        size_average: bool | None = None,
+        reduce: bool | None = None,
+        reduction: str = "mean",
+    ) -> None:
+        super().__init__(weight, size_average, reduce, reduction)
+        if p not in (1, 2):
+            raise ValueError("only p == 1 and p == 2 supported")
+        self.p, self.margin = p, margin

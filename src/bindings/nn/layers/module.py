@@ -49,6 +49,15 @@ def _add_hook(hooks: Any, hook: Hook, prepend: bool = False, *flags: tuple[Any, 
     return handle
 
 
+def _choose_backward_hooks(module: Module, are_full: bool) -> None:
+    if module._is_full_backward_hook is (not are_full):
+        raise RuntimeError(
+            "Cannot use both regular backward hooks and full backward hooks on a single Module. Please use only one "
+            "of them."
+        )
+    module._is_full_backward_hook = are_full
+
+
 def _table_with(module: Module, name: str) -> str | None:
     own = vars(module)
     for table in _TABLES:
@@ -125,7 +134,7 @@ def nested_text(name: str, settings: str, children: list[str]) -> str:
 
 class Module:
     __real_names__ = (
-        "T_destination ipu mtia register_backward_hook register_full_backward_pre_hook "
+        "T_destination ipu mtia register_full_backward_pre_hook "
         "share_memory xpu _compiled_call_impl _get_backward_hooks _replicate_for_data_parallel _slow_forward "
         "_wrapped_call_impl"
     )
@@ -198,7 +207,12 @@ class Module:
         return _add_hook(self._forward_pre_hooks, hook, prepend, (self._forward_pre_hooks_with_kwargs, with_kwargs))
 
     def register_full_backward_hook(self, hook: Hook, prepend: bool = False) -> RemovableHandle:
+        _choose_backward_hooks(self, True)
         return _add_hook(self._backward_hooks, hook, prepend)
+
+    def register_backward_hook(self, hook: Hook) -> RemovableHandle:
+        _choose_backward_hooks(self, False)
+        return _add_hook(self._backward_hooks, hook)
 
     # Registration: an attribute that holds a parameter, a buffer or a module lives in that kind's table.
 
