@@ -132,7 +132,7 @@ TEST_CASE("all that a lesson shows is in the catalogues") {
 
 TEST_CASE("our own notes and stops are translated, and PyTorch's and Python's are not") {
   const text::Speaking russian(text::Language::Russian);
-  const Trace trace = advised(">>> import warnings\n>>> warnings.warn('this is not supported')\n>>> 2j\n");
+  const Trace trace = advised(">>> import warnings\n>>> warnings.warn('this is not supported')\n>>> (-1) ** 0.5\n");
   REQUIRE(trace.notes.size() == 2);
   CHECK(text::shown(trace.notes[0].message) == "Выполнено как интерактивный сеанс, без приглашений (строки 1-3).");
   CHECK(text::shown(trace.notes[1].message) == "UserWarning: this is not supported");

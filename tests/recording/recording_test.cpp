@@ -59,7 +59,8 @@ TEST_CASE("errors, warnings, unknown values, devices and files are the same from
 }
 
 TEST_CASE("the notes, stops and fixes of a recording follow its reader's language") {
-  for (const std::string source : {"x = torch.ones(2, 3)\nx = x.flatten()\nx + torch.ones(5)", "torch.ones(2)\n2j"}) {
+  for (const std::string source :
+       {"x = torch.ones(2, 3)\nx = x.flatten()\nx + torch.ones(5)", "torch.ones(2)\n(-1) ** 0.5"}) {
     const std::string file = file_of({source, engine::run_with_advice(source, {})});
     const std::string in_english = player::run_json(read_recording(archive::memory_source(file)).trace);
     const text::Speaking russian(text::Language::Russian);

@@ -66,6 +66,17 @@ void check_elementwise(const TensorOperands& operands, bool is_in_place) {
   }
 }
 
+// The meta device has these in Python, with a check of its own.
+void check_arithmetic_on_meta(std::string_view op, const TensorOperands& operands) {
+  if (operands.size() != 2 || !python::names_in("add sub mul div pow eq lt maximum")(op)) return;
+  const Found& leader = leading_operand(operands);
+  const Found& stray = operands[&leader == operands.data() ? 1 : 0];
+  if (device_of(leader).kind != Device::Kind::Meta || !is_on_cpu(stray) || is_cpu_scalar(stray)) return;
+  refuse_stray(fmt::format("Tensor on device {} is not on the expected device {}!", device_of(operands[1]).text(),
+                           device_of(operands[0]).text()),
+               stray, leader, device_of(leader));
+}
+
 // Most other kernels are wrapped in a check that compares each argument with the first.
 // `parameters` lists ours in the kernel's order, each with the kernel's name for it after a colon if that differs.
 void check_wrapped(const TensorOperands& operands, std::string_view wrapper, std::string_view parameters) {
@@ -241,6 +252,7 @@ bool check_known_rules(std::string_view op, const Call& call, const TensorOperan
   }
   const bool is_elementwise =
       call.callable->op->flow.plan == broadcasts || python::names_in("where max outer allclose __contains__")(op);
+  if (!call.in_place) check_arithmetic_on_meta(op, operands);
   if (is_elementwise) check_elementwise(operands, call.in_place);
   return is_elementwise;
 }

@@ -295,6 +295,9 @@ void add_file_modules(python::Host& host) {
   };
   host.modules["builtins"].build = [](python::Module& builtins) {
     define_forwarding(builtins, "_files", "open");
+    builtins.supply = [](std::string_view name) {
+      return name == "complex" ? python::import_module("torch._complex_tensors").find("Number") : Value::absent();
+    };
     builtins.set("__file__", Folder::current().options().path);
   };
   host.read_beside = read_beside_program;

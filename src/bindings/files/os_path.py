@@ -6,7 +6,7 @@ import _files
 
 _TYPE_CHECKING = False
 if _TYPE_CHECKING:
-    from bindings.hints import PathName
+    from bindings.hints import PathName, __unsupported__
 
 
 sep = "/"
@@ -76,3 +76,12 @@ def splitext(place: PathName) -> tuple[str, str]:
     path = _files.path_of(place)
     _, dot, extension = basename(path).lstrip(".").rpartition(".")
     return (path[: -len(extension) - 1], dot + extension) if dot else (path, "")
+
+
+def relpath(path: PathName, start: PathName = ".") -> str:
+    if isabs(path) != isabs(start) or ".." in normpath(start).split("/"):
+        __unsupported__("{} with these arguments", "relpath")
+    goal, origin = [[name for name in normpath(each).split("/") if name not in ("", ".")] for each in (path, start)]
+    while goal and origin and goal[0] == origin[0]:
+        del goal[0], origin[0]
+    return "/".join([".."] * len(origin) + goal) or "."

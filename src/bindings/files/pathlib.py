@@ -8,6 +8,7 @@ import _files
 
 _TYPE_CHECKING = False
 if _TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
     from bindings.hints import PathName, __unsupported__
@@ -15,7 +16,7 @@ if _TYPE_CHECKING:
 
 class PosixPath:
     __real_names__ = (
-        "anchor as_uri chmod drive glob home is_relative_to is_symlink iterdir match relative_to rename replace rglob "
+        "anchor as_uri chmod drive glob home is_relative_to is_symlink match rename replace rglob "
         "rmdir root samefile stat suffixes touch walk with_stem"
     )
 
@@ -92,6 +93,15 @@ class PosixPath:
     exists = lambda self: _os.path.exists(self)
     is_file = lambda self: _os.path.isfile(self)
     is_dir = lambda self: _os.path.isdir(self)
+
+    def iterdir(self) -> Iterator[PosixPath]:
+        return iter([self / name for name in _os.listdir(self)])
+
+    def relative_to(self, other: PathName) -> PosixPath:
+        start = PosixPath(other)
+        if start != self and start not in self.parents:
+            raise ValueError(f"{str(self)!r} is not in the subpath of {str(start)!r}")
+        return PosixPath(*self._names[len(start._names) :])
 
     def mkdir(self, mode: int = 0o777, parents: bool = False, exist_ok: bool = False) -> None:
         _os.makedirs(self, exist_ok=exist_ok)

@@ -20,6 +20,8 @@ constexpr KernelInputs kernel_inputs[] = {
     {"add/AddBackward0 sub/SubBackward0 mul/MulBackward0 div/DivBackward0 matmul/MmBackward0 matmul/MvBackward0 "
      "matmul/DotBackward0",
      "input other"},
+    {"rsub/RsubBackward1", "input"},
+    {"pow/PowBackward1", "input exponent"},
     {"mm/MmBackward0", "input mat2"},
     {"pow/PowBackward0 square/PowBackward0 sum/SumBackward0 sum/SumBackward1 mean/MeanBackward0 mean/MeanBackward1 "
      "neg/NegBackward0 abs/AbsBackward0 exp/ExpBackward0 log/LogBackward0 sqrt/SqrtBackward0 sin/SinBackward0 "

@@ -44,7 +44,9 @@ Recording::Recording(const Call& call, std::vector<Found> inputs, TensorObject* 
   const std::string_view names = call.callable->op->names;
   connect(names.substr(0, names.find(' ')), call.grad_fn, rewritten);
   node_->op = call.callable->name;
-  if (grad_modes().composing == 0 && !call.has("dtype")) node_->kernel = names.substr(0, names.find(' '));
+  // PyTorch casts or pads first, with a node of its own.
+  const bool is_prepared = call.has("dtype") || call.value("padding").is(python::Kind::Str);
+  if (grad_modes().composing == 0 && !is_prepared) node_->kernel = names.substr(0, names.find(' '));
   if (call.flag("sparse")) node_->is_missing = true;
   if (node_->flow == Flow::Passes && call.has("alpha") && call.real("alpha") != 1) node_->flow = Flow::PassesFirst;
 }

@@ -1,4 +1,4 @@
-// Subclasses of Tensor whose ops are written in Python.
+// Subclasses of Tensor, and other kinds of argument, whose ops are written in Python.
 #include <algorithm>
 
 #include "bindings/dispatch.hpp"
@@ -11,12 +11,17 @@ struct InterceptingClasses {
   std::vector<python::Type*> types;
 };
 
+// It may be an item of nested lists, as in the data of a tensor.
+bool is_within(const python::Type& type, const Value& value, int levels) {
+  const auto* sequence = value.as<python::Sequence>();
+  if (!sequence) return &python::type_of(value) == &type;
+  python::charge(std::ssize(sequence->items) / 8);
+  return levels > 0 && std::any_of(sequence->items.begin(), sequence->items.end(),
+                                   [&](const Value& item) { return is_within(type, item, levels - 1); });
+}
+
 bool is_among_arguments(const python::Type& type, const Args& args) {
-  const auto is_one = [&](const Value& value) { return &python::type_of(value) == &type; };
-  const auto holds_one = [&](const Value& value) {
-    const auto* sequence = value.as<python::Sequence>();
-    return sequence ? std::any_of(sequence->items.begin(), sequence->items.end(), is_one) : is_one(value);
-  };
+  const auto holds_one = [&](const Value& value) { return is_within(type, value, 4); };
   const auto names_one = [&](const python::Keyword& keyword) { return holds_one(keyword.value); };
   return std::any_of(args.positional.begin(), args.positional.end(), holds_one) ||
          std::any_of(args.keywords.begin(), args.keywords.end(), names_one);

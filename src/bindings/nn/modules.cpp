@@ -86,7 +86,7 @@ constexpr Loan loans[] = {
     {"torch.nn.functional", {"torch.nn._resizing", "nn/functions/resizing.py"}, "interpolate"},
     {"torch.nn.utils",
      {"torch.nn.utils.clip_grad", "torch/clip_grad.py"},
-     "clip_grad_norm clip_grad_norm_ clip_grad_value_"},
+     "clip_grad_norm clip_grad_norm_ clip_grad_value_ get_total_norm"},
     {"torch.autograd", {"torch.autograd.function", "torch/autograd_function.py"}, "Function"},
     {"torch",
      {"torch.autograd.grad_mode"},
@@ -128,13 +128,14 @@ constexpr Loan loans[] = {
     {"torch",
      {"torch._rarer", "torch/rarer.py"},
      "addbmm addr adjoint aminmax corrcoef cov heaviside histc is_nonzero mode quantile renorm sgn svd vdot "
+     "angle conj imag real set_num_interop_threads "
      "asarray combinations get_num_threads get_num_interop_threads abs_ ceil_ clamp_ clip_ cos_ exp_ floor_ log_ neg_ "
      "round_ "
      "sigmoid_ sin_ sqrt_ tanh_"},
     {"Tensor",
      {"torch._rarer"},
      "addbmm addr adjoint aminmax corrcoef cov heaviside histc is_nonzero mode quantile renorm sgn svd vdot "
-     "apply_ is_pinned resize"},
+     "apply_ conj is_pinned resize"},
     {"torch.linalg",
      {"torch._matrices", "torch/matrices.py"},
      "LinAlgError det eigh eigvalsh inv matrix_norm matrix_rank pinv qr solve svd svdvals"},
@@ -142,6 +143,8 @@ constexpr Loan loans[] = {
     {"Tensor", {"torch._matrices"}, "det inverse pinverse"},
     {"torch.autograd", {"torch.autograd._derivatives", "torch/autograd_functional.py"}, "gradcheck"},
     {"torch.autograd.functional", {"torch.autograd._derivatives"}, "hessian jacobian"},
+    {"torch.special", {"torch"}, "erf erfc exp2 expm1 log1p log_softmax logit logsumexp softmax xlogy"},
+    {"torch.special", {"torch._rarer"}, "expit"},
     {"torch.linalg", {"torch"}, "matmul matrix_power"},
     {"Tensor",
      {"torch._composed"},

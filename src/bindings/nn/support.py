@@ -73,6 +73,8 @@ def draw_uniformly(parameters: Iterable[Tensor | None], count: int) -> None:
 def type_in_errors(value: object) -> str:
     if isinstance(value, torch.Tensor):
         return value.type()
+    if type(value).__name__ == "generator":
+        return value.__qualname__
     named = value if isinstance(value, type) or type(value) is type(one_step) else type(value)
     if type(value) is type(len) and value is torch.nn.functional.__dict__.get(value.__name__):
         return "torch.nn.functional." + value.__name__

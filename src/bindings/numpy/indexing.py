@@ -237,6 +237,8 @@ def set_item(a: ndarray, key: Index, value: ArrayLike) -> None:
     selection = Selection(a, key)
     if selection.is_element and a.dtype.kind in "iu" and isinstance(value, (list, tuple)):
         int(value)  # type: ignore[call-overload]
+    if selection.is_element and a.dtype.kind == "b" and isinstance(value, (list, tuple, numpy.ndarray)):
+        value = bool(value) if not isinstance(value, numpy.ndarray) or value.size == 1 else value
     if selection.is_element and numpy.ndim(value) and not isinstance(value, torch.Tensor):
         raise ValueError("setting an array element with a sequence.")
     if not selection.choosers:

@@ -65,8 +65,6 @@ def _of_torch(name: str, operand_count: int = 1, is_square: bool = True, result:
             )
         except _torch.linalg.LinAlgError:
             raise LinAlgError("Singular matrix") from None
-        except TypeError:
-            _native.unsupported("{} with these arguments", name)
         dtype = _torch.float32 if _np.result_type(*arrays) == _np.float32 else _torch.float64
 
         def as_array(part: Any) -> Any:

@@ -331,13 +331,13 @@ def isclose(a: ArrayLike, b: ArrayLike, rtol: float = 1e-05, atol: float = 1e-08
 
 @query
 def allclose(a: ArrayLike, b: ArrayLike, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False) -> bool:
-    return bool(isclose(a, b, rtol, atol, equal_nan).all())
+    return isclose(a, b, rtol, atol, equal_nan).all().item()
 
 
 @query
 def array_equal(a1: ArrayLike, a2: ArrayLike, equal_nan: bool = False) -> bool:
     a, b = asarray(a1), asarray(a2)
-    return a._sizes == b._sizes and bool(((a == b) | (a != a) & (b != b) & bool(equal_nan)).all())
+    return a._sizes == b._sizes and ((a == b) | (a != a) & (b != b) & bool(equal_nan)).all().item()
 
 
 @query

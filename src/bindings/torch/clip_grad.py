@@ -16,6 +16,26 @@ def _gradients(parameters: Tensor | Iterable[Tensor]) -> list[Tensor]:
     return [each.grad for each in listed if each.grad is not None]
 
 
+def get_total_norm(
+    tensors: Tensor | Iterable[Tensor],
+    norm_type: float = 2.0,
+    error_if_nonfinite: bool = False,
+    foreach: bool | None = None,
+) -> Tensor:
+    listed, order = [tensors] if isinstance(tensors, torch.Tensor) else list(tensors), float(norm_type)
+    if not listed:
+        return torch.tensor(0.0)
+    with torch.no_grad():
+        total = torch.stack([each.norm(order).to(listed[0].device) for each in listed]).norm(order)
+    if error_if_nonfinite and not total.isfinite():
+        raise RuntimeError(
+            f"The total norm of order {order} for gradients from `parameters` is non-finite, so it cannot be "
+            "clipped. To disable this error and scale the gradients by the non-finite norm anyway, set "
+            "`error_if_nonfinite=False`"
+        )
+    return total
+
+
 def clip_grad_norm_(
     parameters: Tensor | Iterable[Tensor],
     max_norm: float,
@@ -23,17 +43,9 @@ def clip_grad_norm_(
     error_if_nonfinite: bool = False,
     foreach: bool | None = None,
 ) -> Tensor:
-    gradients, order, limit = _gradients(parameters), float(norm_type), float(max_norm)
-    if not gradients:
-        return torch.tensor(0.0)
+    gradients, limit = _gradients(parameters), float(max_norm)
+    total = get_total_norm(gradients, norm_type, error_if_nonfinite)
     with torch.no_grad():
-        total = torch.stack([each.norm(order).to(gradients[0].device) for each in gradients]).norm(order)
-        if error_if_nonfinite and not total.isfinite():
-            raise RuntimeError(
-                f"The total norm of order {order} for gradients from `parameters` is non-finite, so it cannot be "
-                "clipped. To disable this error and scale the gradients by the non-finite norm anyway, set "
-                "`error_if_nonfinite=False`"
-            )
         factor = (limit / (total + 1e-6)).clamp(max=1.0)
         for each in gradients:
             each.mul_(factor.to(each.device))

@@ -25,10 +25,21 @@ def _relabel(result: Any, inputs: tuple[Any, ...]) -> None:
         label(result, "?")
 
 
+_running: list[object] = []
+
+
+def is_compiling() -> bool:
+    return __unsupported__("is_compiling inside compiled code") if _running else False
+
+
 def _compiled(function: Callable[..., Any], backend: object) -> Callable[..., Any]:
     def run(*args: Any, **kwargs: Any) -> Any:
         draws = cpu_draw_count()
-        result = function(*args, **kwargs)
+        _running.append(function)
+        try:
+            result = function(*args, **kwargs)
+        finally:
+            _running.pop()
         if backend == "inductor" and cpu_draw_count() != draws:
             __unsupported__("drawing random numbers under torch.compile, which has a generator of its own,")
         if backend != "eager":

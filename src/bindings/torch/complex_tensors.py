@@ -1,4 +1,4 @@
-"""Complex tensors, as far as rotary embeddings need them. Each is held as `view_as_real` shows it."""
+"""Complex tensors, as far as rotary embeddings and first lessons need them. Each is held as `view_as_real` shows it."""
 
 from __future__ import annotations as _annotations
 
@@ -6,6 +6,8 @@ import operator
 from collections import namedtuple
 
 import torch
+from torch._complex_numbers import combined
+from torch._complex_numbers import complex as Number
 from torch.nn._support import as_one_step, become, check_tensors, dtype_in_errors, intercept_ops, label
 
 _TYPE_CHECKING = False
@@ -44,6 +46,12 @@ class dtype:
         __unsupported__("this use of {}", self)
 
 
+def _make(name: str, op: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    from torch._complex_creation import make
+
+    return make(name, op, *args, **kwargs)
+
+
 complex64 = cfloat = dtype(torch.float32)
 complex128 = cdouble = dtype(torch.float64)
 
@@ -64,8 +72,8 @@ class Complex(torch.Tensor):
 
     dtype = property(lambda self: complex64 if self._pairs.dtype is torch.float32 else complex128)
     requires_grad = property(lambda self: self._pairs.requires_grad)
-    real = property(lambda self: _as_step("real", lambda: view_as_real(self)[..., 0], self))
-    imag = property(lambda self: _as_step("imag", lambda: view_as_real(self)[..., 1], self))
+    real = property(lambda self: as_step("real", lambda: view_as_real(self)[..., 0], self))
+    imag = property(lambda self: as_step("imag", lambda: view_as_real(self)[..., 1], self))
 
     def __refuse__(self, *args: Any, **kwargs: Any) -> NoReturn:
         __unsupported__("this use of a complex tensor")
@@ -108,13 +116,28 @@ class Complex(torch.Tensor):
             return each._part if isinstance(each, dtype) else each
 
         settings = {name: part(value) for name, value in kwargs.items()}
-        return _as_step("to", lambda: _by_parts(torch.Tensor.to, [self, *map(part, args)], settings), self)
+        return as_step("to", lambda: _by_parts(torch.Tensor.to, [self, *map(part, args)], settings), self)
 
     def abs(self) -> Any:
         return _of_parts("abs", "AbsBackward0", torch.hypot, self)
 
     def angle(self) -> Any:
         return _of_parts("angle", "AngleBackward0", lambda real, imaginary: imaginary.atan2(real), self)
+
+    def exp(self) -> Complex:
+        real, imaginary = self._pairs.unbind(-1)
+        length = real.exp()
+        parts = length * imaginary.cos(), length * imaginary.sin()
+        return as_step("exp", lambda: Complex(assembled(_shadow(self).neg(), *parts)), self)
+
+    def conj(self) -> Complex:
+        return as_step("conj", lambda: _Conjugate(self._pairs * self._pairs.new_tensor([1, -1])), self)
+
+    def tolist(self) -> Any:
+        return Number(*self._pairs.tolist()) if self.dim() == 0 else [each.tolist() for each in self.unbind()]
+
+    def item(self) -> Any:
+        return Number(*self._pairs.flatten().tolist()) if self.numel() == 1 else self.__refuse__()
 
     @staticmethod
     def _run_op(name: str, op: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
@@ -126,15 +149,33 @@ class Complex(torch.Tensor):
         if name in _ABOUT_LAYOUT:
             return op(*_mapped(_shadow, args), **kwargs)
         if name in _ARITHMETIC and len(args) == 2 and not kwargs:
-            return _as_step(name, lambda: _calculated(name, *args), *args)
+            return as_step(name, lambda: _calculated(name, *args), *args)
         has_dtype = any([isinstance(each, torch.dtype) for each in (*args, *kwargs.values())])
         if name not in _BY_PARTS or has_dtype or not args or not _is_all_complex(args[0]) or "out" in kwargs:
             __unsupported__("{} on a complex tensor", name)
-        return _as_step(name, lambda: _by_parts(op, args, kwargs), *args)
+        return as_step(name, lambda: _by_parts(op, args, kwargs), *args)
 
 
-Complex.__name__ = Complex.__qualname__ = "Tensor"
-intercept_ops(Complex)
+class _Conjugate(Complex):
+    """In PyTorch it is a view with a flag. This is a copy, so whatever could tell the difference stops."""
+
+    __module__ = "torch"
+    real = imag = property(Complex.__refuse__)
+    detach = to = Complex.__refuse__
+
+    @staticmethod
+    def _run_op(name: str, op: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        if name not in (*_ARITHMETIC, "shape", "size", "dim", "abs"):
+            __unsupported__("{} on a complex tensor", name)
+        return Complex._run_op(name, op, *args, **kwargs)
+
+
+for _class in (_Conjugate, Complex):
+    _class.__name__ = _class.__qualname__ = "Tensor"
+    intercept_ops(_class)
+for _kind in (dtype, Number):
+    _kind._run_op = staticmethod(_make)
+    intercept_ops(_kind)
 
 
 def _is_all_complex(value: Any) -> bool:
@@ -151,7 +192,7 @@ def _pairs_in(value: Any) -> Any:
     return _mapped(lambda z: z._shown, value)
 
 
-def _as_step(name: str, work: Callable[[], Any], *operands: Any) -> Any:
+def as_step(name: str, work: Callable[[], Any], *operands: Any) -> Any:
     """The step shows pairs, as a recording of real PyTorch does."""
     made = []
 
@@ -175,7 +216,7 @@ def _pair_layout(model: torch.Tensor) -> tuple[list[int], list[int]]:
     return [*model.shape, 2], [2 * step for step in model.stride()] + [1]
 
 
-def _assembled(model: torch.Tensor, real: torch.Tensor, imaginary: torch.Tensor) -> torch.Tensor:
+def assembled(model: torch.Tensor, real: torch.Tensor, imaginary: torch.Tensor) -> torch.Tensor:
     pairs = torch.empty_strided(*_pair_layout(model), dtype=model.dtype, device=model.device)
     return pairs.copy_(torch.stack(torch.broadcast_tensors(real, imaginary), -1))
 
@@ -194,30 +235,35 @@ def _by_parts(op: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
     if isinstance(result, tuple):
         return tuple(map(viewed, result))
     is_view = isinstance(source, Complex) and result.untyped_storage() is shadow.untyped_storage()
-    return viewed(result) if is_view else Complex(_assembled(result, of_part(0), of_part(1)))
+    return viewed(result) if is_view else Complex(assembled(result, of_part(0), of_part(1)))
 
 
 def _calculated(name: str, left: Any, right: Any) -> Complex:
-    if name == "div" and isinstance(right, Complex):
-        __unsupported__("dividing by a complex tensor")
-    model = _ARITHMETIC[name](*_mapped(_shadow, [left, right]))
+    model = _ARITHMETIC[name](*[1.0 if isinstance(each, Number) else _mapped(_shadow, each) for each in (left, right)])
     if model.dtype not in (torch.float32, torch.float64):
         __unsupported__("complex numbers of half precision")
 
     def parts(operand: Any) -> Any:
-        return operand._pairs.unbind(-1) if isinstance(operand, Complex) else (operand, 0.0)
+        if isinstance(operand, Complex):
+            return operand._pairs.unbind(-1)
+        return (operand.real, operand.imag) if isinstance(operand, Number) else (operand, 0.0)
 
-    (a, b), (c, d) = parts(left), parts(right)
-    if name == "mul":
-        return Complex(_assembled(model, a * c - b * d, a * d + b * c))
-    return Complex(_assembled(model, _ARITHMETIC[name](a, c), _ARITHMETIC[name](b, c if name == "div" else d)))
+    found = combined(name, *parts(left), *parts(right))
+    return Complex(assembled(model, *[torch.as_tensor(each, dtype=model.dtype, device=model.device) for each in found]))
+
+
+def calculation(name: str, left: Any, right: Any) -> Complex:
+    tensors = [each for each in (left, right) if not isinstance(each, Number)]
+    return as_step(name, lambda: _calculated(name, left, right), *tensors)
 
 
 def _operator(name: str, is_reflected: bool) -> Callable[[Complex, Any], Complex]:
     def apply(z: Complex, other: Any) -> Any:
         operands = (other, z) if is_reflected else (z, other)
+        if isinstance(other, Number):
+            return calculation(name, *operands)
         is_reversed = is_reflected and name == "sub" and not isinstance(other, torch.Tensor)
-        return _as_step("rsub" if is_reversed else name, lambda: _calculated(name, *operands), *operands)
+        return as_step("rsub" if is_reversed else name, lambda: _calculated(name, *operands), *operands)
 
     return apply
 
@@ -229,21 +275,23 @@ Complex.__truediv__ = _operator("div", False)
 
 
 def _of_parts(name: str, grad_fn: str, function: Callable[..., torch.Tensor], z: Complex) -> Any:
-    return _as_step(name, lambda: label(function(*z._pairs.unbind(-1)), grad_fn), z)
+    return as_step(name, lambda: label(function(*z._pairs.unbind(-1)), grad_fn), z)
 
 
 def view_as_real(input: Complex) -> Any:
-    return _as_step("view_as_real", lambda: _viewed_as_real(input), input)
+    return as_step("view_as_real", lambda: _viewed_as_real(input), input)
 
 
 def view_as_complex(input: torch.Tensor) -> Any:
-    return _as_step("view_as_complex", lambda: _viewed_as_complex(input), input)
+    return as_step("view_as_complex", lambda: _viewed_as_complex(input), input)
 
 
 def _viewed_as_real(input: Complex) -> torch.Tensor:
     check_tensors("view_as_real", input=input)
     if not isinstance(input, Complex):
         raise RuntimeError("view_as_real is only supported for complex tensors")
+    if isinstance(input, _Conjugate):
+        input.__refuse__()
     return label(input._pairs[...], "ViewAsRealBackward0")
 
 
@@ -280,15 +328,15 @@ def _built(name: str, first: torch.Tensor, second: torch.Tensor, parts: Callable
     if first.dtype is torch.float16:
         __unsupported__("complex numbers of half precision")
     model = first.detach() + second.detach()
-    return Complex(_assembled(model, *parts()))
+    return Complex(assembled(model, *parts()))
 
 
 def complex(real: torch.Tensor, imag: torch.Tensor) -> Any:
-    return _as_step("complex", lambda: _built("complex", real, imag, lambda: (real, imag)), real, imag)
+    return as_step("complex", lambda: _built("complex", real, imag, lambda: (real, imag)), real, imag)
 
 
 def polar(abs: torch.Tensor, angle: torch.Tensor) -> Any:
     def parts() -> tuple[torch.Tensor, torch.Tensor]:
         return abs * angle.cos(), abs * angle.sin()
 
-    return _as_step("polar", lambda: _built("polar", abs, angle, parts), abs, angle)
+    return as_step("polar", lambda: _built("polar", abs, angle, parts), abs, angle)

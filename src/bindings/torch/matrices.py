@@ -25,6 +25,19 @@ class _LinAlgError(RuntimeError):
 LinAlgError = _LinAlgError
 
 
+def _solver(function: Callable[..., Any]) -> Callable[..., Any]:
+    """PyTorch's have more parameters than these."""
+
+    def checked(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return function(kwargs.pop("input"), *args, **kwargs) if "input" in kwargs else function(*args, **kwargs)
+        except (TypeError, AttributeError):
+            __unsupported__("{} with these arguments", function.__name__)
+
+    checked.__name__ = function.__name__
+    return one_step(checked)
+
+
 def _check(name: str, A: Tensor, is_square: bool = False) -> None:
     if type(A) is not torch.Tensor and type(A) is not torch.nn.Parameter:
         __unsupported__("{} with these arguments", name)
@@ -42,9 +55,9 @@ def _check(name: str, A: Tensor, is_square: bool = False) -> None:
 
 
 def _result(source: Tensor, sizes: Sequence[int], grad_fn: str, by_columns: bool, values: Any = None) -> Tensor:
-    """A tensor that autograd takes to be made from `source`. LAPACK stores a matrix column by column."""
+    """To autograd it is made from `source`, which it saved. LAPACK stores a matrix column by column."""
     stored = [*sizes[:-2], sizes[-1], sizes[-2]] if by_columns else list(sizes)
-    result = source.sum().expand(stored).clone(memory_format=torch.contiguous_format)
+    result = (source * source).sum().expand(stored).clone(memory_format=torch.contiguous_format)
     result = result.as_strided(sizes, result.mT.stride()) if by_columns else result
     if values is not None:
         result.data.copy_(values.reshape(sizes))
@@ -113,14 +126,14 @@ def determinants(A: Tensor, multiply: Callable[[Tensor], Tensor]) -> Tensor:
     return _result(A, A.shape[:-2], "LinalgDetBackward0", False, values)
 
 
-@one_step
+@_solver
 def det(A: Tensor) -> Tensor:
     _check("linalg.det", A, True)
     # PyTorch saves a copy by taking rows for columns, which rounds otherwise.
     return determinants(A.mT if A.is_contiguous() else A, torch.prod)
 
 
-@one_step
+@_solver
 def inv(A: Tensor) -> Tensor:
     _check("linalg.inv", A, True)
     refusal = "linalg.inv: The diagonal element {} is zero, the inversion could not be completed because the input "
@@ -128,7 +141,7 @@ def inv(A: Tensor) -> Tensor:
     return _result(A, A.shape, "LinalgInvExBackward0", True, _solutions(A, identity, refusal + "matrix is singular."))
 
 
-@one_step
+@_solver
 def solve(A: Tensor, B: Tensor) -> Tensor:
     _check("linalg.solve", A, True)
     is_vector = B.shape == A.shape[:-1]
@@ -139,7 +152,7 @@ def solve(A: Tensor, B: Tensor) -> Tensor:
     return _result(A.sum() + B.sum(), B.shape, "LinalgSolveExBackward0", not is_vector, values)
 
 
-@one_step
+@_solver
 def matrix_norm(A: Tensor, ord: float | str = "fro", dim: Sequence[int] = (-2, -1), keepdim: bool = False) -> Tensor:
     _check("linalg.matrix_norm", A)
     if ord == "fro":
@@ -167,17 +180,17 @@ def _on_cpu(name: str, A: Tensor) -> Tensor:
     return A if getattr(A, "is_cpu", False) else __unsupported__("{} with these arguments", name)
 
 
-@one_step
+@_solver
 def svd(A: Tensor, full_matrices: bool = True) -> Any:
     return named_results("linalg_svd", "U S Vh", _singular_parts(_on_cpu("linalg.svd", A), full_matrices))
 
 
-@one_step
+@_solver
 def svdvals(A: Tensor) -> Tensor:
     return _singular_parts(A, False)[1]
 
 
-@one_step
+@_solver
 def qr(A: Tensor, mode: str = "reduced") -> Any:
     _check("linalg.qr", A)
     if mode not in ("reduced", "complete"):
@@ -188,26 +201,26 @@ def qr(A: Tensor, mode: str = "reduced") -> Any:
     return named_results("linalg_qr", "Q R", parts)
 
 
-@one_step
+@_solver
 def eigh(A: Tensor, UPLO: str = "L") -> Any:
     _check("linalg.eigh", A, True)
     parts = [_result(A, A.shape[:-1], "LinalgEighBackward0", False), _result(A, A.shape, "LinalgEighBackward0", True)]
     return named_results("linalg_eigh", "eigenvalues eigenvectors", parts)
 
 
-@one_step
+@_solver
 def eigvalsh(A: Tensor, UPLO: str = "L") -> Tensor:
     return eigh(A)[0]
 
 
-@one_step
-def pinv(A: Tensor, rcond: float | None = None) -> Tensor:
+@_solver
+def pinv(A: Tensor, rcond: float | None = None, *, atol: float | None = None, rtol: float | None = None) -> Tensor:
     _check("linalg.pinv", A)
     return _result(A, A.mT.shape, "LinalgPinvBackward0", False)
 
 
-@one_step
-def matrix_rank(A: Tensor) -> Tensor:
+@_solver
+def matrix_rank(A: Tensor, tol: float | None = None, *, atol: float | None = None, rtol: float | None = None) -> Tensor:
     _check("linalg.matrix_rank", A)
     return _result(A.detach(), A.shape[:-2], "", False).long()
 

@@ -136,12 +136,30 @@ def renorm(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
     return input * torch.where(lengths > maxnorm, maxnorm / (lengths + 1e-7), 1)
 
 
+def conj(input: Tensor) -> Tensor:
+    return input.conj() if input.is_complex() else input
+
+
+def real(input: Tensor) -> Tensor:
+    return input.real if input.is_complex() else input
+
+
+def imag(input: Tensor) -> Tensor:
+    if not input.is_complex():
+        raise RuntimeError("imag is not implemented for tensors with non-complex dtypes.")
+    return input.imag
+
+
+def angle(input: Tensor) -> Tensor:
+    return input.angle() if input.is_complex() else __unsupported__("{} with these arguments", "angle")
+
+
 def is_nonzero(input: Tensor) -> bool:
     return bool(input)
 
 
-def asarray(obj: Any, *, dtype: torch.dtype | None = None, device: Any = None) -> Tensor:
-    if isinstance(obj, torch.Tensor) and obj.requires_grad:
+def asarray(obj: Any, *, dtype: torch.dtype | None = None, device: Any = None, **others: Any) -> Tensor:
+    if any(others.values()) or (isinstance(obj, torch.Tensor) and obj.requires_grad):
         __unsupported__("{} with these arguments", "asarray")
     return as_steps(torch.as_tensor, obj, dtype=dtype, device=device)
 
@@ -176,4 +194,5 @@ def get_num_threads() -> Any:
     return Unknown("platform")
 
 
-get_num_interop_threads = get_num_threads
+get_num_interop_threads, set_num_interop_threads = get_num_threads, torch.set_num_threads
+expit = torch.sigmoid

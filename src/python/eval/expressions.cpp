@@ -7,6 +7,16 @@
 #include "python/unknown_number.hpp"
 
 namespace stridescope::python {
+namespace {
+
+// The type is the host's, if it has one.
+Value imaginary_number(const Value& part) {
+  const Module& builtins = *state().builtins;
+  if (!builtins.supply) unsupported("a complex number");
+  return call(builtins.supply("complex"), {0.0, part});
+}
+
+}  // namespace
 
 Value Frame::evaluate(const ast::Node& node) {
   run_.tick();
@@ -82,6 +92,7 @@ Value Frame::evaluate_compound(const ast::Node& node) {
       return evaluate_field(node.to<ast::FormatField>());
     default:
       at(node);
+      if (node.form == Form::Imaginary) return imaginary_number(node.to<ast::Constant>().value);
       if (node.form == Form::Unsupported) unsupported(worded(node.to<ast::Unsupported>().construct));
       unsupported(node.form == Form::Yield ? worded("yield inside a larger expression")
                                            : worded("a starred expression in this position"));

@@ -94,7 +94,8 @@ Value resume_or_stop(const Args& args, const Value& passed, bool is_exception) {
 
 Type& build_generator_type() {
   Type& type = make_iterator_type("generator");
-  type.real_names = names_in("gi_code gi_frame gi_running gi_suspended gi_yieldfrom __name__ __qualname__");
+  type.real_names = names_in("gi_code gi_frame gi_running gi_suspended gi_yieldfrom __name__");
+  type.def_property("__qualname__", [](const Args& args) -> Value { return args.self<Generator>().name(); });
   type.def("__next__", [](const Args& args) { return resume_or_stop(args, {}, false); }, {0});
   type.def("send", [](const Args& args) { return resume_or_stop(args, args[1], false); }, {1});
   type.def("throw", [](const Args& args) { return resume_or_stop(args, args[1], true); }, {1});

@@ -37,6 +37,7 @@ Value Frame::load_missing(const ast::Variable& variable) {
   }
   Value value = is_library_ ? module_.find(variable.name) : Value::absent();
   if (value.is_absent()) value = find_in_star_imports(variable.name);
+  if (value.is_absent() && run_.builtins->supply) value = run_.builtins->supply(name);
   if (value.is_absent() && !is_library_) value = conventional_import(name);
   if (value.is_present()) {
     globals_.define(variable.name, value);

@@ -70,6 +70,15 @@ double paid_remainder(double x, double y) {
   return Remainder(x, y);
 }
 
+void define_number_test(Module& module, std::string_view name, bool (*test)(double)) {
+  module.def(name,
+             [test](const Args& args) {
+               const Value number = to_float_if_known(args[0]);
+               return as_known_as(test(stand_in_for(number).as_float()), number);
+             },
+             {1});
+}
+
 void define_rounding(Module& module, std::string_view name, Name method, double (*round)(double)) {
   module.def(name,
              [method, round](const Args& args) -> Value {
@@ -98,9 +107,9 @@ void build_math(Module& module) {
   define_rounding(module, "ceil", "__ceil__", ::ceil);
   define_rounding(module, "trunc", "__trunc__", ::trunc);
   module.def("_real", [](const Args& args) -> Value { return to_float(args[0]); }, {1});
-  module.def("isnan", [](const Args& args) -> Value { return std::isnan(to_float(args[0])); }, {1});
-  module.def("isinf", [](const Args& args) -> Value { return std::isinf(to_float(args[0])); }, {1});
-  module.def("isfinite", [](const Args& args) -> Value { return std::isfinite(to_float(args[0])); }, {1});
+  define_number_test(module, "isnan", [](double x) { return std::isnan(x); });
+  define_number_test(module, "isinf", [](double x) { return std::isinf(x); });
+  define_number_test(module, "isfinite", [](double x) { return std::isfinite(x); });
   module.def("frexp",
              [](const Args& args) {
                int exponent = 0;

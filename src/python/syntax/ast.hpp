@@ -34,6 +34,7 @@ enum class Form : uint8_t {
   FString,
   FormatField,
   Yield,
+  Imaginary,  // A Constant, which holds its imaginary part.
   Unsupported,
   Pattern,
   // Statements.

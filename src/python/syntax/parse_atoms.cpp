@@ -24,7 +24,11 @@ ast::Node* Parser::atom() {
 ast::Node* Parser::number() {
   const size_t first = at_;
   const std::string& digits = advance().value;
-  if (digits.back() == 'j' || digits.back() == 'J') return unsupported_node("a complex number", first);
+  if (digits.back() == 'j' || digits.back() == 'J') {
+    Node* made = constant(std::strtod(digits.c_str(), nullptr), first);
+    made->form = Form::Imaginary;
+    return made;
+  }
   const Value integer = parse_integer(digits, 0);
   return constant(integer.is_present() ? integer : Value(std::strtod(digits.c_str(), nullptr)), first);
 }

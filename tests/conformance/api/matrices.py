@@ -24,7 +24,9 @@ for matrix in (a, batch, torch.eye(3) * 2):
     layout((linalg.inv(matrix), linalg.solve(matrix, matrix[..., :2])))
     print(linalg.matrix_norm(matrix), linalg.matrix_norm(matrix, 1), linalg.matrix_norm(matrix, torch.inf))
 print(linalg.norm(a, "fro"))
-linalg.det(a).backward()
+volume = torch.det(input=a)
+volume.backward()
+attempt(volume.backward)
 print(a.grad.shape)
 for bad in (torch.ones(2, 2), torch.ones(2, 3), torch.ones(2), torch.ones(2, 2, dtype=torch.long)):
     attempt(linalg.det, bad)

@@ -19,7 +19,7 @@ for result in (x + 2, 2 + x, 3 * x * x, plain - x, x / 2, -x, (x**2).mean(), (x 
     walk(result.grad_fn)
 for result in (x.exp().log().sqrt().abs(), x.sin().cos().t().mm(x), x.sigmoid().tanh().sum(0), x.clone().add_(w)):
     walk(result.grad_fn)
-for result in (x.view(4).reshape(2, 2).flatten(), x.permute(1, 0).transpose(0, 1).mean(1), F.linear(x, x)):
+for result in (1 - x, x**x, x.view(4).reshape(2, 2).flatten(), x.permute(1, 0).transpose(0, 1).mean(1), F.linear(x, x)):
     walk(result.grad_fn)
 
 
