@@ -29,7 +29,7 @@ class Net(nn.Module):
         return self.layer(x).flatten()
 nn.Sequential(Net())(torch.ones(1, 3))
 )");
-  CHECK(run.ops() == Names{"ones", "conv1d", "flatten"});
+  CHECK(run.ops() == Names{"ones", "pad", "conv1d", "flatten"});
   CHECK(run.last().scopes().back().name == "Net.forward");
 }
 
