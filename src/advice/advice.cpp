@@ -57,7 +57,8 @@ std::optional<Finding> find_mistake(const Suspect& suspect, Lineage& lineage) {
   for (const auto find : {find_wrong_meeting, find_lengths_on_features, find_layer_on_other_axis, find_all_pairs,
                           find_batch_as_time, find_wrong_attention, find_wrong_softmax, find_softmax_over_batch,
                           find_crossing_along, find_state_after_padding, find_gathered_padding, find_padding_in_loss,
-                          find_unmatched_rows, find_foreign_target, find_lower_layers_state}) {
+                          find_unmatched_rows, find_foreign_target, find_unpacked_targets, find_lower_layers_state,
+                          find_mean_by_padded_length, find_softmax_over_queries, find_wrong_axis_gathered}) {
     if (auto finding = find(suspect, lineage)) return finding;
   }
   return std::nullopt;

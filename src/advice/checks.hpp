@@ -41,6 +41,10 @@ std::optional<Finding> find_softmax_over_batch(const Suspect& suspect, Lineage& 
 std::optional<Finding> find_crossing_along(const Suspect& suspect, Lineage& lineage);
 std::optional<Finding> find_foreign_target(const Suspect& suspect, Lineage& lineage);
 std::optional<Finding> find_state_after_padding(const Suspect& suspect, Lineage& lineage);
+std::optional<Finding> find_mean_by_padded_length(const Suspect& suspect, Lineage& lineage);
+std::optional<Finding> find_softmax_over_queries(const Suspect& suspect, Lineage& lineage);
+std::optional<Finding> find_wrong_axis_gathered(const Suspect& suspect, Lineage& lineage);
+std::optional<Finding> find_unpacked_targets(const Suspect& suspect, Lineage& lineage);
 std::optional<Finding> find_lost_swap(const Suspect& suspect);
 std::optional<Finding> find_truncation(const Suspect& suspect);
 std::optional<Finding> find_overlapping_write(const Suspect& suspect);

@@ -43,7 +43,7 @@ std::optional<Finding> position_out_of_range(const Suspect& suspect) {
   const auto stray = index_holding(suspect, *range);
   const Message rule = size == 0 ? say("An empty axis has no positions.")
                                  : say("Positions count from 0, so the last one is {}.", range->most);
-  if (stray && suspect.step().op == "embedding") {
+  if (stray && suspect.step().flow == "embedding") {
     Finding finding = {
         {say("index"),
          say("{} is {}, but the layer was made with {}={}.", stray->place, range->given, "num_embeddings", size), rule,

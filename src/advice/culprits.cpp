@@ -142,7 +142,7 @@ Culprit size_culprit(Trail& trail, const Fault& fault) {
 
 bool squeezes_batch_away(const Step& step) {
   const Given* dim = step.argument("dim");
-  if (step.op != "squeeze" || step.inputs.empty() || (dim && dim->kind != Given::Kind::None)) return false;
+  if (step.flow != "squeeze" || step.inputs.empty() || (dim && dim->kind != Given::Kind::None)) return false;
   return step.inputs[0].tensor.rank() > 0 && step.inputs[0].tensor.sizes()[0] == 1;
 }
 
@@ -208,21 +208,28 @@ std::vector<Note> name_culprits(Finding& finding, const Suspect& suspect) {
   std::vector<Culprit>& culprits = finding.diagnosis.culprits;
   std::vector<Note> notes;
   const SourceSpan& failed = suspect.step().span;
+  const auto changes_a_tensor = [&](const Culprit& culprit) {
+    return std::ranges::none_of(suspect.trace.steps, [&](const Step& step) {
+      return step.span.end == culprit.span.end && std::holds_alternative<Creation>(step.action);
+    });
+  };
   for (const Fault& fault : finding.faults) {
-    const auto culprit = culprit_of(fault, suspect, finding);
-    // What is written inside the failing call needs no pointing out.
-    if (!culprit || culprit->span.line == 0 || (culprit->span.begin > failed.begin && culprit->span.end <= failed.end))
-      continue;
+    const auto is_inside = [&](const Culprit& each) {
+      return each.span.begin > failed.begin && each.span.end <= failed.end;
+    };
+    auto culprit = culprit_of(fault, suspect, finding);
+    // What is written inside the failing call needs no pointing out, but a reshape there only passes a count on.
+    if (culprit && is_inside(*culprit) && fault.kind == Fault::Kind::Size)
+      culprit = culprit_of({.kind = Fault::Kind::Shape, .input = fault.input}, suspect, finding);
+    if (!culprit || culprit->span.line == 0 || is_inside(*culprit)) continue;
     if (std::ranges::any_of(culprits, [&](const Culprit& other) { return other.sentence == culprit->sentence; }))
       continue;
     culprits.push_back(*culprit);
-    const auto creates_there = [&](const Step& step) {
-      return step.span.end == culprit->span.end && std::holds_alternative<Creation>(step.action);
-    };
-    if (fault.kind != Fault::Kind::Strides && culprit->span.line != failed.line &&
-        std::ranges::none_of(suspect.trace.steps, creates_there))
+    if (fault.kind != Fault::Kind::Strides && culprit->span.line != failed.line && changes_a_tensor(*culprit))
       notes.push_back({NoteLevel::Info, culprit->span.line, culprit->sentence});
   }
+  // A small stage shows only the first.
+  std::stable_partition(culprits.begin(), culprits.end(), changes_a_tensor);
   return notes;
 }
 

@@ -28,7 +28,7 @@ std::optional<int64_t> expected_width(const Suspect& suspect) {
     return told->wanted.back() != width ? std::optional(told->wanted.back()) : std::nullopt;
   // A linear layer, and an LSTM on packed input, leave the check to their matrix product.
   const ShapeMismatch* product = suspect.mismatch(ShapeRule::Product);
-  const bool is_layer = is_recurrent_layer(suspect.step()) || suspect.step().op == "linear";
+  const bool is_layer = is_recurrent_layer(suspect.step()) || suspect.step().flow == "linear";
   if (!is_layer || !product || product->found.back() != width || product->wanted.size() != 2) return std::nullopt;
   return product->wanted[0];
 }

@@ -1,6 +1,7 @@
 #include "advice/lineage.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "trace/element_finder.hpp"
 
@@ -28,8 +29,76 @@ std::string_view stem_of(std::string_view name) {
   return name.substr(0, name.ends_with(']') ? name.rfind('[') : name.size() - (name.empty() ? 0 : 1));
 }
 
+bool names_parts_of_one(std::string_view list) {
+  constexpr std::array<std::string_view, 6> words = {"part", "piece", "chunk", "feat", "level", "scale"};
+  return std::ranges::any_of(words, [&](std::string_view word) { return list.find(word) != std::string_view::npos; });
+}
+
+// `pad_sequence([rows[i] for i in order])`: the step that gave the order in which a list's items are taken.
+std::optional<size_t> order_of_list(const Trace& trace, size_t index) {
+  constexpr size_t most_items = 256, most_steps_back = 1024;
+  const Step& step = trace.steps[index];
+  const auto* packing = std::get_if<Packing>(&step.action);
+  const bool takes_list =
+      (packing != nullptr && packing->ragged && !packing->reversed) || std::holds_alternative<Padding>(step.action);
+  const auto age_of = [](const Operand& item) { return std::pair(item.tensor.storage().id(), item.tensor.offset()); };
+  if (!takes_list || step.inputs.size() > most_items || std::ranges::is_sorted(step.inputs, {}, age_of))
+    return std::nullopt;
+  Sizes places;
+  places.reserve(step.inputs.size());
+  for (const Operand& item : step.inputs)
+    places.push_back(
+        std::ranges::count_if(step.inputs, [&](const Operand& other) { return age_of(other) < age_of(item); }));
+  for (size_t earlier = index; earlier-- > 0 && index - earlier < most_steps_back;) {
+    const Step& sorter = trace.steps[earlier];
+    const Tensor* order =
+        sorter.op.ends_with("sort") && !sorter.outputs.empty() ? &sorter.outputs.back().tensor : nullptr;
+    if (order != nullptr && order->sizes() == Sizes{std::ssize(places)} && order->is_known() &&
+        to_int64s(*order) == places)
+      return earlier;
+  }
+  return std::nullopt;
+}
+
+// `x.gather(0, order[:, None].expand_as(x))`
+bool gathers_whole_rows(const Step& step) {
+  const Tensor& index = step.inputs[1].tensor;
+  const Given* dim = step.argument("dim");
+  return dim != nullptr && dim->number == 0 && index.rank() > 1 && index.sizes() == step.inputs[0].tensor.sizes() &&
+         std::ranges::count(index.strides(), 0) == index.rank() - 1 && index.strides()[0] != 0;
+}
+
+int32_t in_common(int32_t a, int32_t b) {
+  if (a == Mark::none || b == Mark::none) return a == Mark::none ? b : a;
+  return a == b ? a : Mark::several;
+}
+
+}  // namespace
+
+// Chunks that were cut from one tensor, perhaps with some work done on each, or a class token before its sequence.
+bool Lineage::are_parts_of_one(const std::vector<Operand>& pieces) const {
+  constexpr int most_steps_back = 8;
+  const auto source_of = [&](Tensor piece) {
+    for (int count = 0; count < most_steps_back && piece.numel() == piece.storage_numel(); ++count) {
+      const Step* maker = maker_of(piece);
+      if (maker == nullptr || maker->inputs.empty()) break;
+      piece = maker->inputs[maker->flow == "embedding" ? 1 : 0].tensor;
+    }
+    return piece;
+  };
+  const auto lie_apart = [&](const Operand& a, const Operand& b) {
+    const Tensor first = source_of(a.tensor), second = source_of(b.tensor);
+    return !first.shares_storage_with(second) || first.offset() + first.numel() != second.offset();
+  };
+  const Tensor& head = pieces[0].tensor;
+  const Step* maker = maker_of(head);
+  const bool is_class_token = pieces.size() == 2 && head.rank() > 1 && head.numel() == head.sizes().back() &&
+                              (maker == nullptr || maker->op == "zeros");
+  return is_class_token || std::ranges::adjacent_find(pieces, lie_apart) == pieces.end();
+}
+
 // `torch.cat(rows)` of a list of sequences with different lengths, or of pieces whose names say that they are some.
-bool joins_sequences(const Step& step) {
+bool Lineage::joins_sequences(const Step& step) const {
   const std::vector<Operand>& pieces = step.inputs;
   if (step.flow != "join" || pieces.size() < 2 || step.outputs.empty() || pieces[0].tensor.rank() == 0) return false;
   const Sizes &first = pieces[0].tensor.sizes(), &all = step.outputs[0].tensor.sizes();
@@ -40,6 +109,7 @@ bool joins_sequences(const Step& step) {
   };
   const std::string_view stem = stem_of(pieces[0].name);
   const bool are_alike = std::ranges::all_of(pieces, [&](const Operand& piece) { return stem_of(piece.name) == stem; });
+  if (names_parts_of_one(stem) || are_parts_of_one(pieces)) return false;
   const bool is_list = are_alike && pieces[0].name.ends_with("[0]");
   const bool are_called_so =
       stem.starts_with("doc") || (is_list ? stem == "seqs" || stem == "sequences" : stem.starts_with("seq"));
@@ -47,18 +117,12 @@ bool joins_sequences(const Step& step) {
          step.outputs[0].name.starts_with("packed");
 }
 
-int32_t in_common(int32_t a, int32_t b) {
-  if (a == Mark::none || b == Mark::none) return a == Mark::none ? b : a;
-  return a == b ? a : Mark::several;
-}
-
-}  // namespace
-
 // All the rows in a new order, or a part of such an order, as a mini-batch is.
 bool Lineage::may_reorder(const Step& step) const {
   if (step.outputs.empty() || step.inputs.empty()) return false;
   const Tensor& input = step.inputs[0].tensor;
   if (step.op == "sort") return input.rank() == 1;
+  if (step.flow == "gather" && step.inputs.size() == 2) return gathers_whole_rows(step);
   const bool picks = step.flow == "subscript" || step.flow == "index_select";
   if (!picks || step.inputs.size() != 2 || step.inputs[1].tensor.rank() != 1 || input.numel() < 2) return false;
   const Step* order = maker_of(step.inputs[1].tensor);
@@ -70,7 +134,8 @@ bool Lineage::may_reorder(const Step& step) const {
 int64_t Lineage::permuted_axis_of(const Step& step, const flow::Flow& flow) const {
   if (!may_reorder(step)) return -1;
   if (step.op == "sort") return 0;
-  const Tensor& index = step.inputs[1].tensor;
+  const Tensor& given = step.inputs[1].tensor;
+  const Tensor index = given.with_layout({{given.sizes()[0]}, {given.strides()[0]}, given.offset()});
   if (index.numel() > most_marked_slots || !index.is_known() || !is_integer(index.dtype())) return -1;
   Sizes order = to_int64s(index);
   std::sort(order.begin(), order.end());
@@ -88,8 +153,10 @@ Lineage::Lineage(const Trace& trace, std::vector<StepAxes> axes)
     has_batches_ = has_batches_ || is_batch;
     if (std::holds_alternative<Viewing>(action)) continue;
     bool is_given = step.inputs.empty() && !makes_no_padding(step);
-    bool is_reordered = may_reorder(step);
-    bool is_seed = is_batch || is_reordered || joins_sequences(step);
+    const std::optional<size_t> listing = is_batch ? order_of_list(trace, index) : std::nullopt;
+    bool is_reordered = listing || may_reorder(step);
+    const bool is_joining = joins_sequences(step);
+    bool is_seed = is_batch || is_reordered || is_joining;
     for (const Operand& input : step.inputs) {
       const bool holds_ids = written_out.contains(input.tensor.storage().id());
       is_given = is_given || holds_ids;
@@ -98,7 +165,7 @@ Lineage::Lineage(const Trace& trace, std::vector<StepAxes> axes)
     }
     for (size_t output = 0; output < step.outputs.size(); ++output) {
       const Tensor& made = step.outputs[output].tensor;
-      makings_.try_emplace(flow::contents_of(made), Making{index, output});
+      makings_.try_emplace(flow::contents_of(made), Making{index, output, listing, is_joining});
       if (is_seed || by_hand_.contains(flow::contents_of(made))) marked_.insert(made.storage().id());
       if (is_reordered) reordered_.insert(made.storage().id());
       if (is_given && is_integer(made.dtype())) written_out.insert(made.storage().id());
@@ -150,7 +217,7 @@ Mark Lineage::region_mark(const Tensor& tensor, const flow::Region& region, int 
     all.is_silenced = all.is_silenced && next.is_silenced;
     all.is_crossing = all.is_crossing && next.is_crossing;
     all.sequence = in_common(all.sequence, next.sequence);
-    all.row = in_common(all.row, next.row);
+    all.row = all.row == next.row ? all.row : Mark::several;
     if (!all.is_blank) break;
   }
   return all;
@@ -252,8 +319,13 @@ Mark Lineage::copied_mark(Making& making, const Index& cell, const std::optional
     mark.is_blank = !origin;
     mark.is_certain = true;
     mark.is_cut = false;
-  } else if (origin && joins_sequences(step)) {
+  } else if (origin && making.joins_sequences) {
     mark = {.sequence = static_cast<int32_t>(origin->input), .is_certain = true};
+  }
+  if (origin && making.listing && mark.row == Mark::none) {
+    const Tensor& order = trace_.steps[*making.listing].outputs.back().tensor;
+    mark.row = static_cast<int32_t>(to_int64(order.at_element(static_cast<int64_t>(origin->input))));
+    mark.reordering = static_cast<int32_t>(*making.listing);
   }
   if (!making.permuted_axis) making.permuted_axis = permuted_axis_of(step, *making.flow);
   if (origin && *making.permuted_axis >= 0) {
@@ -282,6 +354,12 @@ Mark Lineage::recurrent_mark(Making& making, const Index& cell, int depth) {
   const Step& step = trace_.steps[making.step];
   const Recurring& recurring = std::get<Recurring>(step.action);
   const Tensor& input = step.inputs[0].tensor;
+  if (recurring.is_packed && cell.size() == 2 && making.output == 0 && cell[0] < recurring.plan.row_count) {
+    const Mark read = input.rank() == 2 && input.numel() > 0 ? mark_at_depth(input, {cell[0], 0}, depth) : Mark();
+    Mark mark = {static_cast<int32_t>(recurring.plan.source_of(cell[0]).sequence), read.row, read.reordering};
+    mark.is_state = true;
+    return mark;
+  }
   if (cell.size() != 3 || input.numel() == 0) return {.is_state = true};
   const bool is_final = making.output > 0, batch_first = recurring.plan.batch_first;
   const int64_t sequence = cell[batch_first && !is_final ? 0 : 1];

@@ -59,12 +59,16 @@ class Lineage {
   struct Making {
     size_t step = 0;
     size_t output = 0;
+    std::optional<size_t> listing;  // The sort in whose order it takes the items of a list.
+    bool joins_sequences = false;
     std::optional<flow::Flow> flow;
     std::map<int64_t, Mark> by_address;
     std::optional<Marks> slots;  // Of the batch that an embedding or a recurrent layer takes.
     std::optional<int64_t> permuted_axis;
   };
 
+  bool are_parts_of_one(const std::vector<Operand>& pieces) const;
+  bool joins_sequences(const Step& step) const;
   bool may_reorder(const Step& step) const;
   int64_t permuted_axis_of(const Step& step, const flow::Flow& flow) const;
   Marks marks_at_depth(const Tensor& tensor, int depth);

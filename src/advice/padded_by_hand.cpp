@@ -10,6 +10,7 @@ namespace stridescope::advice {
 namespace {
 
 constexpr int64_t most_slots_by_hand = int64_t{1} << 14;
+constexpr int64_t most_rows_cleared = 256;
 
 // Lengths of 1, 2, 3, ... are a causal triangle, and equal ones are no padding.
 bool are_lengths_of_a_batch(const std::vector<Extent>& extents) {
@@ -53,6 +54,7 @@ class HandPaddingSearch {
       if (step.outputs.empty() || std::holds_alternative<Viewing>(step.action)) continue;
       if (std::holds_alternative<Writing>(step.action)) {
         note_written_row(step);
+        note_cleared_tail(step);
         continue;
       }
       if (step.flow == "stack") note_stack(step);
@@ -80,7 +82,9 @@ class HandPaddingSearch {
   void note_stack(const Step& step) {
     const Tensor& result = step.outputs[0].tensor;
     const Given* dim = step.argument("dim");
-    if (dim == nullptr || dim->number < 0 || dim->number > 1 || result.rank() < 2) return;
+    if (dim == nullptr || dim->number < 0 || dim->number > 1 || result.rank() < 2 ||
+        result.sizes()[dim->number] != std::ssize(step.inputs) || step.inputs[0].tensor.rank() + 1 != result.rank())
+      return;
     HandPadded padded = {result.layout(), dim->number, 1 - dim->number};
     for (const Operand& piece : step.inputs) {
       const Step* maker = maker_of(piece.tensor);
@@ -125,6 +129,32 @@ class HandPaddingSearch {
       found_.emplace(flow::contents_of(part), HandPadded{whole, 1 - time, time, extents});
   }
 
+  // `batch[i, n:] = 0`, or `batch[~mask] = 0`.
+  void note_cleared_tail(const Step& step) {
+    const Tensor& part = step.outputs[0].tensor;
+    const Step* maker = maker_of(part);
+    if (maker == nullptr || step.flow != "assign" || !is_floating(part.dtype()) || is_filling(*maker) ||
+        is_called_mask(maker->outputs[0]))
+      return;
+    const Layout& whole = maker->outputs[0].tensor.layout();
+    if (whole.rank() != 3 || !whole.is_contiguous() || whole.sizes[0] > most_rows_cleared) return;
+    if (step.inputs.size() == 2 && masks_.contains(step.inputs[1].tensor.storage().id()) &&
+        step.inputs[1].tensor.rank() == 2 && part.layout() == whole) {
+      if (auto padded = padding_among(step.inputs[1].tensor, 1))
+        found_.emplace(flow::contents_of(part), HandPadded{whole, padded->batch, padded->time, padded->extents, false});
+      return;
+    }
+    if (step.inputs.size() != 1 || part.rank() != 2 || part.sizes()[1] != whole.sizes[2] ||
+        part.strides()[0] != whole.strides[1])
+      return;
+    std::vector<Extent>& extents =
+        rows_cleared_.try_emplace(part.storage().id(), whole.sizes[0], Extent{0, whole.sizes[1]}).first->second;
+    const Index start = part.numel() > 0 && part.offset() < whole.numel() ? whole.index_of(part.offset()) : Index();
+    if (!start.empty() && start[1] + part.sizes()[0] == whole.sizes[1]) extents[start[0]].end = start[1];
+    if (are_lengths_of_a_batch(extents))
+      found_.insert_or_assign(flow::contents_of(part), HandPadded{whole, 0, 1, extents});
+  }
+
   // A mask of lengths is written out, compares a count with the lengths, or compares padded ids with a number.
   bool makes_mask(const Step& step) const {
     const Operand& result = step.outputs[0];
@@ -145,7 +175,7 @@ class HandPaddingSearch {
   void note_mask(const Step& step) {
     const Tensor& result = step.outputs[0].tensor;
     if (makes_mask(step)) masks_.insert(result.storage().id());
-    const bool fills = step.op == "masked_fill";
+    const bool fills = step.flow == "choose" && step.argument("mask") != nullptr;
     if ((!fills && step.op != "mul") || step.inputs.size() != 2 || !is_floating(result.dtype())) return;
     const auto is_mask = [&](size_t input) { return masks_.contains(step.inputs[input].tensor.storage().id()); };
     if (is_mask(0) == is_mask(1) || (fills && is_mask(0))) return;
@@ -196,7 +226,7 @@ class HandPaddingSearch {
   std::map<flow::Contents, HandPadded> found_;
   // These are by storage.
   std::map<int64_t, const Step*> makers_;
-  std::map<int64_t, std::vector<Extent>> rows_written_;
+  std::map<int64_t, std::vector<Extent>> rows_written_, rows_cleared_;
   std::map<int64_t, int64_t> padding_ids_;
   std::set<int64_t> masks_, embedded_;
 };

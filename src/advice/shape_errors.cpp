@@ -1,5 +1,7 @@
 // Shapes that do not fit together. The cause says which rule was broken, and the step's inputs say by whom.
 #include <algorithm>
+#include <array>
+#include <map>
 
 #include "advice/checks.hpp"
 
@@ -68,7 +70,11 @@ Finding broadcast_finding(ShapeRow a, ShapeRow b, int64_t back, Message rule) {
 void propose_alignments(Finding& finding, const Suspect& suspect, size_t input, const Sizes& other, bool is_fixed) {
   const Sizes& sizes = suspect.input(input).sizes();
   const auto propose_if_fits = [&](const Sizes& moved, const std::string& code) {
-    if (!broadcast_clash(other, moved, is_fixed)) finding.propose(suspect.with_input_followed_by(input, code));
+    if (broadcast_clash(other, moved, is_fixed)) return;
+    finding.propose(suspect.with_input_followed_by(input, code));
+    // No size is amiss then, but an axis is missing.
+    if (moved.size() > sizes.size() && sizes.size() < other.size())
+      finding.faults = {{.kind = Fault::Kind::Rank, .input = input, .wanted = std::ssize(other)}};
   };
   for (int64_t axis = std::ssize(sizes); axis > 0 && sizes.size() < other.size(); --axis) {
     Sizes moved = sizes;
@@ -151,6 +157,71 @@ std::optional<Finding> tensor_does_not_stretch(const Suspect& suspect) {
     return finding;
   }
   return std::nullopt;
+}
+
+// Two axes that a product walks together.
+Finding unequal_pair(const Suspect& suspect, const std::array<Fault, 2>& pair, Message rule) {
+  const auto& [one, other] = pair;
+  Finding finding = {{say("product"),
+                      say("Dim {} of {} has {}, but dim {} of {} has {}.", one.axis, suspect.input_name(one.input),
+                          other.wanted, other.axis, suspect.input_name(other.input), one.wanted),
+                      std::move(rule),
+                      ShapeTable{{suspect.row(one.input, {one.axis}), suspect.row(other.input, {other.axis})}}}};
+  finding.faults = {one, other};
+  for (const Fault& fault : {other, one})
+    finding.propose(suspect.with_input_followed_by(fault.input, swap_code(suspect.input(fault.input))));
+  return finding;
+}
+
+std::optional<Finding> einsum_sizes_differ(const Suspect& suspect) {
+  const Given* equation = suspect.step().flow == "einsum" ? suspect.step().argument("equation") : nullptr;
+  if (equation == nullptr || equation->text.find('.') != std::string::npos) return std::nullopt;
+  std::map<char, Fault> seen;
+  Fault place;
+  for (const char letter : equation->text.substr(0, equation->text.find('-'))) {
+    if (letter == ',') place = {.input = place.input + 1};
+    if (letter == ',' || letter == ' ') continue;
+    if (place.input >= suspect.step().inputs.size() || place.axis >= suspect.input(place.input).rank())
+      return std::nullopt;
+    place.wanted = suspect.input(place.input).sizes()[place.axis];
+    Fault first = place.wanted != 1 ? seen.emplace(letter, place).first->second : place;
+    if (first.wanted != place.wanted) {
+      std::swap(first.wanted, place.wanted);
+      return unequal_pair(suspect, {first, place},
+                          say("Both are called {}, so they have to be equal.", std::string(1, letter)));
+    }
+    ++place.axis;
+  }
+  return std::nullopt;
+}
+
+std::optional<Finding> attention_parts_differ(const Suspect& suspect) {
+  const std::vector<Operand>& inputs = suspect.step().inputs;
+  if (suspect.step().flow != "attention" || inputs.size() < 3 ||
+      std::min({suspect.input(0).rank(), suspect.input(1).rank(), suspect.input(2).rank()}) < 2)
+    return std::nullopt;
+  for (const size_t first : {0, 1}) {
+    const Tensor &one = suspect.input(first), &other = suspect.input(first + 1);
+    const int64_t back = first == 0 ? 1 : 2;
+    if (one.size(-back) != other.size(-back)) {
+      return unequal_pair(suspect,
+                          {Fault{Fault::Kind::Size, first, one.rank() - back, other.size(-back)},
+                           Fault{Fault::Kind::Size, first + 1, other.rank() - back, one.size(-back)}},
+                          say("Queries and keys need the same number of features, and each key needs one value."));
+    }
+  }
+  Sizes scores = suspect.input(0).sizes();
+  scores.back() = suspect.input(1).size(-2);
+  const auto back = inputs.size() > 3 ? broadcast_clash(scores, suspect.input(3).sizes(), false) : std::nullopt;
+  if (!back) return std::nullopt;
+  Finding finding = broadcast_finding({say("scores"), scores}, suspect.row(3, {}), *back,
+                                      say("Sizes broadcast when they are equal, or one of them is 1."));
+  finding.faults = {{Fault::Kind::Size, 3, suspect.input(3).rank() - *back, scores.end()[-*back]}};
+  // The batch stays first, and the keys last.
+  std::string subscript = "[:";
+  for (int64_t rank = suspect.input(3).rank(); rank < std::ssize(scores); ++rank) subscript += ", None";
+  if (subscript.size() > 2) finding.propose(suspect.with_input_followed_by(3, subscript + "]"));
+  return finding;
 }
 
 // bmm, which does not broadcast.
@@ -305,8 +376,9 @@ std::optional<Finding> find_ragged_list(const Suspect& suspect) {
 }
 
 std::optional<Finding> find_shape_error(const Suspect& suspect) {
-  for (const auto find : {dimension_out_of_range, inner_sizes_differ, operands_do_not_broadcast,
-                          tensor_does_not_stretch, ranks_differ, cat_sizes_differ, stack_sizes_differ}) {
+  for (const auto find :
+       {dimension_out_of_range, einsum_sizes_differ, attention_parts_differ, inner_sizes_differ,
+        operands_do_not_broadcast, tensor_does_not_stretch, ranks_differ, cat_sizes_differ, stack_sizes_differ}) {
     if (auto finding = find(suspect)) return finding;
   }
   return std::nullopt;

@@ -17,6 +17,8 @@ constexpr LibraryFlow torch_flows[] = {
     {"reduce", "var_mean std_mean cosine_similarity pairwise_distance"},
     {"line", "softmin normalize gumbel_softmax"},
     {"matmul", "addmv"},
+    {"bilinear", "bilinear"},
+    {"per_channel", "prelu"},
     {"layer_norm", "rms_norm"},
     {"channel_norm", "batch_norm instance_norm"},
     {"convolution", "conv1d conv2d conv3d"},

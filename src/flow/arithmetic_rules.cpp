@@ -191,6 +191,46 @@ void distances_rule(Draft& draft) {
   }
 }
 
+void bilinear_rule(Draft& draft) {
+  const int64_t last = draft.result.rank() - 1;
+  draft.kind = Kind::Contract;
+  for (const size_t operand : {0, 1}) {
+    draft.use(operand, -1).pair = draft.use(2, 1 + static_cast<int64_t>(operand)).pair = static_cast<int64_t>(operand);
+    draft.broadcast(operand, last, 1);
+  }
+  draft.use(2, 0) = {How::Same, last};
+  if (draft.count() == 4) draft.broadcast(3);
+}
+
+// Each cell of the first operand scales a whole copy of the second.
+void kronecker_rule(Draft& draft) {
+  expect(draft.count() == 2 && draft.result.numel() > 0 && draft.rank(0) == draft.result.rank() &&
+         draft.rank(1) == draft.rank(0) && draft.tensor(1).numel() > 0);
+  draft.kind = Kind::Window;
+  for (int64_t axis = 0; axis < draft.rank(0); ++axis)
+    draft.use(0, axis) = {How::Block, axis, -1, 1, draft.sizes(1)[axis]};
+  draft.finder.narrow = [&sizes = draft.sizes(1)](const Index& cell, Regions& regions) {
+    for (size_t axis = 0; axis < cell.size(); ++axis) regions.back().axes[axis] = {cell[axis] % sizes[axis]};
+    return true;
+  };
+}
+
+// One half of an axis gates the other: glu.
+void halves_rule(Draft& draft) {
+  line_rule(draft);
+  for (AxisUse& use : draft.of(0).axes) {
+    if (use.how == How::Whole)
+      use = {.how = How::Window, .to = use.to, .size = 2, .dilation = draft.result.sizes()[use.to]};
+  }
+}
+
+// The second operand has one value, or one for each channel: prelu.
+void per_channel_rule(Draft& draft) {
+  draft.kind = Kind::Elementwise;
+  draft.broadcast(0);
+  draft.broadcast(1, std::min<int64_t>(draft.result.rank(), 2));
+}
+
 void diagonal_sum_rule(Draft& draft) {
   draft.kind = Kind::Reduce;
   draft.use(0, 0).pair = draft.use(0, 1).pair = 0;

@@ -112,6 +112,9 @@ Resizing resizing_along(const Draft& draft, int64_t axis, std::string_view mode)
 void narrow_to_targets(Draft& draft, int64_t classes) {
   constexpr int64_t most_targets = 256;
   const Tensor& targets = draft.tensor(1);
+  Sizes places = draft.sizes(0);
+  places.erase(places.begin() + classes);
+  expect(places == targets.sizes());
   if (!targets.is_known() || targets.numel() > most_targets) return;
   draft.finder.narrow = [&targets, classes, count = draft.sizes(0)[classes], picks = draft.step.op == "nll_loss",
                          ignored = draft.integer({"ignore_index"}, 4).value_or(-100)](const Index& /*cell*/,

@@ -67,6 +67,10 @@ void outer_rule(Draft& draft);
 void einsum_rule(Draft& draft);
 void tensordot_rule(Draft& draft);
 void distances_rule(Draft& draft);
+void bilinear_rule(Draft& draft);
+void kronecker_rule(Draft& draft);
+void halves_rule(Draft& draft);
+void per_channel_rule(Draft& draft);
 void diagonal_sum_rule(Draft& draft);
 
 // layer_rules.cpp

@@ -43,6 +43,35 @@ void move_sequences(Draft& draft, size_t count, int64_t moved) {
   }
 }
 
+// In packed data the rows of one sequence lie apart.
+void follow_packed_rows(Draft& draft, const Recurring& recurring) {
+  const bool is_state = draft.output > 0;
+  expect(draft.rank(0) == 2 && draft.sizes(0)[0] == recurring.plan.row_count &&
+         draft.result.rank() == (is_state ? 3 : 2));
+  expect(draft.result.sizes()[is_state ? 1 : 0] ==
+         (is_state ? std::ssize(recurring.plan.lengths) : recurring.plan.row_count));
+  draft.kind = Kind::Scan;
+  if (!is_state) draft.use(0, 0).to = 0;
+  for (size_t operand = 1; operand < draft.count(); ++operand) {
+    if (!is_floating(draft.tensor(operand).dtype())) draft.of(operand).role = Role::Index;
+  }
+  draft.finder.narrow = [&recurring, is_state](const Index& cell, Regions& regions) {
+    const PackPlan& plan = recurring.plan;
+    const Slot slot = is_state ? Slot{0, cell[1]} : plan.source_of(cell[0]);
+    const int64_t steps = is_state || recurring.bidirectional ? plan.time_steps : slot.time + 1;
+    Regions read;
+    for (Region& region : regions) {
+      if (region.axes.size() == 3 && region.axes[1].holds(slot.sequence)) region.axes[1] = {slot.sequence};
+      if (region.operand > 0) read.push_back(region);
+      for (int64_t time = 0; region.operand == 0 && time < steps; ++time) {
+        if (const auto row = plan.row_of({time, slot.sequence})) read.push_back({0, {{*row}, region.axes[1]}});
+      }
+    }
+    regions = std::move(read);
+    return true;
+  };
+}
+
 }  // namespace
 
 void packing_rule(Draft& draft) {
@@ -106,11 +135,7 @@ void padding_rule(Draft& draft) {
 void recurrent_rule(Draft& draft) {
   const auto& recurring = std::get<Recurring>(draft.step.action);
   const bool is_state = draft.output > 0, is_batched = draft.rank(0) == 3;
-  if (recurring.is_packed) {
-    expect(!is_state && draft.result.rank() == 2);
-    draft.use(0, 0).to = 0;
-    return;
-  }
+  if (recurring.is_packed) return follow_packed_rows(draft, recurring);
   const int64_t batch = recurring.plan.batch_first ? 0 : 1, time = is_batched ? 1 - batch : 0;
   draft.kind = Kind::Scan;
   if (!is_state) draft.use(0, time) = {recurring.bidirectional ? How::Whole : How::UpTo, time};

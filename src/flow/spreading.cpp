@@ -91,7 +91,7 @@ std::optional<Blocks> Spreading::by_axes(size_t input, const Block& block, Way w
   return Blocks{std::move(reached)};
 }
 
-// In packed data the rows of one sequence lie apart, so no axis says that a recurrent layer keeps sequences separate.
+// What the rule of a packed recurrent layer says of single cells, for whole rows at once.
 std::optional<Blocks> Spreading::by_sequences(size_t input, const Block& block, Way way, int64_t& questions) const {
   const auto* recurring = std::get_if<Recurring>(&step_.action);
   const Tensor &data = step_.inputs[0].tensor, &result = step_.outputs[output_].tensor;

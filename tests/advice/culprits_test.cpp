@@ -23,8 +23,8 @@ TEST_CASE("a size leads back past the calls that kept it") {
   CHECK(culprits_in("fc = nn.Linear(12, 2)\nx = torch.ones(2, 4, 2, 2)\ny = x.flatten(1)\ny = y.relu() * 2\nfc(y)") ==
         Sentences{"6: The 16 is 4 × 2 × 2, which flatten merges here.", "4: The 12 comes from this layer."});
   CHECK(culprits_in("a = torch.ones(2, 5)\nb = a[:, 1:]\nb = b.t().exp().t()\na + b") ==
-        Sentences{"4: The 5 starts here: a is made with shape (2, 5).",
-                  "5: The 4 starts here: indexing turns shape (2, 5) into (2, 4)."});
+        Sentences{"5: The 4 starts here: indexing turns shape (2, 5) into (2, 4).",
+                  "4: The 5 starts here: a is made with shape (2, 5)."});
 }
 
 TEST_CASE("a size leads back to the layer that set it, also in a Sequential") {
@@ -38,6 +38,14 @@ TEST_CASE("a move is blamed when the size that was wanted stood there before") {
   CHECK(culprits_in("conv = nn.Conv1d(3, 2, 1)\nx = torch.ones(2, 3, 7)\nx = x.transpose(1, 2)\nconv(x + 1)")
             .at(0)
             .starts_with("6: transpose moves the 7 from dim 2"));
+}
+
+TEST_CASE("a missing axis leads back to the call that took it, and a count past a reshape in the failing call") {
+  CHECK(culprits_in("x = torch.ones(4, 5, 6)\nm = x.mean(2)\nx - m") ==
+        Sentences{"5: mean turns shape (4, 5, 6) into (4, 5)."});
+  CHECK(culprits_in("z, y = torch.ones(2, 5, 7), torch.ones(2, 5).long()\nz = z[:, :-1]\n"
+                    "nn.functional.cross_entropy(z.reshape(-1, 7), y.view(-1))")
+            .at(0) == "5: indexing turns shape (2, 5, 7) into (2, 4, 7).");
 }
 
 TEST_CASE("strides and counts lead back to the call that changed them") {

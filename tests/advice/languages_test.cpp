@@ -78,6 +78,7 @@ TEST_CASE("in Russian, the only Latin words are those of code") {
   add_latin_words(code, "shape stride strides offset dim float int bool False True None Tensor array pkl byteorder");
   add_latin_words(code,
                   "storage sequences input_size in_features in_channels num_embeddings input other mask getitem exp");
+  add_latin_words(code, "weight bias indices");
   add_latin_words(code,
                   "torch nn utils rnn unsqueeze transpose permute flatten clamp min max arange len cat to for in");
   for (const text::Catalogue::Entry& entry : text::current_catalogue().entries()) add_latin_words(code, entry.forms);

@@ -75,6 +75,9 @@ inline std::vector<TokenProgram> token_programs() {
        "cache[:, torch.arange(2)] = first + torch.arange(2).view(2, 1)\ncache.index_copy_(1, torch.tensor([2]), first "
        "+ 2)",
        "cache cache"},
+      {"k = torch.zeros(B, 8, 2)\nfirst = 1000. * torch.arange(1, B + 1).view(B, 1, 1)\n"
+       "for t in range(2): k[:, t:t + 1] = first + t",
+       "cache cache"},
       {"cache = torch.zeros(B, 8, 2)\nfirst = 1000. * torch.arange(1, B + 1).view(B, 1, 1)\n"
        "for t in range(2): cache[:, t:t + 1] = first + t",
        "cache cache"},

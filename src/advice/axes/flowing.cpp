@@ -84,6 +84,8 @@ Axis repeated_axis(const Axis& axis, int64_t size, int64_t new_size, const std::
 
 // A third of "3·C" is C.
 Axis narrowed_axis(const Axis& axis, int64_t size, int64_t new_size) {
+  // A part of "H+W" may be either.
+  if (witness_of(axis) == Witness::Setting && text_of(axis).find('+') != std::string::npos) return new_axis(new_size);
   Axis product = axis_called(text_of(axis), witness_of(axis), 0);
   const auto is_the_count = [&](const Factor& factor) {
     return new_size > 0 && size % new_size == 0 && factor.name().text == std::to_string(size / new_size);

@@ -17,9 +17,9 @@ enum class Gathering : uint8_t { Other, Sum, Mean, Spread, Largest, Smallest, Sh
 Gathering gathering_of(std::string_view op) {
   if (op == "sum" || op == "norm") return Gathering::Sum;
   if (op == "mean" || op.ends_with("avg_pool1d")) return Gathering::Mean;
-  if (op == "var" || op == "std") return Gathering::Spread;
-  if (op == "max" || op == "amax" || op.ends_with("max_pool1d")) return Gathering::Largest;
-  if (op == "min" || op == "amin") return Gathering::Smallest;
+  if (op == "var" || op == "std" || op == "median") return Gathering::Spread;
+  if (op == "max" || op == "amax" || op == "argmax" || op.ends_with("max_pool1d")) return Gathering::Largest;
+  if (op == "min" || op == "amin" || op == "argmin") return Gathering::Smallest;
   return op == "softmax" || op == "log_softmax" || op == "logsumexp" ? Gathering::Shares : Gathering::Other;
 }
 
@@ -340,6 +340,34 @@ std::optional<Finding> find_padding_in_loss(const Suspect& suspect, Lineage& lin
     finding.propose(padding.with_argument(2, "padding_value", "-100"));
   }
   propose_ignored_targets(finding, suspect, lineage);
+  return finding;
+}
+
+std::optional<Finding> find_mean_by_padded_length(const Suspect& suspect, Lineage& lineage) {
+  const Step& step = suspect.step();
+  const Given* divisor = step.op == "div" && step.inputs.size() == 1 && lineage.is_marked(suspect.input())
+                             ? step.argument("other")
+                             : nullptr;
+  const Step* sum =
+      divisor != nullptr && divisor->kind == Given::Kind::Integer ? lineage.maker_of(suspect.input()) : nullptr;
+  if (sum == nullptr || sum->op != "sum" || !is_floating(sum->inputs[0].tensor.dtype())) return std::nullopt;
+  const Operand& batch = sum->inputs[0];
+  const Dims axes = gathered_axes(*sum);
+  const auto padded = axes.size() == 1 && batch.tensor.sizes()[axes[0]] == divisor->number
+                          ? padding_along(lineage, batch.tensor, axes[0])
+                          : std::nullopt;
+  const SyntaxNode* quotient = padded ? suspect.source.expression_ending(suspect.range()) : nullptr;
+  if (quotient == nullptr || quotient->parts.size() != 2) return std::nullopt;
+  const int64_t rank = suspect.input().rank(), sequence = padded->shortened(divisor->number);
+  const int64_t rows = padded->batch - (rank < batch.tensor.rank() && padded->batch > padded->time ? 1 : 0);
+  Finding finding = wrong_result(suspect, say("padding counts"),
+                                 say("The sum of {} is divided by all {} steps, but sequence {} is real in only {}.",
+                                     name_of(batch), divisor->number, sequence, padded->extents[sequence].length()),
+                                 say("A sequence's result then depends on how long the others in its batch are."),
+                                 {padded_exhibit(batch, *padded)}, rows);
+  for (const std::string& lengths : lengths_code(suspect, lineage, *padded))
+    finding.propose(Proposal{say("sum, and divide by the lengths"),
+                             {{range_of(suspect.source.part(*quotient, 1)), lengths + placed_on_axis(rows, rank)}}});
   return finding;
 }
 

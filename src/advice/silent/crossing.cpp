@@ -51,6 +51,12 @@ std::optional<Finding> find_crossing_along(const Suspect& suspect, Lineage& line
   if (!holds_several_sequences(marks) || std::ranges::any_of(marks, [](const Mark& mark) { return mark.sequence < 0; }))
     return std::nullopt;
   const Sizes lengths = lengths_among(marks);
+  // A program that also runs a piece alone is comparing the two.
+  const auto takes_a_piece = [&](const Step& other) {
+    return other.op == step.op && !other.inputs.empty() && other.inputs[0].tensor.rank() == suspect.input().rank() &&
+           other.inputs[0].tensor.sizes()[*time] == lengths[0];
+  };
+  if (std::ranges::any_of(suspect.trace.steps, takes_a_piece)) return std::nullopt;
   Finding finding =
       wrong_result(suspect, say("sequences meet"),
                    say("{} runs along dim {} of {}, and at position {} from sequence {} on into sequence {}.", step.op,
@@ -87,7 +93,7 @@ std::optional<Finding> find_softmax_over_batch(const Suspect& suspect, Lineage& 
   // A program that shows what each `dim` does only prints the result, or tries another too.
   const auto uses_it = [](const Step* reader) { return reader->inputs.size() > 1; };
   const auto tries_another = [&](const Step& each) {
-    return each.op == step.op && each.span.end != step.span.end &&
+    return each.op == step.op && each.span.end != step.span.end && !each.inputs.empty() &&
            each.inputs[0].tensor.shares_storage_with(suspect.input());
   };
   if (std::ranges::none_of(readers_of(suspect, step.outputs[0].tensor), uses_it) ||
@@ -98,11 +104,7 @@ std::optional<Finding> find_softmax_over_batch(const Suspect& suspect, Lineage& 
                                      dim_words(step.inputs[0], axis), suspect.input_name(), sizes[axis]),
                                  say("A sample's result then depends on the others in its batch."),
                                  {exhibit_along(step.inputs[0], axis, {})}, axis);
-  const auto call = suspect.call();
-  const bool is_method = call && suspect.input_code(0) && suspect.input_code(0)->end < call->name().begin;
-  if (call && call->name().of(suspect.source) == step.op)
-    finding.propose(suspect.with_argument(is_method ? 0 : 1, "dim", fmt::to_string(other)));
-  finding.propose(suspect.with_layer_size("dim", other));
+  propose_dim(finding, suspect, other);
   return finding;
 }
 
@@ -138,6 +140,35 @@ std::optional<Finding> find_foreign_target(const Suspect& suspect, Lineage& line
       1, fmt::format(".index_fill(0, torch.tensor([{}]), {})", spelled_out(crossings), ignored));
   if (proposal) proposal->code = say("ignore those targets");
   finding.propose(proposal);
+  return finding;
+}
+
+std::optional<Finding> find_unpacked_targets(const Suspect& suspect, Lineage& lineage) {
+  const Step& step = suspect.step();
+  if (!step.flow.ends_with("loss") || step.inputs.size() < 2 || suspect.input().rank() == 0 ||
+      suspect.input(1).rank() == 0 || !lineage.has_batches())
+    return std::nullopt;
+  const std::vector<Mark> targets = marks_along(lineage, suspect.input(1), 0);
+  if (!holds_several_sequences(targets) || !std::ranges::is_sorted(targets, {}, &Mark::sequence)) return std::nullopt;
+  const std::vector<Mark> guesses = marks_along(lineage, suspect.input(), 0);
+  const auto is_alike = [](const Mark& a, const Mark& b) { return a.sequence == b.sequence; };
+  const auto row = std::ranges::mismatch(guesses, targets, is_alike).in1 - guesses.begin();
+  if (row == std::ssize(guesses) || !guesses[0].is_state || !std::ranges::is_permutation(guesses, targets, is_alike) ||
+      std::ranges::any_of(targets, &Mark::is_blank))
+    return std::nullopt;
+  Finding finding = wrong_result(
+      suspect, say("rows differ"),
+      say("Row {} of {} belongs to sequence {}, but its target belongs to sequence {}.", row, suspect.input_name(),
+          guesses[row].sequence, targets[row].sequence),
+      say("Packed data lists one time step after another, not one sequence after another."),
+      {sequences_exhibit(step.inputs[0], 0, guesses, row), sequences_exhibit(step.inputs[1], 0, targets, row)});
+  if (const auto code = suspect.input_code(1)) {
+    const std::string pieces =
+        code_followed_by(suspect.source, *code, fmt::format(".split([{}])", spelled_out(lengths_among(targets))));
+    finding.propose(
+        Proposal{"pack_sequence(…).data",
+                 {{*code, fmt::format("torch.nn.utils.rnn.pack_sequence({}, enforce_sorted=False).data", pieces)}}});
+  }
   return finding;
 }
 

@@ -47,13 +47,14 @@ bool is_calculated_with(const Suspect& suspect, const Tensor& result) {
       return input.tensor.shares_storage_with(result) && input.tensor.numel() <= result.numel();
     };
     return (std::holds_alternative<Computing>(reader->action) || reader->flow == "join") &&
-           std::ranges::any_of(reader->inputs, is_within) && reader->outputs[0].tensor.dtype() != DType::Bool;
+           std::ranges::any_of(reader->inputs, is_within) && !reader->outputs.empty() &&
+           reader->outputs[0].tensor.dtype() != DType::Bool;
   });
 }
 
 void propose_last_steps(Finding& finding, const Suspect& suspect, const Sizes& lengths, int64_t time_axis) {
   const auto call = suspect.call();
-  if (!call || call->arguments().empty() || suspect.step().op != "getitem") return;
+  if (!call || call->arguments().empty() || suspect.step().flow != "subscript") return;
   const auto& given = call->arguments();
   const Range leading = {given[0].value.begin, given[std::min<size_t>(given.size(), 2) - 1].value.end};
   const auto [sequences, times] = last_step_subscripts(suspect.step(), lengths);

@@ -91,9 +91,9 @@ bool is_surely_reordered(const Lineage& lineage, const Step& step, const StepAxe
 
 // A symmetric matrix has the same sums along either axis.
 bool is_symmetric_in(const Tensor& tensor, int64_t first, int64_t second) {
-  constexpr int64_t most_compared = 4096;
+  constexpr int64_t most_mirrored = 4096;
   if (!tensor.is_known()) return false;
-  for (int64_t element = 0; element < std::min(tensor.numel(), most_compared); ++element) {
+  for (int64_t element = 0; element < std::min(tensor.numel(), most_mirrored); ++element) {
     Index cell = tensor.layout().index_of(element);
     std::swap(cell[first], cell[second]);
     if (tensor.at_element(element) != tensor.at_address(tensor.layout().address_of(cell))) return false;
@@ -173,8 +173,8 @@ bool are_pairs_unmeant(const Suspect& suspect, Lineage& lineage, size_t column, 
   const Step& step = suspect.step();
   if (step.flow == "loss") return true;
   const Step* maker = maker_of_column(lineage, suspect.input(column));
-  const Fate fate = fate_of(suspect);
-  if (fate.meets_its_like) return false;
+  const Fate fate = fate_of(suspect, lineage);
+  if (fate.meets_its_like || (fate.twin != nullptr && fate.twin < &step)) return false;
   if (fate.loss_partner != nullptr ||
       (maker != nullptr && (maker->flow == "linear" || maker->flow == "matmul" || maker->flow == "convolution")))
     return true;
@@ -182,6 +182,7 @@ bool are_pairs_unmeant(const Suspect& suspect, Lineage& lineage, size_t column, 
   const bool is_last = axis + 2 == suspect.input(column).rank();
   if (maker == nullptr)
     return compares && is_last && fate.ends_in_one_number && !was_just_made_a_column(suspect, suspect.input(column));
+  if (fate.twin != nullptr && !fate.ends_in_one_number) return false;
   const StepAxes& axes = lineage.axes_of(suspect.index);
   return fate.ends_in_one_number ||
          (!maker->inputs.empty() && stand_for_the_same(axes.inputs[column][axis], axes.inputs[1 - column][axis]));
@@ -193,7 +194,7 @@ std::optional<std::pair<int64_t, std::string_view>> features_of_layer(const Step
   if (step.flow == "linear") return {{rank - 1, "in_features"}};
   if (step.flow == "layer_norm") return {{rank - 1, "normalized_shape"}};
   if (std::holds_alternative<Recurring>(step.action)) return {{rank - 1, "input_size"}};
-  if (step.op == "batch_norm") return {{1, "num_features"}};
+  if (step.flow == "channel_norm" && step.argument("num_groups") == nullptr) return {{1, "num_features"}};
   if (step.flow != "convolution" || step.inputs.size() < 2) return std::nullopt;
   return {{rank + 1 - step.inputs[1].tensor.rank(), "in_channels"}};
 }
@@ -272,7 +273,15 @@ std::optional<Finding> find_all_pairs(const Suspect& suspect, Lineage& lineage) 
                        tuple_text(suspect.input(row).sizes()), count, count),
                    say("Broadcasting stretches a column and a row into a square."),
                    {exhibit_along(step.inputs[column], axis, {}), exhibit_along(step.inputs[row], axis, {})}, axis);
-  const Tensor* partner = fate_of(suspect).loss_partner;
+  const Fate fate = fate_of(suspect, lineage);
+  const Tensor* partner = fate.loss_partner;
+  // Where the column is used twice, it is best mended where it is made.
+  if (const Step* maker = fate.twin != nullptr ? maker_of_column(lineage, suspect.input(column)) : nullptr) {
+    const std::string suffix = fmt::format(".squeeze({})", place);
+    if (const SyntaxNode* made = suspect.source.expression_ending(suspect.at(*maker).range()))
+      finding.propose(Proposal{"…" + suffix, {followed_by(suspect.source, range_of(*made), suffix)}});
+    return finding;
+  }
   if (partner == nullptr || partner->sizes() != sizes)
     finding.propose(suspect.with_input_followed_by(column, fmt::format(".squeeze({})", place)));
   if (partner == nullptr || partner->sizes() != flat)
@@ -337,6 +346,38 @@ std::optional<Finding> find_layer_on_other_axis(const Suspect& suspect, Lineage&
     return finding;
   }
   return std::nullopt;
+}
+
+// An axis meets one of another name, since the axis of that name was reduced in its stead.
+std::optional<Finding> find_wrong_axis_gathered(const Suspect& suspect, Lineage& lineage) {
+  const Step& step = suspect.step();
+  if (!step.flow.ends_with("loss") || step.inputs.size() < 2 || suspect.input().rank() == 0 ||
+      suspect.input(1).rank() == 0)
+    return std::nullopt;
+  const std::vector<Axes>& axes = lineage.axes_of(suspect.index).inputs;
+  const Axis &kept = axes[0][0], &wanted = axes[1][0];
+  if (witness_of(kept) < Witness::Variable || witness_of(wanted) < Witness::Variable ||
+      stand_for_the_same(kept, wanted))
+    return std::nullopt;
+  const Step* maker = maker_before(lineage, suspect.input(), {"elementwise", "linear"});
+  if (maker == nullptr || maker->flow != "reduce") return std::nullopt;
+  const Axes& before = lineage.axes_of(suspect.at(*maker).index).inputs[0];
+  const auto place_of = [&](const Axis& axis) {
+    return std::ranges::find_if(before, [&](const Axis& each) { return stand_for_the_same(each, axis); }) -
+           before.begin();
+  };
+  const int64_t gone = place_of(wanted), left = place_of(kept);
+  if (std::max(gone, left) == std::ssize(before) || flow::Flow(*maker).inputs()[0].axes[gone].how != Meets::Whole)
+    return std::nullopt;
+  Finding finding = wrong_result(
+      suspect, say("axes differ"),
+      say("Dim {} of {} meets dim {} of {}, since line {} reduced {} instead.", dim_words(step.inputs[0], 0),
+          suspect.input_name(), dim_words(step.inputs[1], 0), suspect.input_name(1), maker->span.line, text_of(wanted)),
+      say("Both have size {}, so nothing raises. Axes are paired by their places, counted from the last.",
+          suspect.input().sizes()[0]),
+      {exhibit_along(maker->inputs[0], gone, {}), exhibit_along(step.inputs[1], 0, {})});
+  propose_dim(finding, suspect.at(*maker), left);
+  return finding;
 }
 
 }  // namespace stridescope::advice

@@ -36,7 +36,7 @@ std::optional<Finding> find_overlapping_write(const Suspect& suspect) {
   // An assignment writes to a part of the variable that its step names.
   for (const SyntaxNode& node : suspect.source.nodes()) {
     if (node.kind == SyntaxNode::Kind::Assignment && range_of(node).end == suspect.range().end &&
-        suspect.step().op == "setitem")
+        suspect.step().flow == "assign")
       written.name = suspect.source.text_of(suspect.source.part(node, 0));
   }
   const std::vector<Exhibit::Part> parts = parts_by_role(read.tensor, written.tensor);

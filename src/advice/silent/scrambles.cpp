@@ -187,7 +187,7 @@ Dims newly_mixed_axes(const Step& step) {
 bool is_compared_with_transpose(const Suspect& suspect) {
   return std::ranges::any_of(suspect.trace.steps, [&](const Step& step) {
     return (step.flow == "transpose" || step.flow == "permute" || step.flow == "movedim") && !step.outputs.empty() &&
-           step.inputs[0].tensor.shares_storage_with(suspect.input()) &&
+           !step.inputs.empty() && step.inputs[0].tensor.shares_storage_with(suspect.input()) &&
            step.inputs[0].tensor.layout() == suspect.input().layout();
   });
 }
@@ -285,16 +285,11 @@ bool is_size_of(const Suspect& suspect, const Axes& axes, std::string_view code,
 }
 
 // Whether the input is a convolution's result, perhaps after steps that keep its channels.
-bool is_feature_map(const Lineage& lineage, Tensor tensor) {
-  constexpr int most_steps_back = 4;
-  for (int count = 0; count < most_steps_back && tensor.rank() > 3; ++count) {
-    const Step* maker = lineage.maker_of(tensor);
-    if (maker == nullptr || maker->inputs.empty() || maker->outputs[0].tensor.layout() != tensor.layout()) return false;
-    if (maker->flow != "elementwise" && maker->flow != "channel_norm" && maker->flow != "pool")
-      return maker->flow == "convolution";
-    tensor = maker->inputs[0].tensor;
-  }
-  return false;
+bool is_feature_map(const Lineage& lineage, const Tensor& tensor) {
+  const Step* maker = maker_before(lineage, tensor, {"elementwise", "channel_norm", "pool"});
+  return maker != nullptr && maker->flow == "convolution" && tensor.rank() > 3 &&
+         maker->outputs[0].tensor.rank() == tensor.rank() && maker->outputs[0].tensor.sizes()[1] == tensor.sizes()[1] &&
+         lineage.maker_of(tensor)->outputs[0].tensor.layout() == tensor.layout();
 }
 
 // A size of the result stands for an axis of the input, but at a place where a reshape cannot keep that axis.
@@ -363,8 +358,8 @@ std::optional<Finding> strips_for_patches(const Suspect& suspect) {
 
 bool regroups(const Step& step) {
   const Tensor& result = step.outputs[0].tensor;
-  return (step.op == "view" || step.op == "reshape" || step.op == "view_as" || step.op == "reshape_as") &&
-         result.numel() > 0 && result.dtype() == step.inputs[0].tensor.dtype() && !step.inputs[0].is_array;
+  return step.flow == "regroup" && result.numel() > 0 && result.dtype() == step.inputs[0].tensor.dtype() &&
+         !step.inputs[0].is_array;
 }
 
 }  // namespace

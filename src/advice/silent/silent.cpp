@@ -64,7 +64,18 @@ const Step* viewer_of(const Suspect& suspect, const Tensor& view) {
   return nullptr;
 }
 
-Fate fate_of(const Suspect& suspect) {
+const Step* maker_before(const Lineage& lineage, const Tensor& tensor,
+                         std::initializer_list<std::string_view> skipped) {
+  constexpr int most_steps_back = 5;
+  const Step* maker = lineage.maker_of(tensor);
+  for (int count = 0; count < most_steps_back && maker != nullptr && !maker->inputs.empty(); ++count) {
+    if (std::ranges::count(skipped, maker->flow) == 0) return maker;
+    maker = lineage.maker_of(maker->inputs[0].tensor);
+  }
+  return nullptr;
+}
+
+Fate fate_of(const Suspect& suspect, const Lineage& lineage) {
   const std::vector<Step>& steps = suspect.trace.steps;
   const Tensor& result = suspect.step().outputs[0].tensor;
   std::set<int64_t> reached = {result.storage().id()};
@@ -72,14 +83,23 @@ Fate fate_of(const Suspect& suspect) {
   const auto is_like = [&](const Operand& input) {
     return !is_reached(input) && input.tensor.numel() >= result.numel();
   };
+  const auto is_twin = [&](const Operand& input) {
+    const Step* maker = is_like(input) ? lineage.maker_of(input.tensor) : nullptr;
+    const auto is_alike = [](const Operand& a, const Operand& b) { return a.tensor.sizes() == b.tensor.sizes(); };
+    return maker != nullptr && maker->flow == "elementwise" && input.tensor.numel() > suspect.input().numel() &&
+           std::ranges::is_permutation(maker->inputs, suspect.step().inputs, is_alike);
+  };
   Fate fate;
   for (size_t index = suspect.index + 1; index < std::min(steps.size(), suspect.index + most_steps_to_reader);
        ++index) {
     const Step& step = steps[index];
     if (step.outputs.empty() || std::ranges::none_of(step.inputs, is_reached)) continue;
     const Tensor& made = step.outputs[0].tensor;
-    if (std::ranges::any_of(step.inputs, is_like) || step.flow == "matmul" || step.flow == "triangle" ||
-        step.flow == "class_loss") {
+    if (const auto twin = std::ranges::find_if(step.inputs, is_twin); twin != step.inputs.end()) {
+      fate.twin = lineage.maker_of(twin->tensor);
+      reached.insert(made.storage().id());
+    } else if (std::ranges::any_of(step.inputs, is_like) || step.flow == "matmul" || step.flow == "triangle" ||
+               step.flow == "class_loss") {
       fate.meets_its_like = true;
     } else if (step.flow == "loss") {
       fate.loss_partner = &step.inputs[is_reached(step.inputs[0]) ? step.inputs.size() - 1 : 0].tensor;
@@ -124,6 +144,14 @@ bool is_called_batch(std::string_view name) {
 int64_t ignored_class_of(const Step& loss) {
   const Given* given = loss.argument("ignore_index") != nullptr ? loss.argument("ignore_index") : loss.argument("4");
   return given != nullptr ? given->number : -100;
+}
+
+void propose_dim(Finding& finding, const Suspect& suspect, int64_t dim) {
+  const auto call = suspect.call();
+  const auto input = suspect.input_code(0);
+  if (!call || call->name().of(suspect.source) != suspect.step().op)
+    return finding.propose(suspect.with_layer_size("dim", dim));
+  finding.propose(suspect.with_argument(input && input->end < call->name().begin ? 0 : 1, "dim", fmt::to_string(dim)));
 }
 
 std::optional<std::string> call_on(const Suspect& suspect, const std::string& input) {
@@ -202,8 +230,11 @@ std::string placed_on_axis(int64_t axis, int64_t rank) {
 
 std::string padding_code(const std::string& lengths, const PaddedAxes& padded, int64_t steps, int64_t rank) {
   const bool pads_left = padded.extents[padded.shortened(steps)].begin > 0;
-  return fmt::format("torch.arange({}){}{} >= {}{}", steps, pads_left ? ".flip(0)" : "",
-                     placed_on_axis(padded.time, rank), lengths, placed_on_axis(padded.batch, rank));
+  // A variable fits the next batch too.
+  const bool is_general = is_name(lengths) && std::ranges::count(padded.extents, steps, &Extent::length) > 0;
+  return fmt::format("torch.arange({}){}{} >= {}{}", is_general ? lengths + ".max()" : fmt::to_string(steps),
+                     pads_left ? ".flip(0)" : "", placed_on_axis(padded.time, rank), lengths,
+                     placed_on_axis(padded.batch, rank));
 }
 
 }  // namespace stridescope::advice

@@ -23,14 +23,18 @@ std::vector<const Step*> readers_of(const Suspect& suspect, const Tensor& tensor
 // The step that made this very view, not long before the suspect's.
 const Step* viewer_of(const Suspect& suspect, const Tensor& view);
 
+// The step that made a tensor, or rather the last before it that is of none of these flows. Null unless it has inputs.
+const Step* maker_before(const Lineage& lineage, const Tensor& tensor, std::initializer_list<std::string_view> skipped);
+
 // Where the cells of a result go, through steps that work on each alone.
 struct Fate {
   bool ends_in_one_number = false;
   const Tensor* loss_partner = nullptr;  // What a loss compares them with, if that has another shape.
+  const Step* twin = nullptr;            // The broadcast that gave another tensor which they meet this shape.
   bool meets_its_like = false;  // A tensor of its shape from elsewhere, or a product, which both need that shape.
 };
 
-Fate fate_of(const Suspect& suspect);
+Fate fate_of(const Suspect& suspect, const Lineage& lineage);
 
 // Several sequences lie end to end, each with several tokens, and not one to a position as samples do.
 bool holds_several_sequences(const std::vector<Mark>& marks);
@@ -40,6 +44,9 @@ Exhibit sequences_exhibit(const Operand& operand, int64_t time, const std::vecto
 
 bool is_called_batch(std::string_view name);
 int64_t ignored_class_of(const Step& loss);
+
+// Has a softmax or a reduction work along another axis.
+void propose_dim(Finding& finding, const Suspect& suspect, int64_t dim);
 
 // The step's call, with other code in place of its first input.
 std::optional<std::string> call_on(const Suspect& suspect, const std::string& input);

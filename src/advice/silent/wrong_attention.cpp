@@ -211,6 +211,25 @@ Finding blind_finding(const Suspect& suspect, Message sentence, Exhibit cause) {
                       {std::move(cause)});
 }
 
+// Fixes for any mask that hides every key from a query.
+void propose_finite_mask(Finding& finding, const Suspect& suspect, const Attention& attention,
+                         const Attention::Mask& mask) {
+  const size_t input = input_of_mask(suspect, mask);
+  std::optional<Range> code = suspect.input_code(input);
+  if (code && is_floating(mask.operand->tensor.dtype()))
+    return finding.propose(suspect.with_input_followed_by(input, ".clamp(min=-1e9)"));
+  if (!attention.is_layer) return;
+  // A transformer's layers convert the mask that they are given.
+  const auto call = suspect.call();
+  for (const std::string& name : mask_parameters(suspect, mask.argument)) {
+    if (call && !code) code = call->argument(SIZE_MAX, name);
+  }
+  if (!code) return;
+  const std::string all = code_followed_by(suspect.source, *code, ".all(-1, keepdim=True)");
+  finding.propose(
+      Proposal{"… & ~….all(-1, keepdim=True)", {followed_by(suspect.source, *code, ".logical_and(~" + all + ")")}});
+}
+
 }  // namespace
 
 std::optional<Finding> find_wrong_attention(const Suspect& suspect, Lineage& lineage) {
@@ -233,6 +252,7 @@ std::optional<Finding> find_wrong_attention(const Suspect& suspect, Lineage& lin
       if (proposal && !mask.is_padding) proposal->code = say("let each query see itself");
       finding.propose(proposal);
     }
+    propose_finite_mask(finding, suspect, *attention, mask);
     return finding;
   }
   const int64_t flattened = flattened_length(suspect, lineage, *attention);
@@ -290,6 +310,30 @@ std::optional<Finding> find_wrong_softmax(const Suspect& suspect, Lineage& linea
     return finding;
   }
   return std::nullopt;
+}
+
+// The weights are normalised down their columns, and then mix the values along their rows.
+std::optional<Finding> find_softmax_over_queries(const Suspect& suspect, Lineage& lineage) {
+  const Step& step = suspect.step();
+  const Tensor& weights = step.outputs[0].tensor;
+  const int64_t rank = weights.rank();
+  const Given* dim = step.op == "softmax" && rank > 1 ? step.argument("dim") : nullptr;
+  if (dim == nullptr || dim->kind != Given::Kind::Integer || (dim->number + rank) % rank != rank - 2 ||
+      weights.sizes().back() < 2)
+    return std::nullopt;
+  const Step* maker = maker_before(lineage, suspect.input(), {"elementwise", "choose"});
+  const std::vector<const Step*> readers = readers_of(suspect, weights);
+  if (maker == nullptr || maker->flow != "matmul" || readers.size() != 1 || readers[0]->flow != "matmul" ||
+      !readers[0]->inputs[0].tensor.shares_storage_with(weights) ||
+      readers[0]->inputs[0].tensor.layout() != weights.layout())
+    return std::nullopt;
+  Finding finding =
+      wrong_result(suspect, say("axes differ"),
+                   say("softmax works along dim {} of {}, the queries, but line {} sums over dim {}, the keys.",
+                       rank - 2, suspect.input_name(), readers[0]->span.line, rank - 1),
+                   say("The weights of a query then do not add up to 1."), {}, rank - 2);
+  propose_dim(finding, suspect, -1);
+  return finding;
 }
 
 }  // namespace stridescope::advice

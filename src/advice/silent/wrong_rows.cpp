@@ -37,7 +37,7 @@ RowOrder row_order_of(const Suspect& suspect, Lineage& lineage, const Tensor& te
     const std::vector<Operand>& inputs = suspect.trace.steps[*order.reordering].inputs;
     const Step* shuffle = lineage.maker_of(inputs.back().tensor);
     order.population =
-        (shuffle != nullptr && shuffle->op == "randperm" ? shuffle->outputs[0] : inputs.back()).tensor.numel();
+        (shuffle != nullptr && shuffle->op == "randperm" ? shuffle->outputs[0] : inputs.back()).tensor.sizes()[0];
   }
   const std::set<int64_t> distinct(order.rows.begin(), order.rows.end());
   return distinct.size() == order.rows.size() ? order : RowOrder();
@@ -58,6 +58,8 @@ bool has_rows_from_before(const Suspect& suspect, const Lineage& lineage, Tensor
     const Step* maker = lineage.maker_of(tensor);
     if (maker == nullptr) return false;
     const bool is_uniform = maker->inputs.empty() && !maker->op.starts_with("rand") && !maker->op.ends_with("ensor");
+    // Packing sorts for itself, and what comes out is in the first order again.
+    if (suspect.at(*maker).index == before && std::holds_alternative<Packing>(maker->action)) return true;
     if (suspect.at(*maker).index < before) return !is_uniform || suspect.step().flow.ends_with("loss");
     const int64_t rows = maker->outputs[0].tensor.rank() > 0 ? maker->outputs[0].tensor.sizes()[0] : 0;
     const auto has_the_rows = [&](const Operand& input) {
@@ -89,9 +91,11 @@ bool is_a_prediction(const Lineage& lineage, Tensor tensor) {
 // predictions, or after a batch was sorted by its lengths.
 bool needs_one_order(const Suspect& suspect, const Lineage& lineage, size_t moved, const Step& order) {
   const Step& step = suspect.step();
-  if (step.flow.ends_with("loss")) return true;
+  const Step* maker = lineage.maker_of(suspect.input(moved));
+  if (step.flow.ends_with("loss") || (step.op == "mul" && maker != nullptr && maker->flow.ends_with("loss")))
+    return true;
   if ((step.op == "sub" || step.op == "eq" || step.op == "ne") && is_a_prediction(lineage, suspect.input(moved)) &&
-      !is_a_prediction(lineage, suspect.input(1 - moved)) && fate_of(suspect).ends_in_one_number)
+      !is_a_prediction(lineage, suspect.input(1 - moved)) && fate_of(suspect, lineage).ends_in_one_number)
     return true;
   const Given* descending = order.op.ends_with("sort") ? order.argument("descending") : nullptr;
   return descending != nullptr && descending->number != 0 && is_integer(order.inputs[0].tensor.dtype()) &&
@@ -102,7 +106,8 @@ void propose_same_order(Finding& finding, const Suspect& suspect, const Step& re
                         const RowOrder& order) {
   const Operand& index = reorderer.inputs.size() > 1 ? reorderer.inputs[1] : reorderer.outputs.back();
   const auto code = reorderer.inputs.size() > 1 ? suspect.at(reorderer).input_code(1) : std::nullopt;
-  const std::string given = code ? std::string(code->of(suspect.source)) : index.name;
+  const std::string given = (code ? code_followed_by(suspect.source, *code, "") : index.name) +
+                            (index.tensor.rank() > 1 ? ".flatten(1)[:, 0]" : "");
   if (order.reordering) {
     const Suspect other = suspect.at(suspect.trace.steps[*order.reordering]);
     const auto place = other.step().inputs.size() > 1 ? other.input_code(1) : std::nullopt;
@@ -151,6 +156,10 @@ std::optional<Finding> find_unmatched_rows(const Suspect& suspect, Lineage& line
     return std::nullopt;
   const size_t moved = orders[0].reordering ? 0 : 1, stayed = 1 - moved;
   if (!orders[moved].reordering) return std::nullopt;
+  // Sorted values are compared by their ranks.
+  if (const Step& sorter = suspect.trace.steps[*orders[moved].reordering];
+      sorter.op == "sort" && is_floating(sorter.inputs[0].tensor.dtype()))
+    return std::nullopt;
   const size_t reordering = *orders[moved].reordering, origin = origin_of_order(suspect, lineage, reordering);
   const Tensor& unmoved = orders[stayed].reordering ? suspect.trace.steps[*orders[stayed].reordering].inputs[0].tensor
                                                     : suspect.input(stayed);

@@ -8,6 +8,7 @@ namespace stridescope::flow::tokens {
 namespace {
 
 constexpr std::string_view cache_words = "cache cached caches past kv";
+constexpr std::string_view key_words = "k v key keys value values";
 
 struct Growth {
   int64_t axis = 0;
@@ -41,7 +42,7 @@ std::optional<Growth> growth_by_joining(Search& search) {
   const Operand& old = step.inputs[0];
   const std::string& name = search.result_name();
   const bool is_known = search.caches.contains(old.tensor.storage().id()) || is_named(old.name, cache_words);
-  const bool holds_keys = is_named(name, "k v key keys value values") && (*axis > 0 || old.tensor.rank() == 2);
+  const bool holds_keys = is_named(name, key_words) && (*axis > 0 || old.tensor.rank() == 2);
   const Growth growth = {*axis, old.tensor.sizes()[*axis], step.inputs[1].tensor.sizes()[*axis]};
   if (*axis + 1 == old.tensor.rank()) return std::nullopt;
   if (is_known || (holds_keys && (grows_again(search, *axis) || is_asked_by_new_tokens(search, growth)))) return growth;
@@ -97,8 +98,11 @@ std::optional<Growth> growth_by_slice(const Search& search) {
 std::optional<Growth> growth_by_writing(Search& search) {
   const Step& step = search.step();
   const auto* writing = std::get_if<Writing>(&step.action);
-  if (writing == nullptr || !is_named(step.op, "setitem copy put") || !is_named(search.result().name, cache_words))
-    return std::nullopt;
+  if (writing == nullptr || !is_named(step.op, "setitem copy put")) return std::nullopt;
+  const Operand& room = search.result();
+  const bool is_room_for_keys =
+      room.tensor.rank() > 2 && search.constants.contains(room.tensor.storage().id()) && is_named(room.name, key_words);
+  if (!is_room_for_keys && !is_named(room.name, cache_words)) return std::nullopt;
   std::optional<Growth> growth;
   if (step.inputs.size() == 2 && !writing->addresses) growth = growth_by_slice(search);
   if (step.inputs.size() == 3) growth = growth_by_index(search);

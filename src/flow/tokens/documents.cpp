@@ -47,13 +47,26 @@ bool are_parts_of_one_tensor(const std::vector<Operand>& pieces) {
   return std::ranges::all_of(pieces, is_part);
 }
 
+// Three or more lines of ids that all end in one separator.
+bool all_end_alike(const std::vector<Operand>& pieces) {
+  const auto last_of = [](const Operand& piece) {
+    const Tensor& ids = piece.tensor;
+    return is_integer(ids.dtype()) && ids.rank() == 1 && ids.numel() > 2 ? ids.known_at_element(ids.numel() - 1)
+                                                                         : std::nullopt;
+  };
+  const auto separator = last_of(pieces[0]);
+  return pieces.size() > 2 && separator && std::ranges::all_of(pieces, [&](const Operand& piece) {
+           return last_of(piece) == separator && piece.tensor.known_at_element(0) != separator;
+         });
+}
+
 bool are_said_to_be_sequences(const Search& search, const Sizes& lengths) {
   const std::vector<Operand>& pieces = search.step().inputs;
   const std::string& name = pieces[0].name;
   const bool is_item = name.ends_with("[0]");
   if (is_item && is_named(name, sequence_words)) return true;
   if (are_all_equal(lengths) && !pieces[0].words) return false;
-  return is_named(search.result_name(), "packed") || (is_item && pieces[0].words);
+  return is_named(search.result_name(), "packed") || (is_item && pieces[0].words) || all_end_alike(pieces);
 }
 
 // The rows that the tags of a matrix describe, with each document numbered as it first appears.

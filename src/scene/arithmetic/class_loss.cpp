@@ -136,6 +136,7 @@ Worksheet sheet_of_targets(const Step& step, const TargetLosses& all, const Oper
     if (all.is_ignored(all.target_of(score))) look.style = CellStyle::Padding;
     if (all.picked_by(all.target_of(score)) == score) look.ring = look.tint.edge;
   };
+  sheet.parts[0].picked_for = [all](const Index& target) { return all.picked_by(target); };
   sheet.parts[1].restyle = sheet.parts[sheet.result].restyle = hatching_of_ignored(all);
   if (const auto counted = all.counted(); !counted.empty() && all.is_ignored(sheet.usual_cell))
     sheet.usual_cell = counted[0];

@@ -56,7 +56,9 @@ class SheetCutter {
     const flow::AxisUse& use = part.uses[axis];
     if (fit_.is_whole()) return Positions(size);
     if (follows_result(part, axis)) return Positions::elided(size, fit_.most, {anchor_[use.to]});
-    if (use.how == flow::AxisUse::How::Whole) return Positions::elided(size, fit_.most);
+    const std::optional<Index> picked = part.picked_for ? part.picked_for(anchor_) : std::nullopt;
+    if (use.how == flow::AxisUse::How::Whole)
+      return Positions::elided(size, fit_.most, picked ? Sizes{(*picked)[axis]} : Sizes());
     Sizes wanted;
     const auto want = [&](const flow::Blocks& blocks) {
       for (const flow::Block& block : blocks) {
@@ -95,6 +97,14 @@ std::string sliced_title(const SheetPart& part, const Excerpt& excerpt, const Sh
     needs_it = needs_it || (sizes[axis] > 1 && !cutter.follows_result(part, axis));
   }
   return needs_it ? block_text(part.operand, block) : part.title;
+}
+
+// A shape after the name goes first, and so do the slices at the end of an index, which say nothing.
+std::string briefer_title(std::string title, const SheetPart& part) {
+  constexpr float widest = 118;
+  if (part.is_stretched && text::width_of(title, fonts::title) > widest) title = name_of(part.operand);
+  while (title.ends_with(", :]") && text::width_of(title, fonts::title) > widest) title.erase(title.size() - 4, 3);
+  return text::elided(title, fonts::title, widest);
 }
 
 void label_rulers(TensorFigure& figure, const SheetPart& part, const Worksheet& sheet, const Index& anchor,
@@ -140,7 +150,7 @@ std::vector<std::optional<TensorFigure>> figures_for(const Worksheet& sheet, con
     if (part.restyle && part.margin.empty()) figure.form.letters = std::max(figure.form.letters, 4);
     label_rulers(figure, part, sheet, anchor, cutter, fit.brevity);
     shared = {std::max(shared.letters, figure.form.letters), std::max(shared.lines, figure.form.lines)};
-    if (fit.brevity >= Brevity::Bare) figure.title = text::elided(figure.title, fonts::title, 118);
+    if (fit.brevity >= Brevity::Bare) figure.title = briefer_title(figure.title, part);
   }
   if (!sheet.is_product) return figures;
   // Only the columns of the result and of the factor above it, and the rows of all three, have to line up.

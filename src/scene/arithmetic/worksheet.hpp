@@ -26,6 +26,8 @@ struct SheetPart {
   std::function<std::optional<int64_t>(const Index&)> hue_at;
   bool is_colored_by_value = false;
   std::function<void(CellLook&, const Index&)> restyle;
+  // For a cell of the result, a cell of this part that has to stay in sight.
+  std::function<std::optional<Index>(const Index&)> picked_for;
   // By axis: what its positions stand for, in the slice that holds a cell of the result.
   std::map<int64_t, std::function<std::string(const Index&, int64_t)>> words;
 
