@@ -46,6 +46,8 @@ TEST_CASE("names follow the flow of axes, whatever the sizes") {
       {"nn.Sequential(nn.Linear(C, H), nn.Sequential(nn.ReLU(), nn.Linear(H, D)))(x)", "B T D"},
       {"nn.Sequential(*[nn.ReLU(), nn.Linear(C, 7)], nn.Linear(7, H))[:2](x)", "B T features"},
       {"torch.cat([torch.ones(n, D) for n in (T, H)])", "_ D"},
+      {"x.topk(D)", "B T D"},
+      {"torch.topk(x, 1, 1)", "B _ C"},
       {"x.new_ones(x.size(1), x.shape[0])", "T B"},
   };
   for (const char* sizes : {"2, 5, 12, 3, 4", "4, 4, 16, 4, 4", "1, 1, 1, 1, 1", "1, 5, 4, 1, 4", "3, 1, 4, 4, 1"}) {
@@ -82,6 +84,8 @@ TEST_CASE("an axis takes its name from what the program says of it") {
   CHECK(last_axes(made + "\nif T == 0:\n    b, t, c = x.shape\nx.mT") == "_ _ _");
   CHECK(last_axes(made + "\ndef f(y):\n    b, t, c = y.shape\n    return y + 1\nf(x)\nx.mT") == "b c t");
   CHECK(last_axes(made + "\np = torch.arange(x.size(1))\nb, t, c = x.shape\nx + 1\np + 1") == "t");
+  CHECK(last_axes(made + "\ndef f(y) -> Float[Tensor, 'b t']:\n    return y.sum(2)\nf(x).t()") == "t b");
+  CHECK(last_axes(made + "\ndef f(y) -> Float[Tensor, 'b t']:\n    z = y.sum(2)\n    return z\nf(x).t()") == "t b");
   CHECK(last_axes(made + "  # (N, L, E)\nx.mT") == "N E L");
   CHECK(last_axes(made + "  # tokens of shape [batch size, len, n*d]\nx.mT") == "batch_size n·d len");
   CHECK(last_axes(made + "\ny = x.mT  # (a, b, c) -> (a, c, b)") == "a c b");

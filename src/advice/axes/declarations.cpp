@@ -148,7 +148,10 @@ class DeclarationReader {
       return;
     const size_t begin = range_of(node).begin;
     const size_t colon = text_.find_last_not_of(' ', begin - 1);
-    if (begin == 0 || colon == std::string_view::npos || text_[colon] != ':') return;
+    if (begin == 0 || colon == std::string_view::npos) return;
+    if (text_.substr(0, colon + 1).ends_with("->"))
+      return add_to_returns(pattern_words(quoted.substr(1, quoted.size() - 2)), node);
+    if (text_[colon] != ':') return;
     const size_t name = text_.find_last_of(" \t\n(,", colon) + 1;
     Declaration declaration = {std::string(Range{name, colon}.of(text_)),
                                pattern_words(quoted.substr(1, quoted.size() - 2))};
@@ -157,6 +160,25 @@ class DeclarationReader {
     const SyntaxNode& statement = *std::prev(next)->second;
     if (statement.kind != Node::Function) return add_to_statement(std::move(declaration), statement);
     if (next != statements_.end()) add(std::move(declaration), next->first, indent_at(next->first));
+  }
+
+  // Up to the end of the function, or to one inside it.
+  void add_to_returns(const ShapeWords& words, const SyntaxNode& annotation) {
+    constexpr std::string_view keyword = "return ";
+    auto statement = statements_.upper_bound(range_of(annotation).begin);
+    if (statement == statements_.end()) return;
+    const size_t end = block_end(statement->first, indent_at(statement->first));
+    for (; statement != statements_.end() && statement->first < end; ++statement) {
+      const std::string_view code = source_.text_of(*statement->second);
+      if (!code.starts_with(keyword)) continue;
+      Declaration declaration = {.words = words, .line = annotation.site.whole.line};
+      if (is_name(code.substr(keyword.size()))) {
+        declaration.variable = code.substr(keyword.size());
+        add(std::move(declaration), statement->first, indent_at(statement->first));
+      } else {
+        add_to_statement(std::move(declaration), *statement->second);
+      }
+    }
   }
 
   void add_to_statement(Declaration declaration, const SyntaxNode& statement) {

@@ -150,6 +150,19 @@ std::vector<Arrivals> arrivals_at(const Step& step, const flow::Flow& flow, cons
   return arrivals;
 }
 
+// The positions of the best k are ranks, and no longer those of the axis that they came from.
+void name_ranks(const Step& step, const SizeNames& sizes, Axes& axes) {
+  const Given* dim = step.argument("dim");
+  const int64_t given = dim != nullptr && dim->kind == Given::Kind::Integer ? dim->number : -1;
+  const int64_t axis = given < 0 ? given + std::ssize(axes) : given;
+  if (axis < 0 || axis >= std::ssize(axes)) return;
+  const SyntaxNode* call = sizes.call_of(step);
+  const bool is_spelt = call != nullptr && sizes.is_direct(*call, step);
+  axes[axis] =
+      new_axis(step.outputs[0].tensor.sizes()[axis],
+               {is_spelt ? sizes.name_of_argument(*call, leading_tensors(*call, sizes), "k") : "", Witness::Variable});
+}
+
 // The `n` of `[torch.ones(n) for n in lengths]` is the length of one item, and not that of them all.
 bool joins_items(const Arrivals& at, const SizeNames& sizes) {
   const auto is_a_length = [&](const Axis* piece) {
@@ -222,6 +235,7 @@ Axes flowed_axes(const Step& step, size_t output, const std::vector<Axes>& input
       if (!word.text.empty() && witness_of(axes.back()) < Witness::Order) axes.back()[0].own_name = word;
     }
   }
+  if (step.op == "topk") name_ranks(step, sizes, axes);
   return axes;
 }
 
