@@ -141,7 +141,9 @@ void add_passed_shapes(std::vector<PassedShape>& shapes, const Value& value) {
   if (!value.is_object()) return;
   for (const Found& found : tensors_held_by(value)) {
     const Tensor& tensor = found.object->tensor;
-    if (shapes.size() < ScopeShapes::most)
+    // A PackedSequence goes by its data.
+    const bool is_bookkeeping = found.path.ends_with(".batch_sizes") || found.path.ends_with("sorted_indices");
+    if (shapes.size() < ScopeShapes::most && !is_bookkeeping)
       shapes.push_back({.sizes = tensor.sizes(), .storage = tensor.storage().id(), .layout = tensor.layout()});
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "player/documents/lines.hpp"
 #include "player/playback/timeline.hpp"
 #include "tensor/support/integers.hpp"
 
@@ -165,7 +166,16 @@ ScopeShapes CallTree::shapes_of(const CallNode& node) const {
   if (const auto known = shapes_.find(node.scope->id); known != shapes_.end()) return *known->second;
   ScopeShapes shapes;
   if (const Operand* input = input_of(node)) shapes.given.push_back({input->tensor.sizes(), input->axes});
-  const std::vector<Operand>& outputs = steps_[node.end - 1].outputs;
+  size_t last = node.end - 1;
+  // What a pass leaves behind is in a variable. Its last call may only serve a print.
+  for (size_t back = 0; node.kind == CallNode::Kind::Pass && back < std::min<size_t>(node.end - node.first, 16);
+       ++back) {
+    const std::vector<Operand>& made = steps_[node.end - 1 - back].outputs;
+    if (made.empty() || !std::ranges::all_of(made[0].name, is_name_character)) continue;
+    last = node.end - 1 - back;
+    break;
+  }
+  const std::vector<Operand>& outputs = steps_[last].outputs;
   if (!outputs.empty()) shapes.returned.push_back({outputs[0].tensor.sizes(), outputs[0].axes});
   return shapes;
 }

@@ -46,7 +46,7 @@ class CallTree {
   int64_t result_bytes(const CallNode& node) const { return bytes_before_[node.end] - bytes_before_[node.first]; }
   std::span<const size_t> troubles_in(const CallNode& node) const;
   // What a call was given and what it returned. For a loop's pass, and where the trace does not say, they are the first
-  // tensor that it takes from outside and the last that it makes.
+  // tensor that it takes from outside and the last that it assigns or makes.
   ScopeShapes shapes_of(const CallNode& node) const;
 
   // The end of the call that follows `step`, or else the next step.

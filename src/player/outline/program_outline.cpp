@@ -142,7 +142,8 @@ void ProgramOutline::add_shapes(TreeRow& row, const CallNode& shown) const {
   const ScopeShapes shapes = tree_.shapes_of(shown);
   const std::span<const PassedShape> given = shapes.given, returned = shapes.returned;
   if (returned.empty()) return;
-  row.detail = row.short_detail = "→ " + passed_text(returned);
+  row.detail = "→ " + passed_text(returned);
+  row.short_detail = "→ " + passed_text(returned.first(1)) + (returned.size() > 1 ? ", …" : "");
   if (given.empty()) return;
   const PassedShape &input = given[0], &output = returned[0];
   const bool is_renamed = !input.axes.empty() && !output.axes.empty() && input.axes != output.axes;
