@@ -137,3 +137,16 @@ test("without a display it says so", () => {
   assert.equal(status, 1);
   assert.match(stderr, /no display/);
 });
+
+test("the Paste button of an empty program reads the clipboard", async (t) => {
+  const desktop = await Desktop.start(t, scratchFolder(), "--step", "0");
+  await desktop.click("editor");
+  await desktop.rest();
+  desktop.press("ctrl+a");
+  desktop.type("torch.eye(2)");
+  await desktop.frame(({ place }) => place.op === "eye");
+  desktop.press("ctrl+a", "ctrl+x");
+  await desktop.frame(({ place }) => place.op !== "eye");
+  await desktop.click("start paste");
+  await desktop.frame(({ place }) => place.op === "eye");
+});

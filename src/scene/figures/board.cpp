@@ -45,7 +45,7 @@ void draw_op_arrow(Canvas& canvas, const Board& board, const std::string& op, Co
   const Box before = board.panels[board.link_before - 1].grid.bounds();
   const Box next = board.panels[board.link_before].grid.bounds();
   const float level = board.link_is_wrapped
-                          ? box.bottom() - 14
+                          ? std::max(box.bottom(), before.bottom()) - 14
                           : std::max(next.y + 10, std::min({before.center().y, next.center().y, next.y + 130}));
   const Point middle = {box.center().x, level};
   if (is_full) canvas.label(middle - Point{0, 16}, Align::Center, op_words(op), fonts::fact, color);

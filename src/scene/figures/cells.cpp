@@ -221,7 +221,9 @@ void draw_travelling(Canvas& canvas, const CellLook& look, const Journey& journe
   if (journey.progress <= 0) return;
 
   Box start = journey.start;
-  if (look.tile.is_patch) start = look.tile.box.moved(start.center() - look.tile.box.center());
+  // From the gap of an excerpt, a cell sets off at its own size, which holds its text.
+  const bool is_from_gap = start.width < 0.55F * look.tile.box.width || start.height < 0.55F * look.tile.box.height;
+  if (look.tile.is_patch || is_from_gap) start = look.tile.box.moved(start.center() - look.tile.box.center());
   const bool is_moving = journey.progress < 1;
   const float share = eased(journey.progress);
   Box box = mix(start, look.tile.box, share);

@@ -101,7 +101,7 @@ Grid elided_strip(const Panel& strip, Grid::Style style, float width) {
     // Room for the addresses under the cells.
     Grid::Style wide = style;
     const int64_t last = *std::max_element(kept.begin(), kept.end());
-    wide.cell.width = std::max(wide.cell.width, text::width_of(fmt::to_string(last), fonts::tick) + 3);
+    wide.cell.width = std::max(wide.cell.width, text::width_of(fmt::to_string(last), fonts::tick) + 5);
     return Grid(sizes, {{0}, {Positions(sizes[0], kept, strip.run)}, {}, {0}}, wide);
   };
   int64_t count = whole_within(width / (style.cell.width + style.gap.width), 1, std::ssize(strip.addresses));

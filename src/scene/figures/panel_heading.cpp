@@ -88,7 +88,8 @@ void Panel::prepare_heading(Size room) {
 
   chips = {};
   if (shows_chips(*this)) {
-    chips = AxisChips(operand, acted, most);
+    // On a wide stage, whole names are worth a line of their own.
+    chips = AxisChips(operand, acted, room.width > 700 ? std::max(most, 0.65F * room.width) : most);
     heading = {std::max(heading.width, chips.width()), heading.height + chips_line};
   }
   for (const std::vector<Fact>& line : facts_of(*this)) {

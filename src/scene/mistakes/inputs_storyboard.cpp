@@ -9,17 +9,24 @@ namespace {
 
 class ShapeTableFigure {
  public:
-  explicit ShapeTableFigure(const ShapeTable& table) : table_(table), top_(table.headings.empty() ? 4 : 22) {
+  // Words are shortened to fit `width`: first the names of the tensors, and then those of the axes.
+  ShapeTableFigure(const ShapeTable& table, float width) : table_(table), top_(table.headings.empty() ? 4 : 22) {
+    float least_pitch = 0;
     for (const ShapeRow& row : table.rows) {
       names_width_ = std::max(names_width_, text::width_of(text::shown(row.name), fonts::strong) + 14);
       columns_ = std::max(columns_, row.first_column + count_of(row));
       for (const std::string& name : row.axes) {
-        widen_for(text::width_of(shortened(name), fonts::tick));
+        widen_for(std::min(text::width_of(name, fonts::tick), 150.F));
         if (!name.empty()) row_pitch_ = box_height + gap + name_height;
       }
-      for (const int64_t size : row.sizes) widen_for(text::width_of(fmt::to_string(size), fonts::title) + 10);
+      for (const int64_t size : row.sizes)
+        least_pitch = std::max(least_pitch, text::width_of(fmt::to_string(size), fonts::title) + gap + 4);
     }
     for (const Message& heading : table.headings) widen_for(text::width_of(text::shown(heading), fonts::tick));
+    pitch_ = std::max(pitch_, least_pitch + 10);
+    const float columns = as_float(std::max<int64_t>(columns_, 1));
+    names_width_ = std::min(names_width_, std::max(70.F, width - columns * pitch_));
+    pitch_ = std::min(pitch_, std::max(least_pitch, (width - names_width_) / columns));
   }
 
   Size size() const {
@@ -35,13 +42,13 @@ class ShapeTableFigure {
     };
     for (int64_t column = 0; column < std::min<int64_t>(columns_, std::ssize(table_.headings)); ++column) {
       if (table_.headings[column].empty()) continue;
-      canvas.label({box_of(0, column).center().x, origin.y + 9}, Align::Center, text::shown(table_.headings[column]),
-                   fonts::tick, theme.muted);
+      canvas.label({box_of(0, column).center().x, origin.y + 9}, Align::Center,
+                   shortened(text::shown(table_.headings[column])), fonts::tick, theme.muted);
     }
     for (size_t line = 0; line < table_.rows.size(); ++line) {
       const ShapeRow& row = table_.rows[line];
-      canvas.label({origin.x, box_of(line, 0).center().y}, Align::Left, text::shown(row.name), fonts::strong,
-                   theme.ink);
+      canvas.label({origin.x, box_of(line, 0).center().y}, Align::Left,
+                   text::elided(text::shown(row.name), fonts::strong, names_width_ - 6), fonts::strong, theme.ink);
       for (int64_t axis = 0; axis < count_of(row); ++axis) {
         const bool exists = axis < std::ssize(row.sizes);
         const float fault = std::count(row.marked.begin(), row.marked.end(), axis) > 0 ? alarm : 0;
@@ -72,7 +79,7 @@ class ShapeTableFigure {
     return rank + static_cast<int64_t>(std::count(row.marked.begin(), row.marked.end(), rank) > 0);
   }
 
-  static std::string shortened(const std::string& axis_name) { return text::elided(axis_name, fonts::tick, 84); }
+  std::string shortened(const std::string& words) const { return text::elided(words, fonts::tick, pitch_ - 4); }
 
   void widen_for(float width) { pitch_ = std::max(pitch_, width + gap + 4); }
 
@@ -94,7 +101,6 @@ class InputsStoryboard : public BoardStoryboard {
       if (board.panels.size() == most_panels || (table && !is_in_table(input))) continue;
       board.add(Panel::of_tensor(input, {std::string(dtype_name(input.tensor.dtype()))}));
     }
-    if (table) board.header_size = ShapeTableFigure(*table).size();
   }
 
   std::vector<Beat> beats() const override {
@@ -112,8 +118,11 @@ class InputsStoryboard : public BoardStoryboard {
   }
 
   void draw(Canvas& canvas, Moment moment) const override {
-    const Board placed = laid_out_over_message(canvas, board, step);
-    if (table_) ShapeTableFigure(*table_).draw(canvas, placed.header.origin(), between(moment.through(0), 0.15F, 0.4F));
+    std::optional<ShapeTableFigure> figure;
+    Board headed = board;
+    if (table_) headed.header_size = figure.emplace(*table_, canvas.room().width).size();
+    const Board placed = laid_out_over_message(canvas, headed, step);
+    if (figure) figure->draw(canvas, placed.header.origin(), between(moment.through(0), 0.15F, 0.4F));
     for (const Panel& panel : placed.panels) {
       draw_panel_frame(canvas, panel);
       draw_banded(canvas, panel, StorageBands(step, panel.tensor()));

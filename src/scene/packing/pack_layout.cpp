@@ -28,8 +28,8 @@ Size PackLayout::place(const Canvas& canvas, const Packing& packing, int64_t tim
   const bool is_full = fit.brevity == Brevity::Full;
   shares_place = sorts && fit.brevity > Brevity::Terse;
   has_counts = fit.brevity != Brevity::Least;
-  // All of a small batch tells more than the brackets under its data and the line of indices do.
-  const bool is_cramped = fit.is_whole() && fit.brevity == Brevity::Bare && fit.scale >= legible_scale;
+  // The staircase of lengths tells more than the brackets under the data and the line of indices do.
+  const bool is_cramped = fit.most > 2 && fit.brevity == Brevity::Bare && fit.scale >= legible_scale;
   wire_depth_ = is_full ? 40 : 16;
   batch.arrange(form, fit, sample.sequences(), sample.times());
   sorted.arrange(form, fit, sample.places(), sample.times());

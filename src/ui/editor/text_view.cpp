@@ -63,7 +63,8 @@ Box TextView::axes_box(const Box& content, size_t place) const {
   constexpr float column_width = 128;
   const size_t row = axes_rows_[place];
   const bool is_below = std::binary_search(crowded_rows_.begin(), crowded_rows_.end(), row);
-  const float width = axis_chips_width(axes_[place].chips);
+  // A row of their own may reach into the gutter.
+  const float width = std::min(axis_chips_width(axes_[place].chips), wrapped_width_ + gutter_width() - 4);
   const float text_end = is_below ? 0 : rows_.x_of(row, rows_.rows()[row].end) + 6;
   const float left = std::min(std::max(wrapped_width_ - column_width, text_end), wrapped_width_ - width);
   return {content.x + gutter_width() + left, row_box(content, row).y + (is_below ? row_height() : 0), width,
@@ -243,7 +244,8 @@ std::optional<size_t> TextView::draw(Widgets& widgets, const Box& box, float fon
     }
     for (size_t place = first_axes; place < end_axes; ++place) {
       Box row = axes_box(content, place);
-      for (const player::AxisChip& chip : axes_[place].chips) draw_axis_chip(widgets, row, chip, place == hovered);
+      for (const player::AxisChip& chip : axis_chips_within(axes_[place].chips, row.width))
+        draw_axis_chip(widgets, row, chip, place == hovered);
     }
   });
   return clicked;

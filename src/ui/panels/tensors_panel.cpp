@@ -81,11 +81,11 @@ void draw_tensor_row(Widgets& widgets, Box box, const player::TensorRow& row, co
 void draw_tensors(Widgets& widgets, const Box& box, const player::Playhead& playhead) {
   auto rows = playhead.is_empty() ? std::vector<player::TensorRow>() : player::tensor_table(playhead.step());
   // The names of axes give way to the numbers.
-  const auto has_room = [&](const player::TensorRow& row) {
-    return text::width_of(row.named_shape + row.strides, tensor_font) <= box.width - 134;
-  };
-  if (std::all_of(rows.begin(), rows.end(), has_room)) {
-    for (player::TensorRow& row : rows) row.shape = row.named_shape;
+  float strides_width = 0;
+  for (const player::TensorRow& row : rows)
+    strides_width = std::max(strides_width, text::width_of(row.strides, tensor_font));
+  for (player::TensorRow& row : rows) {
+    if (text::width_of(row.named_shape, tensor_font) + strides_width <= box.width - 144) row.shape = row.named_shape;
   }
   const Columns widths = column_widths(rows, std::max(box.width - 34, 1.0F));
   Box rest = box;

@@ -20,6 +20,13 @@ float axis_chips_width(std::span<const player::AxisChip> chips) {
   return width;
 }
 
+std::vector<player::AxisChip> axis_chips_within(std::vector<player::AxisChip> chips, float width) {
+  for (int most = 120; most >= 24 && axis_chips_width(chips) > width; most -= 8) {
+    for (player::AxisChip& chip : chips) chip.text = text::elided(chip.text, axis_chip_font, static_cast<float>(most));
+  }
+  return chips;
+}
+
 void draw_axis_chip(const Widgets& widgets, Box& row, const player::AxisChip& chip, bool is_hovered) {
   using Look = player::AxisChip::Look;
   const scene::Theme& theme = widgets.theme();

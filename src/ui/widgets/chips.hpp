@@ -11,6 +11,8 @@ inline constexpr float axis_chip_height = 18;
 // With the gap that follows it.
 float axis_chip_width(std::string_view words);
 float axis_chips_width(std::span<const player::AxisChip> chips);
+// With the longest shortened, if they are wider together.
+std::vector<player::AxisChip> axis_chips_within(std::vector<player::AxisChip> chips, float width);
 // At the left end of `row`, from which it is cut.
 void draw_axis_chip(const Widgets& widgets, Box& row, const player::AxisChip& chip, bool is_hovered = false);
 
