@@ -8,6 +8,7 @@
 namespace stridescope::bindings {
 namespace {
 
+constexpr WhyUnknown never_written{phrase("the memory was not initialized")};
 constexpr WhyUnknown left_to_lapack{
     phrase("matrices are decomposed as shapes, and only small systems with a clear answer are solved")};
 
@@ -58,6 +59,13 @@ Term number_term(const Value& number) {
   return term;
 }
 
+bool leave_unwritten(const Tensor& tensor) {
+  // A large storage is unknown as a whole, so one that is filled row by row would lose its values.
+  if (!tensor.storage().may_be_partly_known()) return false;
+  forget(tensor, never_written);
+  return true;
+}
+
 void check_has_data(const Tensor& tensor) {
   if (tensor.device().kind != Device::Kind::Meta) return;
   raise(Exc::NotImplementedError, "Cannot copy out of meta tensor; no data!");
@@ -65,6 +73,8 @@ void check_has_data(const Tensor& tensor) {
 
 void define_unknown_functions(python::Module& torch) {
   torch.def("_is_known", [](const Args& args) { return Value(why_unknown(args[0]) == nullptr); }, {1});
+  torch.def("_leave_unwritten",
+            [](const Args& args) { return Value(leave_unwritten(args.self<TensorObject>().tensor)); }, {1});
   torch.def("_leave_uncalculated",
             [](const Args& args) {
               forget(args.self<TensorObject>().tensor, left_to_lapack);

@@ -16,11 +16,15 @@ const WhyUnknown* why_unknown(const Value& value);
 // For a Python number or a NumPy scalar.
 Term number_term(const Value& number);
 
+// Makes the elements of a new tensor unknown until they are written. False for one that is too large for that.
+bool leave_unwritten(const Tensor& tensor);
+
 // Raises what PyTorch does where the values of a tensor on the meta device are copied out.
 void check_has_data(const Tensor& tensor);
 
-// For library code: torch._is_known(value), torch._leave_uncalculated(tensor) for a result of LAPACK, and
-// torch._lose_track(generator, tensor) after a number of draws that depends on the tensor's values.
+// For library code: torch._is_known(value), torch._leave_unwritten(array), torch._leave_uncalculated(tensor) for a
+// result of LAPACK, and torch._lose_track(generator, tensor) after a number of draws that depends on the tensor's
+// values.
 void define_unknown_functions(python::Module& torch);
 
 }  // namespace stridescope::bindings

@@ -162,6 +162,10 @@ TEST_CASE("decompositions have no values, and nor has what a solver's rounding d
   CHECK(Traced("torch.arange(1.0, 10).view(3, 3).inverse()").stop_text().starts_with("Unsupported"));
 }
 
+TEST_CASE("an empty array is unknown until it is written") {
+  CHECK(printed_by("import numpy as np\na = np.empty(2)\na[0] = 1\nprint(a.tolist())") == "[1.0, ?]\n");
+}
+
 TEST_CASE("sampling from unknown scores gives an unknown index, and known values stay known") {
   CHECK(printed_by(with_big + R"(ids = torch.tensor([[5, 7]])
 for _ in range(2):

@@ -319,10 +319,7 @@ class BackwardPass {
   }
 
   static std::vector<MaybeGradient> apply_function(Node& node, const std::vector<MaybeGradient>& gradients) {
-    Values arguments = {python::make_function("check_saved", [held = python::Ref<Node>(&node)](const Args&) {
-      check_saved(*held);
-      return Value();
-    })};
+    Values arguments = {saved_tensor_check(node)};
     for (size_t at = 0; at < gradients.size(); ++at) arguments.push_back(value_of(gradients[at], node.outputs[at]));
     const Values returned = python::collect(python::call_method(node.context, "_run_backward", arguments));
     std::vector<MaybeGradient> results(node.inputs.size());

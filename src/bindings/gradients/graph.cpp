@@ -191,6 +191,13 @@ void check_saved(const Node& node) {
   }
 }
 
+Value saved_tensor_check(Node& node) {
+  return python::make_function("check_saved", [held = python::Ref<Node>(&node)](const Args&) {
+    check_saved(*held);
+    return Value();
+  });
+}
+
 bool is_row_major(const Layout& layout) {
   int64_t before = INT64_MAX;
   for (int64_t dim = 0; dim < layout.rank(); ++dim) {

@@ -127,6 +127,8 @@ void attach(TensorObject& object, Node& node);
 SavedTensor saved_from(TensorObject& object, bool is_certain);
 // Raises what PyTorch does when a node's saved tensors were freed or changed.
 void check_saved(const Node& node);
+// The same, as a Python function without arguments.
+Value saved_tensor_check(Node& node);
 
 // Every axis that steps at all steps less far than those before it.
 bool is_row_major(const Layout& layout);

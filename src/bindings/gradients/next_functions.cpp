@@ -62,6 +62,13 @@ Value read_next_functions(const Args& args) {
   return python::make_tuple(std::move(pairs));
 }
 
+Value apply_own_backward(const Args& args) {
+  Values arguments(args.positional.begin(), args.positional.end());
+  auto& node = args.self<Node>();
+  arguments[0] = saved_tensor_check(node);
+  return python::call_method(node.context, "_apply", arguments);
+}
+
 Value read_function_name(const Args& args) {
   const std::string_view name = args.self<Node>().name;
   const bool is_qualified = python::names_in("AccumulateGrad CopySlices CopyBackwards")(name);
@@ -96,6 +103,7 @@ python::Type& grad_fn_type(const Node& node) {
   type = &python::make_type(fmt::format("{}{}", node.context.is_none() ? "" : "torch.autograd.function.", node.name));
   type->real_names = [](std::string_view attribute) { return !attribute.starts_with("__"); };
   type->def("name", read_function_name, {0}).def_property("next_functions", read_next_functions);
+  if (!node.context.is_none()) type->def("apply", apply_own_backward);
   if (node.leaf) type->def_property("variable", [](const Args& args) { return Value(args.self<Node>().leaf); });
   return *type;
 }

@@ -69,7 +69,7 @@ constexpr Loan loans[] = {
      {"torch.nn.modules.loss", "nn/layers/loss.py"},
      "MSELoss L1Loss SmoothL1Loss HuberLoss KLDivLoss BCELoss BCEWithLogitsLoss NLLLoss CrossEntropyLoss CTCLoss "
      "MarginRankingLoss HingeEmbeddingLoss CosineEmbeddingLoss TripletMarginLoss MultiLabelSoftMarginLoss "
-     "PoissonNLLLoss SoftMarginLoss MultiMarginLoss"},
+     "PoissonNLLLoss SoftMarginLoss MultiMarginLoss MultiLabelMarginLoss"},
     {"torch.nn",
      {"torch.nn.modules.rnn", "nn/layers/rnn.py"},
      "RNNBase RNN GRU LSTM RNNCellBase RNNCell GRUCell LSTMCell"},
@@ -112,7 +112,7 @@ constexpr Loan loans[] = {
     {"torch.nn.functional",
      {"torch.nn._pair_losses", "nn/functions/pair_losses.py"},
      "margin_ranking_loss hinge_embedding_loss cosine_embedding_loss triplet_margin_loss multilabel_soft_margin_loss "
-     "poisson_nll_loss soft_margin_loss multi_margin_loss"},
+     "poisson_nll_loss soft_margin_loss multi_margin_loss multilabel_margin_loss"},
     {"torch.nn.functional",
      {"torch.nn._rarer", "nn/functions/rarer.py"},
      "threshold celu softshrink hardshrink tanhshrink gumbel_softmax local_response_norm bilinear channel_shuffle "
@@ -128,7 +128,7 @@ constexpr Loan loans[] = {
     {"torch",
      {"torch._rarer", "torch/rarer.py"},
      "addbmm addr adjoint aminmax corrcoef cov heaviside histc is_nonzero mode quantile renorm sgn svd vdot "
-     "angle conj imag real set_num_interop_threads "
+     "angle conj imag real spmm set_num_interop_threads "
      "asarray combinations get_num_threads get_num_interop_threads abs_ ceil_ clamp_ clip_ cos_ exp_ floor_ log_ neg_ "
      "round_ "
      "sigmoid_ sin_ sqrt_ tanh_"},
@@ -159,7 +159,7 @@ constexpr Loan loans[] = {
     {"torch",
      {"torch.nn.functional"},
      "conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d cosine_similarity "
-     "avg_pool1d adaptive_avg_pool1d"},
+     "avg_pool1d adaptive_avg_pool1d pairwise_distance layer_norm selu"},
     {"torch.utils.data",
      {"torch.utils.data.dataset", "nn/data/dataset.py"},
      "Dataset IterableDataset TensorDataset ChainDataset ConcatDataset Subset random_split"},

@@ -105,7 +105,8 @@ def zeros_like(
 
 
 def uninitialized(a: ndarray) -> ndarray:
-    note("Uninitialized memory is shown as zeros here; in NumPy it can hold anything.")
+    if not torch._leave_unwritten(a):
+        note("Uninitialized memory is shown as zeros here; in NumPy it can hold anything.")
     return a
 
 

@@ -63,7 +63,8 @@ def __getattr__(name: str) -> Any:
             "in NumPy 1.20; for more details and guidance see "
             "the original release note at:\n    https://numpy.org/devdocs/release/1.20.0-notes.html#deprecations"
         )
-    if name in ("Inf", "NaN", "float_"):
-        successor = "float64" if name == "float_" else name.lower()
-        raise AttributeError(f"`np.{name}` was removed in the NumPy 2.0 release. Use `np.{successor}` instead.")
+    removed = "Inf:np.inf Infinity:np.inf infty:np.inf PINF:np.inf NINF:-np.inf NaN:np.nan float_:np.float64 "
+    removed += "mat:np.asmatrix round_:np.round alltrue:np.all sometrue:np.any string_:np.bytes_ unicode_:np.str_"
+    if successor := dict([pair.split(":") for pair in removed.split()]).get(name):
+        raise AttributeError(f"`np.{name}` was removed in the NumPy 2.0 release. Use `{successor}` instead.")
     raise AttributeError(f"module 'numpy' has no attribute '{name}'")

@@ -13,16 +13,11 @@
 namespace stridescope::bindings {
 namespace {
 
-constexpr WhyUnknown never_written{phrase("the memory was not initialized")};
-
 Value uninitialized(const Tensor& tensor) {
   // Library code fills what it allocates.
   if (tensor.numel() == 0 || python::in_library_code() || tensor.device().kind == Device::Kind::Meta)
     return wrap(tensor);
-  // A large storage is unknown as a whole, so one that is filled row by row would lose its values.
-  if (tensor.storage().may_be_partly_known()) {
-    forget(tensor, never_written);
-  } else {
+  if (!leave_unwritten(tensor)) {
     python::note("Uninitialized memory is shown as zeros here; in PyTorch it can hold anything.");
   }
   return wrap(tensor);

@@ -80,13 +80,17 @@ class FunctionCtx:
             if gradient is None and form and self.materialize_grads:
                 gradient = torch.zeros(form[0], dtype=form[1], device=form[2])
             gradients.append(gradient)
+        returned = self._apply(check_saved, *gradients)
+        return self._checked(returned if isinstance(returned, tuple) else (returned,))
+
+    def _apply(self, check_saved: Callable[[], None], *gradients: Any) -> Any:
+        """`grad_fn.apply`, by which a program calls its own `backward`."""
         function = self._function
         self._check_saved = check_saved
         try:
-            returned = (function.backward if function.vjp is Function.vjp else function.vjp)(self, *gradients)
+            return (function.backward if function.vjp is Function.vjp else function.vjp)(self, *gradients)
         finally:
             self._check_saved = None
-        return self._checked(returned if isinstance(returned, tuple) else (returned,))
 
     def _checked(self, returned: tuple[Any, ...]) -> list[Tensor | None]:
         count, start = len(self._takes_tensor), f"function {self._name} returned"

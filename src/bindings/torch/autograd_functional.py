@@ -55,7 +55,9 @@ def gradcheck(func: Callable[..., Any], inputs: Any, **tolerances: Any) -> Any:
     before = _cpu_draw_count(), _printed_count()
     output = func(*inputs)
     is_usual = isinstance(output, _torch.Tensor) and output.requires_grad
-    if is_usual and tracked and all([each.dtype == _torch.float64 for each in tracked]):
+    # In single precision the usual step is lost in rounding, and PyTorch raises.
+    is_precise = tolerances.get("eps", 0) >= 1e-4 or all([each.dtype == _torch.float64 for each in tracked])
+    if is_usual and tracked and is_precise:
         _torch.autograd.grad(output, tracked, _torch.ones_like(output), allow_unused=True)
         # PyTorch calls it twice for each element, which would show.
         if before == (_cpu_draw_count(), _printed_count()):

@@ -10,6 +10,10 @@ if _TYPE_CHECKING:
     from bindings.hints import Device
 
 
+class OutOfMemoryError(RuntimeError):
+    __module__ = "torch"
+
+
 def device_count() -> int:
     return int(is_available())
 

@@ -195,4 +195,4 @@ def get_num_threads() -> Any:
 
 
 get_num_interop_threads, set_num_interop_threads = get_num_threads, torch.set_num_threads
-expit = torch.sigmoid
+expit, spmm = torch.sigmoid, torch.mm

@@ -54,6 +54,8 @@ Type& type_of(const Value& value) {
 const std::string& type_name(const Value& value) {
   const Type& type = type_of(require_known(value));
   if (!type.is_native && type.lookup("__refuse__")) call_method(value, "__refuse__");
+  const auto* method = value.as<Method>();
+  if (method && method->function.is(Kind::Native)) return builtin_type(Builtin::Native).message_name;
   return type.message_name;
 }
 

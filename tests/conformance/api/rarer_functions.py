@@ -46,3 +46,12 @@ for make in (torch.optim.Rprop, torch.optim.Adam, torch.optim.SGD):
 table = np.array([[1, 2, 4], [3, 1, 0]])
 print(np.cov(table), np.cov(table[0]), np.corrcoef(table[0], table[1]), np.cov(table, rowvar=False), sep="\n")
 print(np.apply_along_axis(np.sum, 0, table), np.apply_along_axis(lambda line: line[::-1], 0, table))
+
+print(nn.MultiLabelMarginLoss(reduction="none")(x, torch.tensor([[3, 0, -1, 1], [1, 1, 2, -1], [-1, 0, 0, 0]])).shape)
+print(nn.MultiLabelMarginLoss()(torch.arange(8.0).view(2, 4) / 5, torch.tensor([[3, 0, -1, 1], [1, 1, 2, -1]])))
+print(torch.spmm(torch.eye(2), torch.ones(2, 1)), torch.optim.LBFGS([x]), torch.layer_norm(torch.eye(2), [2]))
+for mistake in (lambda: np.mat, lambda: x.cuda.is_available, lambda: torch.optim.LBFGS([x]).step()):
+    try:
+        mistake()
+    except (AttributeError, TypeError) as error:
+        print(error)

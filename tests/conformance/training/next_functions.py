@@ -37,3 +37,18 @@ loss.backward()
 
 print(jacobian(lambda a: a.sum(0), plain).shape, hessian(lambda a: a.pow(3).sum(), plain).shape)
 print([[part.shape for part in row] for row in jacobian(lambda a, b: (a @ b, b), (plain, w))])
+
+
+class Scale(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, a, b):
+        ctx.save_for_backward(a, b)
+        return a * b
+
+    @staticmethod
+    def backward(ctx, gradient):
+        a, b = ctx.saved_tensors
+        return gradient * b, gradient * a
+
+
+print(Scale.apply(w, torch.arange(2.0)).grad_fn.apply(torch.ones(2)))

@@ -158,3 +158,17 @@ def multi_margin_loss(
     shortfalls = (margin - input.gather(1, chosen) + input).clamp_min(0).pow(p).scatter(1, chosen, 0)
     losses = shortfalls.mean(1) if weight is None else shortfalls.mean(1) * weight[target]
     return label(reduced(losses, chosen_reduction(size_average, reduce, reduction)), "MultiMarginLossBackward0")
+
+
+@one_step
+def multilabel_margin_loss(
+    input: Tensor, target: Tensor, size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean"
+) -> Tensor:
+    fits = input.dim() == 2 and target.shape == input.shape and target.dtype == torch.int64
+    if not fits or surely(((target < -1) | (target >= input.size(1))).any()):
+        __unsupported__("{} with these arguments", "multilabel_margin_loss")
+    # The classes of a row end at its first -1.
+    counts = torch.zeros_like(target).scatter_add(1, target.clamp_min(0), (target >= 0).long().cumprod(1))
+    shortfalls = (1 - input.unsqueeze(2) + input.unsqueeze(1)).clamp_min(0)
+    losses = (shortfalls * counts.unsqueeze(2) * (counts == 0).unsqueeze(1)).sum((1, 2)) / input.size(1)
+    return label(reduced(losses, chosen_reduction(size_average, reduce, reduction)), "MultilabelMarginLossBackward0")

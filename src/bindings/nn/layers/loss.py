@@ -236,3 +236,7 @@ class MultiMarginLoss(_WeightedLoss):
         if p not in (1, 2):
             raise ValueError("only p == 1 and p == 2 supported")
         self.p, self.margin = p, margin
+
+
+class MultiLabelMarginLoss(_Loss):
+    _function = "multilabel_margin_loss"
