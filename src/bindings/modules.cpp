@@ -92,6 +92,7 @@ constexpr LibraryModule library_modules[] = {
     {"torch.distributions.uniform", "", borrow_names},
     {"torch.distributions.categorical", "", borrow_names},
     {"torch.distributions.normal", "", borrow_names},
+    {"torch.functional", "torch/functional.py"},
     {"torch.jit", "torch/jit.py"},
     {"torch.linalg", "", borrow_names},
     {"torch.mps", "torch/absent_device.py"},

@@ -162,6 +162,12 @@ TEST_CASE("decompositions have no values, and nor has what a solver's rounding d
   CHECK(Traced("torch.arange(1.0, 10).view(3, 3).inverse()").stop_text().starts_with("Unsupported"));
 }
 
+TEST_CASE("a test of unknown numbers has an unknown answer, until something branches on it") {
+  const std::string start = "import math, numpy as np\nx = torch.empty(1)\n";
+  CHECK(printed_by(start + "print(not x.equal(x), math.isnan(x.item()), np.allclose(x.numpy(), 1))") == "? ? ?\n");
+  CHECK(Traced(start + "if not x.equal(x): pass").stop_text().starts_with("UnknownValue"));
+}
+
 TEST_CASE("an empty array is unknown until it is written") {
   CHECK(printed_by("import numpy as np\na = np.empty(2)\na[0] = 1\nprint(a.tolist())") == "[1.0, ?]\n");
 }

@@ -166,7 +166,7 @@ def roll(a: ArrayLike, shift: Sizes, axis: Sizes | None = None) -> ndarray:
 
 @publish(moves, "delete")
 def delete(arr: ArrayLike, obj: ArrayLike | slice, axis: int | None = None) -> ndarray:
-    a, axis = flat_or_along(asarray(arr), axis)
+    a, axis = flat_or_along(asarray(arr), axis if axis is None else to_axis(axis, numpy.ndim(arr)))
     kept = numpy.ones(a._sizes[axis], bool)
     if not isinstance(obj, slice) and asarray(obj).dtype.kind == "i":
         check_positions(asarray(obj), axis, kept.size)

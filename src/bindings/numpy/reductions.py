@@ -87,6 +87,8 @@ def count_along(a: ndarray, axis: Sizes | None) -> int:
 def mean(
     a: ndarray, axis: Sizes | None = None, dtype: DTypeLike | None = None, *, keepdims: bool = False
 ) -> ndarray | generic:
+    if axis is not None and a.ndim == 0:
+        to_axes(axis, 0)  # Unlike a sum, it has no axis to offer.
     dtype = to_dtype(dtype, a.dtype if a.dtype.kind == "f" else FLOAT64)
     totals = total(a, axis, FLOAT32 if dtype is FLOAT16 else dtype, keepdims=keepdims)
     return divided(totals, count_along(a, axis)).astype(dtype)

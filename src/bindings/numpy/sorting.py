@@ -75,7 +75,7 @@ def isin(element: ArrayLike, test_elements: ArrayLike) -> ndarray:
 
 @publish(computes, "median")
 def median(a: ArrayLike, axis: int | None = None) -> ndarray | generic:
-    a, axis = flat_or_along(asarray(a), axis)
+    a, axis = flat_or_along(asarray(a), axis if axis is None else to_axis(axis, asarray(a).ndim))
     if a.size == 0 or (a != a).any():
         unsupported("np.median of no elements or of NaN")
     size = a._sizes[axis]

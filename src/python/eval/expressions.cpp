@@ -73,7 +73,7 @@ Value Frame::evaluate_compound(const ast::Node& node) {
       return value;
     }
     case Form::Not:
-      return !test(*node.to<ast::Unary>().operand);
+      return evaluate_not(*node.to<ast::Unary>().operand);
     case Form::Logical:
       return evaluate_logical(node.to<ast::Logical>());
     case Form::Comparison:
@@ -111,6 +111,13 @@ bool Frame::test(const ast::Node& node) {
   const Value value = evaluate(node);
   at(node);
   return truth(value);
+}
+
+Value Frame::evaluate_not(const ast::Node& operand) {
+  if (operand.form == Form::Logical) return !test(operand);
+  const Value value = evaluate(operand);
+  at(operand);
+  return as_known_as(!truth(stand_in_for(value)), value);
 }
 
 Value Frame::evaluate_logical(const ast::Logical& node) {

@@ -104,6 +104,7 @@ class Frame {
   Value evaluate_compound(const ast::Node& node);
   Value evaluate_or_none(const ast::Node* node) { return node ? evaluate(*node) : Value(); }
   bool test(const ast::Node& node);
+  Value evaluate_not(const ast::Node& operand);
   Value evaluate_logical(const ast::Logical& node);
   Value evaluate_comparison(const ast::Comparison& node);
   bool is_same_object(const Value& left, const Value& right) const;

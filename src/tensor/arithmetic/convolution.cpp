@@ -212,6 +212,9 @@ Tensor transposed_convolution(const Tensor& input, const Tensor& weight, const s
         saturating_add(saturating_multiply(counts[axis] - 1, full.stride[axis]), window_reach(full, axis));
     sizes.push_back(saturating_add(covered, extra[axis]) - saturating_multiply(2, full.padding[axis]));
   }
+  // PyTorch raises or gives an empty result, by which of its backends it chooses.
+  if (smallest_entry(sizes) == 0 && (batch.size(0) > 1 || groups > 1))
+    fail_unsupported("a transposed convolution whose result is empty is not supported");
   if (smallest_entry(sizes) < 1) {
     const std::string_view height = full.rank == 1 ? "1 x " : "";
     fail(

@@ -33,3 +33,9 @@ for attempt in (
 flags = np.zeros(3, bool)
 flags[0], flags[1] = np.array([1]), [0]
 print(flags)
+for mistake in (np.mean, np.std, np.median, lambda a, axis: np.delete(a, 0, axis)):
+    try:
+        mistake(np.array(2.0), axis=-1)
+    except IndexError as error:
+        print(error)
+print(torch.functional.F is torch.nn.functional)
