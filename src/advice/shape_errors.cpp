@@ -54,6 +54,21 @@ std::optional<int64_t> broadcast_clash(const Sizes& a, const Sizes& b, bool firs
   return std::nullopt;
 }
 
+// For a sentence that gives only sizes. Each fault is a size.
+void name_faulty_axes(Finding& finding, const Suspect& suspect) {
+  std::vector<Message> named;
+  for (const Fault& fault : finding.faults) {
+    const std::string_view name = suspect.step().inputs[fault.input].axis_name(fault.axis);
+    if (!name.empty() && name != mixed_axis)
+      named.push_back(say("In {}, that axis is {}.", suspect.input_name(fault.input), std::string(name)));
+  }
+  if (named.size() == 2) {
+    const auto &one = named[0].arguments, &other = named[1].arguments;
+    named = {say("That is {1} of {0} against {3} of {2}.", one[0], one[1], other[0], other[1])};
+  }
+  if (!named.empty()) finding.diagnosis.sentence = sentences(finding.diagnosis.sentence, named[0]);
+}
+
 Finding broadcast_finding(ShapeRow a, ShapeRow b, int64_t back, Message rule) {
   const int64_t columns = std::max(std::ssize(a.sizes), std::ssize(b.sizes));
   for (ShapeRow* row : {&a, &b}) {
@@ -128,6 +143,7 @@ std::optional<Finding> operands_do_not_broadcast(const Suspect& suspect) {
                                         : say("Sizes broadcast when they are equal, or one of them is 1."));
       finding.faults = {{Fault::Kind::Size, first, std::ssize(a) - *back, b.end()[-*back]},
                         {Fault::Kind::Size, second, std::ssize(b) - *back, a.end()[-*back]}};
+      name_faulty_axes(finding, suspect);
       if (is_in_place) finding.propose(suspect.out_of_place());
       const bool are_vectors = a.size() == 1 && b.size() == 1;
       if (are_vectors) propose_cutting_or_padding(finding, suspect);
@@ -153,6 +169,7 @@ std::optional<Finding> tensor_does_not_stretch(const Suspect& suspect) {
     Finding finding = broadcast_finding({say("the target"), target}, suspect.row(input, {}), *back,
                                         say("Only an axis of size 1 can stretch."));
     finding.faults = {{Fault::Kind::Size, input, std::ssize(given) - *back, target.end()[-*back]}};
+    name_faulty_axes(finding, suspect);
     propose_alignments(finding, suspect, input, target, true);
     return finding;
   }
@@ -255,6 +272,7 @@ std::optional<Finding> inner_sizes_differ(const Suspect& suspect) {
                       say("A matrix product pairs them one to one: (n, k) @ (k, m) gives (n, m)."), table}};
   finding.faults = {{Fault::Kind::Size, 0, a.rank() - 1, b.sizes()[inner]},
                     {Fault::Kind::Size, 1, inner, a.sizes().back()}};
+  name_faulty_axes(finding, suspect);
   if (b.sizes().back() == a.sizes().back()) finding.propose(suspect.with_input_followed_by(1, swap_code(b)));
   if (last_two_swapped(a.sizes()).back() == b.sizes()[inner]) {
     finding.propose(suspect.with_input_followed_by(0, swap_code(a)));

@@ -2,6 +2,7 @@
 
 #include "advice/cases.hpp"
 #include "engine/advised_run.hpp"
+#include "scene/scene.hpp"
 
 namespace stridescope::advice {
 namespace {
@@ -117,6 +118,17 @@ TEST_CASE("an imported file names axes, and its variables are not the program's"
   CHECK(trace.steps[0].outputs[0].axes == std::vector<std::string>{"B", "T", "C"});
   CHECK(trace.steps[3].outputs[0].axes == std::vector<std::string>{"n_head", "T", "d"});
   CHECK(trace.notes.empty());
+}
+
+TEST_CASE("an error says which named axes clash") {
+  const auto caption_of = [](const std::string& line) {
+    const Trace trace = advised(prelude + "B, T, C = 2, 5, 12\nx = torch.zeros(B, T, C)\ny = x.mT\n" + line + "\n");
+    const scene::Beat last = scene::beats_of(trace.steps.back()).back();
+    return last.caption + " " + last.detail;
+  };
+  CHECK(caption_of("x + y").find("That is C of x against T of y.") != std::string::npos);
+  CHECK(caption_of("x @ torch.zeros(7, 3)").find("In x, that axis is C.") != std::string::npos);
+  CHECK(caption_of("y.view(B, -1)").find("through both C and T") != std::string::npos);
 }
 
 TEST_CASE("a shape comment that the run contradicts gets a note") {

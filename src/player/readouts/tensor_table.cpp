@@ -19,11 +19,11 @@ std::string strides_text(const Operand& operand) {
   return python_tuple(bytes) + " B";
 }
 
-std::string tuple_of_axes(const Operand& operand) {
+std::string tuple_of_axes(const Operand& operand, bool has_sizes) {
   std::string axes;
   for (int64_t axis = 0; axis < operand.tensor.rank(); ++axis) {
     axes += (axis == 0 ? "" : ", ") + axis_text(operand, axis);
-    if (!operand.axis_name(axis).empty()) axes += fmt::format("={}", operand.tensor.sizes()[axis]);
+    if (has_sizes && !operand.axis_name(axis).empty()) axes += fmt::format("={}", operand.tensor.sizes()[axis]);
   }
   return "(" + axes + (operand.tensor.rank() == 1 ? ",)" : ")");
 }
@@ -46,7 +46,8 @@ TensorRow tensor_row(const Operand& operand, std::span<const Operand> variables)
   return {.name = operand.name,
           .shape = python_tuple(operand.tensor.sizes()) + (device.empty() ? "" : " " + device),
           .strides = strides_text(operand),
-          .named_shape = tuple_of_axes(operand) + (device.empty() ? "" : " " + device),
+          .named_shape = tuple_of_axes(operand, true) + (device.empty() ? "" : " " + device),
+          .axes = tuple_of_axes(operand, false),
           .sharers = fmt::format("{}", fmt::join(sharers, ", "))};
 }
 

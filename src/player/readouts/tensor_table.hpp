@@ -14,6 +14,7 @@ std::string axis_text(const Operand& operand, int64_t axis);
 struct TensorRow {
   std::string name, shape, strides;
   std::string named_shape;  // Such as "(B=8, T=1024, 768)".
+  std::string axes;         // Such as "(B, T, 768)".
   std::string sharers;      // The other names on the same storage, such as "x, y"; empty if there are none.
 };
 

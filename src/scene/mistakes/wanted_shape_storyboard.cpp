@@ -105,9 +105,7 @@ class StrideGapStoryboard : public WantedShapeStoryboard {
     Panel strip = storage_panel(step, input(), text::say("storage"));
     strip.has_hops = true;
     strip.wanted = {address_of(run_), address_of(run_ - 1)};
-    int64_t inner = gap.dim + 1;
-    while (inner + 1 < input().rank() && input().sizes()[inner] == 1) ++inner;
-    keep_in_sight({run_, run_ - 1}, {gap.dim, inner});
+    keep_in_sight({run_, run_ - 1}, {gap.dim, inner_axis()});
     board.add(std::move(strip));
   }
 
@@ -124,7 +122,23 @@ class StrideGapStoryboard : public WantedShapeStoryboard {
          say("It may not copy them: it can only choose one fixed step per axis."), 3},
         {say("jump"),
          say("Reading {} in order steps {} through storage, then jumps {}.", name, steps, step_text(distance_to(run_))),
-         say("A view has one fixed step per axis, so no strides give shape {}. The data has to be copied.", shape), 3}};
+         why_no_view(shape), 3}};
+  }
+
+  int64_t inner_axis() const {
+    int64_t inner = gap_.dim + 1;
+    while (inner + 1 < input().rank() && input().sizes()[inner] == 1) ++inner;
+    return inner;
+  }
+
+  std::string why_no_view(const std::string& shape) const {
+    const std::string_view outer = step.inputs[0].axis_name(gap_.dim), inner = step.inputs[0].axis_name(inner_axis());
+    if (outer.empty() || inner.empty() || outer == mixed_axis || inner == mixed_axis)
+      return text::say("A view has one fixed step per axis, so no strides give shape {}. The data has to be copied.",
+                       shape);
+    return text::say(
+        "No fixed step leads through both {} and {}, so no strides give shape {}. The data has to be copied.", outer,
+        inner, shape);
   }
 
   void draw(Canvas& canvas, Moment moment) const override {

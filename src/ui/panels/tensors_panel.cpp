@@ -80,12 +80,14 @@ void draw_tensor_row(Widgets& widgets, Box box, const player::TensorRow& row, co
 
 void draw_tensors(Widgets& widgets, const Box& box, const player::Playhead& playhead) {
   auto rows = playhead.is_empty() ? std::vector<player::TensorRow>() : player::tensor_table(playhead.step());
-  // The names of axes give way to the numbers.
+  // Where the names of its axes do not fit beside the numbers, a tensor has them on a line of their own.
   float strides_width = 0;
   for (const player::TensorRow& row : rows)
     strides_width = std::max(strides_width, text::width_of(row.strides, tensor_font));
+  size_t line_count = rows.size();
   for (player::TensorRow& row : rows) {
     if (text::width_of(row.named_shape, tensor_font) + strides_width <= box.width - 144) row.shape = row.named_shape;
+    line_count += row.shape == row.named_shape ? 0 : 1;
   }
   const Columns widths = column_widths(rows, std::max(box.width - 34, 1.0F));
   Box rest = box;
@@ -94,7 +96,7 @@ void draw_tensors(Widgets& widgets, const Box& box, const player::Playhead& play
     widgets.label(cut_left(headings, widths.at(column)), text::say(column_headings.at(column)), heading_font,
                   widgets.theme().muted);
   }
-  widgets.scroll_area("tensors", rest, rows_height(rows.size()), [&](Box content) {
+  widgets.scroll_area("tensors", rest, rows_height(line_count), [&](Box content) {
     cut_left(content, 20);
     if (rows.empty()) {
       widgets.label({content.x, content.y, content.width, tensor_row_height},
@@ -103,6 +105,10 @@ void draw_tensors(Widgets& widgets, const Box& box, const player::Playhead& play
     for (const player::TensorRow& row : rows) {
       const Box line = cut_top(content, tensor_row_height);
       if (line.overlaps(rest)) draw_tensor_row(widgets, line, row, widths);
+      if (row.shape == row.named_shape) continue;
+      Box names = cut_top(content, tensor_row_height).moved({0, -3});
+      cut_left(names, widths.front());
+      if (names.overlaps(rest)) widgets.label(names, row.axes, tensor_font, widgets.theme().muted);
     }
   });
 }
