@@ -81,6 +81,20 @@ Finding broadcast_finding(ShapeRow a, ShapeRow b, int64_t back, Message rule) {
            std::move(rule), ShapeTable{{a, b}, axis_headings(columns, -columns)}}};
 }
 
+// Such as "[:, None, :, None]", which puts each axis under its namesake. Empty unless each has one, in that order.
+// Of two namesakes it takes the later, as a mask of keys does.
+std::string subscript_by_names(const Operand& narrow, const Operand& wide) {
+  std::string subscript = "]";
+  int64_t waiting = narrow.tensor.rank();
+  for (int64_t axis = wide.tensor.rank(); axis-- > 0;) {
+    const bool is_namesake =
+        waiting > 0 && !wide.axis_name(axis).empty() && narrow.axis_name(waiting - 1) == wide.axis_name(axis);
+    waiting -= is_namesake ? 1 : 0;
+    subscript.insert(0, fmt::format("{}{}", axis == 0 ? "[" : ", ", is_namesake ? ":" : "None"));
+  }
+  return waiting == 0 && narrow.tensor.rank() < wide.tensor.rank() ? subscript : "";
+}
+
 // Axes of size 1 that would line an input up with the other shape, or else its transpose.
 void propose_alignments(Finding& finding, const Suspect& suspect, size_t input, const Sizes& other, bool is_fixed) {
   const Sizes& sizes = suspect.input(input).sizes();
@@ -149,6 +163,10 @@ std::optional<Finding> operands_do_not_broadcast(const Suspect& suspect) {
       if (are_vectors) propose_cutting_or_padding(finding, suspect);
       propose_alignments(finding, suspect, second, a, is_in_place);
       if (!is_in_place) propose_alignments(finding, suspect, first, b, false);
+      const std::vector<Operand>& inputs = suspect.step().inputs;
+      const std::string by_names = subscript_by_names(inputs[second], inputs[first]);
+      if (finding.proposals.empty() && !by_names.empty())
+        finding.propose(suspect.with_input_followed_by(second, by_names));
       if (finding.proposals.empty()) propose_cutting_or_padding(finding, suspect);
       return finding;
     }

@@ -131,6 +131,11 @@ TEST_CASE("an error says which named axes clash") {
   CHECK(caption_of("y.view(B, -1)").find("through both C and T") != std::string::npos);
 }
 
+TEST_CASE("names line a mask up with the tensor that it did not fit") {
+  const Trace trace = advised(prelude + "B, H, T, D = 2, 3, 5, 4\ny = torch.zeros(B, H, T, D) * torch.ones(B, T)\n");
+  CHECK(trace.stop.value_or(Stop()).fixes.at(0).source.find("(B, T)[:, None, :, None]") != std::string::npos);
+}
+
 TEST_CASE("a shape comment that the run contradicts gets a note") {
   const auto note_on = [](const std::string& line) {
     const Trace trace = advised(prelude + "B, T = 3, 3\nx = torch.zeros(B, T)\n" + line + "\n");

@@ -36,6 +36,9 @@ const SideNeeds& SidePanel::measure(float width, Mode mode) {
   needs_.code_lines = static_cast<size_t>(std::count(player_.source().begin(), player_.source().end(), '\n')) + 1;
   // The most of any step, so that the panels keep their sizes while the program plays.
   needs_.tensor_rows = player_.playhead().timeline().most_live_tensors();
+  constexpr size_t most_rows_in_sight = 10;
+  if (!player_.playhead().is_empty() && needs_.tensor_rows < most_rows_in_sight)
+    needs_.tensor_rows += lines_of_axis_names(player_.playhead().timeline().steps().back(), width);
   needs_.fixes_height = fixes_height(player_);
   needs_.offers_height = OffersPanel::height(player_);
   needs_.tree_height = TreePanel::height(guide_.wanted_rows());

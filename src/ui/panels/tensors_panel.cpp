@@ -76,19 +76,29 @@ void draw_tensor_row(Widgets& widgets, Box box, const player::TensorRow& row, co
   if (widths.back() > 0) cell(3, storage_text(row), small_font, row.sharers.empty() ? theme.muted : theme.accent);
 }
 
-}  // namespace
-
-void draw_tensors(Widgets& widgets, const Box& box, const player::Playhead& playhead) {
-  auto rows = playhead.is_empty() ? std::vector<player::TensorRow>() : player::tensor_table(playhead.step());
-  // Where the names of its axes do not fit beside the numbers, a tensor has them on a line of their own.
+// Where the names of its axes do not fit beside the numbers, a tensor has them on a line of their own. Counts those.
+size_t move_names_into_shapes(std::vector<player::TensorRow>& rows, float width) {
   float strides_width = 0;
   for (const player::TensorRow& row : rows)
     strides_width = std::max(strides_width, text::width_of(row.strides, tensor_font));
-  size_t line_count = rows.size();
+  size_t own_lines = 0;
   for (player::TensorRow& row : rows) {
-    if (text::width_of(row.named_shape, tensor_font) + strides_width <= box.width - 144) row.shape = row.named_shape;
-    line_count += row.shape == row.named_shape ? 0 : 1;
+    if (text::width_of(row.named_shape, tensor_font) + strides_width <= width - 144) row.shape = row.named_shape;
+    own_lines += row.shape == row.named_shape ? 0 : 1;
   }
+  return own_lines;
+}
+
+}  // namespace
+
+size_t lines_of_axis_names(const Step& step, float width) {
+  std::vector<player::TensorRow> rows = player::tensor_table(step);
+  return move_names_into_shapes(rows, width);
+}
+
+void draw_tensors(Widgets& widgets, const Box& box, const player::Playhead& playhead) {
+  auto rows = playhead.is_empty() ? std::vector<player::TensorRow>() : player::tensor_table(playhead.step());
+  const size_t line_count = rows.size() + move_names_into_shapes(rows, box.width);
   const Columns widths = column_widths(rows, std::max(box.width - 34, 1.0F));
   Box rest = box;
   Box headings = inset(cut_top(rest, section_heading_height), 20, 0).moved({0, 3});

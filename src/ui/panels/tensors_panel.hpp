@@ -8,4 +8,7 @@ namespace stridescope::ui {
 // The tensors that variables hold after the current step. `box` includes the row of column headings.
 void draw_tensors(Widgets& widgets, const Box& box, const player::Playhead& playhead);
 
+// Those that the panel has for this step besides one for each tensor.
+size_t lines_of_axis_names(const Step& step, float width);
+
 }  // namespace stridescope::ui
