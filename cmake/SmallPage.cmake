@@ -17,8 +17,3 @@ endforeach()
 # Recovering from a missing End would bring in tables, tab bars and menus, of which the interface has none.
 set_source_files_properties(${imgui_SOURCE_DIR}/imgui.cpp PROPERTIES COMPILE_DEFINITIONS
                             "EndTable=EndGroup;EndTabBar=EndGroup;EndMenuBar=EndGroup")
-
-# Like functions then lie together, and compress better. The map keeps their names for that pass.
-foreach(program stridescope-web stridescope-engine)
-  target_link_options(${program} PRIVATE --emit-symbol-map -sBINARYEN_EXTRA_PASSES=--reorder-functions-by-name)
-endforeach()

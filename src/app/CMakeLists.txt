@@ -59,4 +59,13 @@ if(web_sources AND EMSCRIPTEN)
     --no-entry -sENVIRONMENT=worker -sSTACK_SIZE=8MB -sINITIAL_MEMORY=16MB
     -sEXPORTED_FUNCTIONS=_malloc,_free -sEXPORTED_RUNTIME_METHODS=HEAPU8)
   include(${PROJECT_SOURCE_DIR}/cmake/Site.cmake)
+
+  if(CMAKE_BUILD_TYPE STREQUAL MinSizeRel)
+    execute_process(COMMAND ${EMSCRIPTEN_ROOT_PATH}/em-config BINARYEN_ROOT OUTPUT_VARIABLE binaryen
+                    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+    foreach(target stridescope-web stridescope-engine)
+      add_custom_command(TARGET ${target} POST_BUILD VERBATIM COMMAND ${NODE} ${web}/tools/order-functions.js
+                         ${binaryen}/bin/wasm-opt ${program}/$<TARGET_FILE_BASE_NAME:${target}>.wasm)
+    endforeach()
+  endif()
 endif()
