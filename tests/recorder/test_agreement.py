@@ -10,6 +10,7 @@ FUSED = r"TransformerEncoder|nn\.Transformer\("
 # What in a program's source explains which kinds of difference. docs/testing.md gives the reasons.
 EXPLAINED = {
     r"view_as_complex": r"number of inputs: (cat|stack)$|only interpreted: to$",
+    r"\.conj\(": r"only recorded: conj$|sharing: mul$",
     FUSED: r".",
     r"num_workers|jit\.script|def backward|_hook\(|checkpoint\(": r"only (interpreted|recorded)",
     r"backward\(|grad\(": r"[^:]*: (backward|grad)$",

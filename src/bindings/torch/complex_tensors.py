@@ -131,10 +131,13 @@ class Complex(torch.Tensor):
         return as_step("exp", lambda: Complex(assembled(_shadow(self).neg(), *parts)), self)
 
     def conj(self) -> Complex:
-        return as_step("conj", lambda: _Conjugate(self._pairs * self._pairs.new_tensor([1, -1])), self)
+        return _Conjugate(self._pairs * self._pairs.new_tensor([1, -1]))
 
     def tolist(self) -> Any:
-        return Number(*self._pairs.tolist()) if self.dim() == 0 else [each.tolist() for each in self.unbind()]
+        def numbers(items: list[Any], rank: int) -> Any:
+            return [numbers(each, rank - 1) for each in items] if rank else Number(*items)
+
+        return numbers(self._pairs.tolist(), self.dim())
 
     def item(self) -> Any:
         return Number(*self._pairs.flatten().tolist()) if self.numel() == 1 else self.__refuse__()
@@ -157,7 +160,7 @@ class Complex(torch.Tensor):
 
 
 class _Conjugate(Complex):
-    """In PyTorch it is a view with a flag. This is a copy, so whatever could tell the difference stops."""
+    """In PyTorch it is a view with a flag. This is a copy, so it is no step, and whatever could tell stops."""
 
     __module__ = "torch"
     real = imag = property(Complex.__refuse__)
@@ -254,7 +257,8 @@ def _calculated(name: str, left: Any, right: Any) -> Complex:
 
 def calculation(name: str, left: Any, right: Any) -> Complex:
     tensors = [each for each in (left, right) if not isinstance(each, Number)]
-    return as_step(name, lambda: _calculated(name, left, right), *tensors)
+    step = "rsub" if name == "sub" and isinstance(left, Number) else name
+    return as_step(step, lambda: _calculated(name, left, right), *tensors)
 
 
 def _operator(name: str, is_reflected: bool) -> Callable[[Complex, Any], Complex]:

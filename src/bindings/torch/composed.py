@@ -2,6 +2,8 @@
 
 from __future__ import annotations as _annotations
 
+from operator import itemgetter
+
 import torch
 from torch.nn._support import as_one_step, label, one_step
 
@@ -26,7 +28,7 @@ def named_results(name: str, fields: str, tensors: list[Tensor]) -> Any:
         return f"torch.return_types.{name}(\n" + ",\n".join(lines) + ")"
 
     if name not in _RESULT_TYPES:
-        members = {field: property(lambda self, at=at: self[at]) for at, field in enumerate(fields.split())}
+        members = {field: property(itemgetter(at)) for at, field in enumerate(fields.split())}
         _RESULT_TYPES[name] = type(
             name, (tuple,), {"__module__": "torch.return_types", "__repr__": describe, **members}
         )

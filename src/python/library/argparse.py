@@ -173,7 +173,8 @@ class ArgumentParser:
         for dest, default in [*defaults, *self._defaults.items()]:
             if not hasattr(namespace, dest) and default is not SUPPRESS:
                 setattr(namespace, dest, default)
-        waiting, taken, extras = [action for action in self._actions if not action.option_strings], [], []
+        waiting, extras = [action for action in self._actions if not action.option_strings], []
+        taken: list[_Argument] = []
         while words:
             name, equals, attached = words[0].partition("=")
             if _is_option(name):
