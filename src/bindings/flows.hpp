@@ -56,6 +56,12 @@ inline constexpr OpFlow layer_norm = {"layer_norm"};
 inline constexpr OpFlow channel_norm = {"channel_norm"};
 inline constexpr OpFlow convolution = {"convolution"};
 inline constexpr OpFlow pool = {"pool"};
+inline constexpr OpFlow fold = {"fold"};
+inline constexpr OpFlow tensordot = {"tensordot"};
+inline constexpr OpFlow distances = {"distances"};
+inline constexpr OpFlow diagonal_sum = {"diagonal_sum"};
+inline constexpr OpFlow kronecker = {"kronecker"};
+inline constexpr OpFlow halves = {"halves"};
 }  // namespace flows
 
 // The rule of a call that our library writes in Python, and of a NumPy function. Empty if it has none.

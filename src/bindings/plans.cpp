@@ -103,13 +103,7 @@ std::vector<int64_t> sorted_and_distinct(std::vector<int64_t> addresses) {
 
 Action creates(const Call& /*call*/, const Tensors& /*outputs*/) { return Creation{}; }
 
-Action broadcasts(const Call& call, const Tensors& outputs) {
-  Computing computing;
-  for (const Found& input : inputs_of(call)) {
-    computing.broadcast.push_back(expand(input.object->tensor, outputs[0].sizes()).layout());
-  }
-  return computing;
-}
+Action broadcasts(const Call& /*call*/, const Tensors& /*outputs*/) { return Computing{}; }
 
 Action keeps_order(const Call& /*call*/, const Tensors& outputs) {
   return Copying{Provenance::same_order(outputs[0].numel())};

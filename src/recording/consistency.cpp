@@ -76,12 +76,7 @@ void check_action(const Step& step, const Writing& write) {
           cause);
 }
 
-void check_action(const Step& step, const Computing& computing) {
-  for (size_t input = 0; input < std::min(computing.broadcast.size(), step.inputs.size()); ++input) {
-    require(lies_within(computing.broadcast[input], step.inputs[input].tensor.storage_numel()),
-            "a broadcast reaches outside its storage");
-  }
-}
+void check_action(const Step& /*step*/, const Computing& /*computing*/) {}
 
 void check_action(const Step& /*step*/, const Failing& failure) {
   if (failure.nests) check_consistency(*failure.nests, true);

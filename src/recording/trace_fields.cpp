@@ -96,8 +96,6 @@ void transfer(Codec codec, Writing& write) {
   codec("overlap", write.overlap);
 }
 
-void transfer(Codec codec, Computing& computing) { codec("broadcast", computing.broadcast); }
-
 void transfer(Codec codec, PackPlan& plan) {
   codec("lengths", plan.lengths);
   codec("order", plan.order);

@@ -82,10 +82,7 @@ struct Writing {
 };
 
 // The outputs were calculated from the inputs.
-struct Computing {
-  // For an elementwise op: each input's layout once broadcast to the result's shape. Otherwise empty.
-  std::vector<Layout> broadcast;
-};
+struct Computing {};
 
 // pack_padded_sequence and pack_sequence, or, when `reversed`, pad_packed_sequence and unpack_sequence.
 struct Packing {

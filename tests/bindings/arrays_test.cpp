@@ -10,7 +10,8 @@ TEST_CASE("each NumPy call is one step, on arrays") {
   action_of<Viewing>(run.step(3));
   CHECK(run.step(3).outputs.at(0).tensor.strides() == Strides{-1, 3});
   CHECK(run.step(3).outputs.at(0).is_array);
-  CHECK(action_of<Computing>(run.last()).broadcast.at(1).strides == Strides{0, 1});
+  CHECK(std::holds_alternative<Computing>(run.last().action));
+  CHECK(run.last().flow == "elementwise");
   CHECK(names_of(run.last().outputs) == Names{"b"});
 }
 

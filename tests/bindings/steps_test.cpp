@@ -77,9 +77,10 @@ TEST_CASE("an in-place change of layout is a view") {
   CHECK(run.last().outputs[0].name == "x");
 }
 
-TEST_CASE("broadcasting shows the stride-0 layouts") {
+TEST_CASE("arithmetic that broadcasts is a calculation with elementwise flow") {
   const Traced run("torch.ones(2, 1) * torch.ones(3)");
-  CHECK(action_of<Computing>(run.last()).broadcast == std::vector<Layout>{{{2, 3}, {1, 0}}, {{2, 3}, {0, 1}}});
+  CHECK(std::holds_alternative<Computing>(run.last().action));
+  CHECK(run.last().flow == "elementwise");
 }
 
 TEST_CASE("live tensors follow the assignment, and are shared while nothing changes") {

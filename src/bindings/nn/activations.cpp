@@ -123,7 +123,7 @@ OpGroup activation_ops() {
            [](Call& c) { return wrap(softplus(c.input(), c.real("beta"), c.real("threshold"))); }, "SoftplusBackward0",
            flows::elementwise},
           {"glu", function, "Tensor input, int dim=-1", [](Call& c) { return wrap(glu(c.input(), c.dim())); },
-           "GluBackward0", OpFlow{"halves"}},
+           "GluBackward0", flows::halves},
           {"dropout", function, dropping, run_element_dropout, "MulBackward0", flows::elementwise},
           {"dropout1d", function, dropping, run_dropout1d, "MulBackward0", flows::elementwise},
           {"dropout2d", function, dropping, [](Call& c) { return drop_channels(c, 2); }, "MulBackward0",

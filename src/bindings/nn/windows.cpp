@@ -171,7 +171,7 @@ OpGroup window_ops() {
            run_unfold_blocks, "Im2ColBackward0", flows::moved},
           {"fold", function,
            "Tensor input, dims output_size, dims kernel_size, dims dilation=1, dims padding=0, dims stride=1",
-           run_fold_blocks, "Col2ImBackward0", OpFlow{"fold"}},
+           run_fold_blocks, "Col2ImBackward0", flows::fold},
           {"pad", function, "Tensor input, ints pad, str mode='constant', float value=None", run_pad, "", flows::pad},
       },
       "torch.nn.functional"};

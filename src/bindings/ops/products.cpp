@@ -79,7 +79,7 @@ OpGroup product_ops() {
                [](Call& c) { return wrap(dot(c.input(), c.tensor("tensor"))); }, "DotBackward0", flows::matmul},
               {"outer ger", both, "Tensor input, Tensor vec2, out",
                [](Call& c) { return wrap(outer(c.input(), c.tensor("vec2"))); }, "MulBackward0", flows::outer},
-              {"kron", both, "Tensor input, Tensor other, out", run_kron, "UnsafeViewBackward0", OpFlow{"kronecker"}},
+              {"kron", both, "Tensor input, Tensor other, out", run_kron, "UnsafeViewBackward0", flows::kronecker},
               {"einsum", trait::function, "str equation, Tensors *operands", run_einsum, "", flows::einsum},
           }};
 }

@@ -151,7 +151,7 @@ OpGroup reduction_ops() {
            "LogsumexpBackward0", flows::reduce},
           {"count_nonzero", both, "Tensor input, dims dim=None",
            [](Call& c) { return wrap(count_nonzero(c.input(), c.ints("dim"))); }, "", flows::reduce},
-          {"trace", both, "Tensor input", run_trace, "TraceBackward0", OpFlow{"diagonal_sum"}},
+          {"trace", both, "Tensor input", run_trace, "TraceBackward0", flows::diagonal_sum},
           {"cumsum", all_forms, scanned,
            [](Call& c) { return wrap(cumsum(c.input(), c.dim(), c.in_place ? c.input().dtype() : c.dtype())); },
            "CumsumBackward0", flows::scan},
