@@ -192,6 +192,11 @@ bool is_compared_with_transpose(const Suspect& suspect) {
   });
 }
 
+bool is_side_of_image(std::string_view code) {
+  constexpr std::array<std::string_view, 6> names = {"h", "w", "H", "W", "height", "width"};
+  return std::ranges::count(names, code.substr(code.rfind('.') + 1)) > 0;
+}
+
 // The sizes' own names say that two axes are to change places, as in `x.view(T, B, C)` of a (B, T, C).
 std::optional<Finding> misnamed_sizes(const Suspect& suspect) {
   const Dims mixed = newly_mixed_axes(suspect.step());
@@ -205,7 +210,9 @@ std::optional<Finding> misnamed_sizes(const Suspect& suspect) {
     return had.find(fmt::format("·{}·", name.substr(name.rfind('.') + 1)));
   };
   if (place_of_name(first) == std::string::npos || place_of_name(second) >= place_of_name(first)) return std::nullopt;
-  if (is_compared_with_transpose(suspect)) return std::nullopt;
+  // People write a square image's sides in either order, and mean no transpose by it.
+  const bool are_sides = is_side_of_image(first) && is_side_of_image(second) && split[mixed[0]] == split[mixed[1]];
+  if (are_sides || is_compared_with_transpose(suspect)) return std::nullopt;
   std::swap(split[mixed[0]], split[mixed[1]]);
   return scramble_finding(suspect, {split, swapped_order(std::ssize(split), mixed[0], mixed[1]), mixed[0]},
                           say("In {}, {} comes before {}. The new shape only swaps their sizes, and so mixes the two.",
