@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "tensor/iteration/axes.hpp"
 #include "trace/element_finder.hpp"
 
 namespace stridescope::advice {
@@ -73,6 +74,20 @@ int32_t in_common(int32_t a, int32_t b) {
   return a == b ? a : Mark::several;
 }
 
+// As `x[order]` does with a list that names each row once.
+bool reorders_by_list(const Step& step) {
+  const Given* list = step.flow == "subscript" && step.inputs.size() == 1 ? step.argument("indices") : nullptr;
+  const Sizes& sizes = step.inputs[0].tensor.sizes();
+  if (list == nullptr || list->kind != Given::Kind::List || sizes != step.outputs[0].tensor.sizes() || sizes.empty() ||
+      !std::holds_alternative<Copying>(step.action))
+    return false;
+  Sizes order;
+  order.reserve(list->items.size());
+  for (const Given& item : list->items) order.push_back(item.kind == Given::Kind::Integer ? item.number : -1);
+  std::ranges::sort(order);
+  return std::ssize(order) == sizes[0] && order == counting(sizes[0]);
+}
+
 }  // namespace
 
 // Chunks that were cut from one tensor, perhaps with some work done on each, or a class token before its sequence.
@@ -122,6 +137,7 @@ bool Lineage::may_reorder(const Step& step) const {
   if (step.outputs.empty() || step.inputs.empty()) return false;
   const Tensor& input = step.inputs[0].tensor;
   if (step.op == "sort") return input.rank() == 1;
+  if (reorders_by_list(step)) return true;
   if (step.flow == "gather" && step.inputs.size() == 2) return gathers_whole_rows(step);
   const bool picks = step.flow == "subscript" || step.flow == "index_select";
   if (!picks || step.inputs.size() != 2 || step.inputs[1].tensor.rank() != 1 || input.numel() < 2) return false;
@@ -133,7 +149,7 @@ bool Lineage::may_reorder(const Step& step) const {
 // The axis whose positions a step only reorders, or -1.
 int64_t Lineage::permuted_axis_of(const Step& step, const flow::Flow& flow) const {
   if (!may_reorder(step)) return -1;
-  if (step.op == "sort") return 0;
+  if (step.inputs.size() == 1) return 0;
   const Tensor& given = step.inputs[1].tensor;
   const Tensor index = given.with_layout({{given.sizes()[0]}, {given.strides()[0]}, given.offset()});
   if (index.numel() > most_marked_slots || !index.is_known() || !is_integer(index.dtype())) return -1;

@@ -43,9 +43,34 @@ RowOrder row_order_of(const Suspect& suspect, Lineage& lineage, const Tensor& te
   return distinct.size() == order.rows.size() ? order : RowOrder();
 }
 
+// The code of the list in `x[order]`.
+std::optional<Range> list_of_order(const Suspect& suspect, const Step& reorderer) {
+  const auto call =
+      reorderer.flow == "subscript" && reorderer.inputs.size() == 1 ? suspect.at(reorderer).call() : std::nullopt;
+  return call && call->arguments().size() == 1 ? std::optional(call->arguments()[0].value) : std::nullopt;
+}
+
+// A list is made by no step. It may be known from where the program first names it.
+size_t first_step_that_may_know(const Suspect& suspect, Range list, size_t reordering) {
+  const std::string_view name = list.of(suspect.source), source = suspect.source;
+  if (!is_name(name)) return name.starts_with('[') && name.find("for ") == std::string_view::npos ? reordering : 0;
+  const std::vector<Range> mentions = occurrences(suspect.source, {0, list.end}, name);
+  const size_t first = mentions.empty() ? 0 : mentions[0].begin;
+  const auto line = std::ranges::count(source.substr(0, first), '\n') + 1;
+  const auto may_know = [&](const Step& step) {
+    return step.span.line >= line ||
+           std::ranges::any_of(step.scopes(), [&](const Scope& scope) { return scope.line >= line; });
+  };
+  return std::ranges::find_if(suspect.trace.steps, may_know) - suspect.trace.steps.begin();
+}
+
 // The step that gave the order: the sort or randperm, which comes before any other way to apply it.
 size_t origin_of_order(const Suspect& suspect, const Lineage& lineage, size_t reordering) {
   const Step& step = suspect.trace.steps[reordering];
+  if (step.flow == "subscript" && step.inputs.size() == 1) {
+    const auto list = list_of_order(suspect, step);
+    return list ? std::min(reordering, first_step_that_may_know(suspect, *list, reordering)) : 0;
+  }
   const Step* maker = step.inputs.size() > 1 ? lineage.maker_of(step.inputs[1].tensor) : nullptr;
   return maker != nullptr ? suspect.at(*maker).index : reordering;
 }
@@ -105,9 +130,10 @@ bool needs_one_order(const Suspect& suspect, const Lineage& lineage, size_t move
 void propose_same_order(Finding& finding, const Suspect& suspect, const Step& reorderer, size_t stayed,
                         const RowOrder& order) {
   const Operand& index = reorderer.inputs.size() > 1 ? reorderer.inputs[1] : reorderer.outputs.back();
-  const auto code = reorderer.inputs.size() > 1 ? suspect.at(reorderer).input_code(1) : std::nullopt;
+  const auto code =
+      reorderer.inputs.size() > 1 ? suspect.at(reorderer).input_code(1) : list_of_order(suspect, reorderer);
   const std::string given = (code ? code_followed_by(suspect.source, *code, "") : index.name) +
-                            (index.tensor.rank() > 1 ? ".flatten(1)[:, 0]" : "");
+                            (reorderer.inputs.size() > 1 && index.tensor.rank() > 1 ? ".flatten(1)[:, 0]" : "");
   if (order.reordering) {
     const Suspect other = suspect.at(suspect.trace.steps[*order.reordering]);
     const auto place = other.step().inputs.size() > 1 ? other.input_code(1) : std::nullopt;
