@@ -363,6 +363,56 @@ std::optional<Finding> strips_for_patches(const Suspect& suspect) {
                               suspect.input_name(), side, side));
 }
 
+// The names in "b·h".
+std::vector<std::string> names_in_product(std::string_view name) {
+  constexpr std::string_view dot = "·";
+  std::vector<std::string> factors;
+  for (size_t end = name.find(dot); end != std::string_view::npos; end = name.find(dot)) {
+    factors.emplace_back(name.substr(0, end));
+    name.remove_prefix(end + dot.size());
+  }
+  factors.emplace_back(name);
+  return factors;
+}
+
+// An einops pattern takes an axis apart as "(h b)" that was put together as "(b h)".
+std::optional<Finding> swapped_factors(const Suspect& suspect, const Lineage& lineage) {
+  const Operand &input = suspect.step().inputs[0], &result = suspect.step().outputs[0];
+  const Step* viewer = viewer_of(suspect, input.tensor);
+  const Step* maker = viewer != nullptr ? viewer : lineage.maker_of(input.tensor);
+  if (maker == nullptr || maker->outputs[0].tensor.layout() != input.tensor.layout()) return std::nullopt;
+  const auto is_long = [&](const std::string& name) {
+    const auto axis = std::ranges::find(result.axes, name);
+    return axis != result.axes.end() && result.tensor.sizes()[axis - result.axes.begin()] > 1;
+  };
+  for (int64_t axis = 0; axis < input.tensor.rank(); ++axis) {
+    const auto now = names_in_product(input.axis_name(axis)),
+               before = names_in_product(maker->outputs[0].axis_name(axis));
+    if (now == before || !std::ranges::is_permutation(now, before) || !std::ranges::all_of(now, is_long)) continue;
+    const std::string written = fmt::format("({})", fmt::join(now, " ")),
+                      meant = fmt::format("({})", fmt::join(before, " "));
+    const std::string_view code = suspect.range().of(suspect.source);
+    const size_t place = code.find(written);
+    if (place >= code.find("->")) continue;
+    const int64_t first =
+        std::search(result.axes.begin(), result.axes.end(), now.begin(), now.end()) - result.axes.begin();
+    if (first == std::ssize(result.axes)) continue;
+    Intent intent = {result.tensor.sizes(), counting(result.tensor.rank()), first};
+    for (int64_t factor = 0; factor < std::ssize(now); ++factor) {
+      intent.order[first + factor] = first + (std::ranges::find(before, now[factor]) - before.begin());
+      intent.split[intent.order[first + factor]] = result.tensor.sizes()[first + factor];
+    }
+    Finding finding = scramble_finding(suspect, intent,
+                                       say("Dim {} of {} was put together as {}, and is taken apart as {}.", axis,
+                                           suspect.input_name(), meant, written));
+    finding.diagnosis.rule = say("The first name in a group is the one that changes most slowly.");
+    const size_t begin = suspect.range().begin + place;
+    finding.proposals = {Proposal{meant, {{{begin, begin + written.size()}, meant}}}};
+    return finding;
+  }
+  return std::nullopt;
+}
+
 bool regroups(const Step& step) {
   const Tensor& result = step.outputs[0].tensor;
   return step.flow == "regroup" && result.numel() > 0 && result.dtype() == step.inputs[0].tensor.dtype() &&
@@ -385,6 +435,7 @@ std::optional<Finding> find_scramble(const Suspect& suspect, Lineage& lineage) {
   if (auto finding = mixed_sequences(suspect, lineage)) return finding;
   if (auto finding = mixed_heads(suspect)) return finding;
   if (auto finding = misnamed_sizes(suspect)) return finding;
+  if (auto finding = swapped_factors(suspect, lineage)) return finding;
   const Sizes& from = suspect.input().sizes();
   const auto order = order_of_sizes(from, result.sizes());
   if (!order || !has_meaningful_axes(suspect, lineage)) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "scene/figures/board.hpp"
 #include "scene/mistakes/mistakes.hpp"
 #include "text/message.hpp"
@@ -20,6 +22,30 @@ Sizes first_fault_of(const Exhibit& exhibit) {
   return {};
 }
 
+// Those along which colour or padding changes, since an excerpt of others would show one colour. A wrong result and the
+// right one get the same.
+Dims coloured_axes(const std::vector<Exhibit>& exhibits, const Exhibit& shown) {
+  const Sizes& sizes = shown.operand.tensor.sizes();
+  const Strides steps = Layout::contiguous(sizes).strides;
+  Dims axes, others;
+  for (int64_t axis = 0; axis < std::ssize(sizes); ++axis) {
+    const auto changes_along = [&](const Exhibit& exhibit) {
+      const bool is_alike = (exhibit.verdict == Verdict::Neutral) == (shown.verdict == Verdict::Neutral);
+      if (!is_alike || exhibit.order.sizes != sizes || sizes[axis] < 2 || exhibit.order.numel() == 0) return false;
+      const Sizes fault = first_fault_of(exhibit);
+      const int64_t from = fault.empty() ? 0 : fault[0], start = from - from / steps[axis] % sizes[axis] * steps[axis];
+      const Exhibit::Part& own = exhibit.part_of(from);
+      return std::ranges::any_of(Sizes{0, 1, sizes[axis] - 1}, [&](int64_t position) {
+        const Exhibit::Part& other = exhibit.part_of(start + position * steps[axis]);
+        return other.hue != own.hue || other.is_padding != own.is_padding;
+      });
+    };
+    (std::ranges::any_of(exhibits, changes_along) ? axes : others).push_back(axis);
+  }
+  if (axes.size() == 1 && !others.empty()) axes.insert(axes.begin() + (others.back() > axes[0] ? 1 : 0), others.back());
+  return axes;
+}
+
 // Tensors side by side, most often the wrong result and the right one, in colours that show what belongs together.
 class ExhibitsStoryboard : public BoardStoryboard {
  public:
@@ -31,6 +57,8 @@ class ExhibitsStoryboard : public BoardStoryboard {
       board.add(exhibit.is_storage ? storage_panel(step, exhibit.operand.tensor, text::say("storage"))
                                    : Panel::of_tensor(titled, {text::shown(exhibit.badge), tone_of(exhibit.verdict)}));
       board.panels.back().wanted = first_fault_of(exhibit);
+      if (!exhibit.is_storage && exhibit.operand.tensor.rank() > 2)
+        board.panels.back().acted = coloured_axes(exhibits, exhibit);
     }
   }
 
