@@ -17,3 +17,6 @@ endforeach()
 # Recovering from a missing End would bring in tables, tab bars and menus, of which the interface has none.
 set_source_files_properties(${imgui_SOURCE_DIR}/imgui.cpp PROPERTIES COMPILE_DEFINITIONS
                             "EndTable=EndGroup;EndTabBar=EndGroup;EndMenuBar=EndGroup")
+
+# Not the engine: this also chooses a C library whose `log` and `pow` round differently from Python's.
+target_link_options(stridescope-web PRIVATE -Oz)
