@@ -14,6 +14,7 @@ from ._log import Contents, Json, Log, View
 LARGEST_KEPT_BYTES = {False: 1 << 16, True: 1 << 20}
 MOST_KEPT_BYTES = {False: 3 << 20, True: 8 << 20}
 ALWAYS_KEPT_BYTES = 256
+LEAST_LARGE_BYTES = 1 << 20
 
 # The engine knows these wordings, and translates them.
 TOO_LARGE = "only small tensors are recorded with their values"
@@ -39,6 +40,8 @@ class Memory:
         self._log = log
         self._least_kept_bytes = least_kept_bytes
         self._followed: dict[int, _Followed] = {}
+        self._large: list[int] = []  # Keys of `_followed`.
+        self._count = 0
         self._room = dict(MOST_KEPT_BYTES)
 
     def view_of(self, tensor: torch.Tensor, is_written: bool = False, is_lengths: bool = False) -> View | None:
@@ -51,9 +54,13 @@ class Memory:
         followed = self._followed.get(storage._cdata)
         if followed is None:
             is_discrete = not (tensor.is_floating_point() or tensor.is_complex())
-            blank = Contents(len(self._followed) + 1, 0, storage.nbytes(), self._device(storage), None, "", is_discrete)
+            self._count += 1
+            blank = Contents(self._count, 0, storage.nbytes(), self._device(storage), None, "", is_discrete)
             followed = self._followed[storage._cdata] = _Followed(StorageWeakRef(storage), blank)
             self._fill(blank, storage, tensor)
+            if blank.size >= LEAST_LARGE_BYTES:
+                self._drop_freed_storages()
+                self._large.append(storage._cdata)
         elif is_written or followed.contents.data is not None or followed.garbage is not None:
             self._refresh(followed, storage, tensor, is_written)
         elif followed.contents.size != storage.nbytes():
@@ -82,6 +89,14 @@ class Memory:
         if followed is not None and followed.contents.data is not None:
             followed.garbage, followed.contents.data = followed.contents.data, None
             followed.contents.why_unknown = UNINITIALIZED
+
+    # A weak reference pins a few bytes beside each freed block, which would keep the allocator from joining the blocks.
+    def _drop_freed_storages(self) -> None:
+        recent = self._large[-32:]
+        freed = [key for key in recent if self._followed[key].reference.expired()]  # type: ignore[no-untyped-call]
+        self._large = [key for key in recent if key not in freed]
+        for key in freed:
+            del self._followed[key]
 
     # Comparing bytes also finds the writes that no call made: by an optimizer, or through NumPy.
     def _refresh(

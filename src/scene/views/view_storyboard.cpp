@@ -221,8 +221,31 @@ class ViewStoryboard : public BoardStoryboard {
   size_t namer_ = 0;  // The panel whose coordinates name the cells.
 };
 
+// A model has thousands of views, and most are only ever asked for their captions.
+class DeferredView : public Storyboard {
+ public:
+  explicit DeferredView(const Step& step) : step_(step) {}
+
+  std::vector<Beat> beats() const override {
+    return view_beats(step_, relate_axes(step_.inputs[0].tensor.layout(), step_.outputs[0].tensor.layout()));
+  }
+  void draw(Canvas& canvas, Moment moment) const override { whole().draw(canvas, moment); }
+  std::optional<Identity> identity_of(Key key) const override { return whole().identity_of(key); }
+  std::string explain(Key key) const override { return whole().explain(key); }
+  std::string color_axis(const std::string& earlier) const override { return whole().color_axis(earlier); }
+
+ private:
+  const Storyboard& whole() const {
+    if (!whole_) whole_ = std::make_unique<ViewStoryboard>(step_);
+    return *whole_;
+  }
+
+  const Step& step_;
+  mutable std::unique_ptr<Storyboard> whole_;
+};
+
 }  // namespace
 
-std::unique_ptr<Storyboard> view_storyboard(const Step& step) { return std::make_unique<ViewStoryboard>(step); }
+std::unique_ptr<Storyboard> view_storyboard(const Step& step) { return std::make_unique<DeferredView>(step); }
 
 }  // namespace stridescope::scene
