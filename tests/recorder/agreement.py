@@ -35,6 +35,7 @@ def record(program: Path, recording: Path) -> str:
     """Gives what it printed, as the conformance programs' .out files have it."""
     torch.set_printoptions(profile="default")
     torch.set_grad_enabled(True)
+    torch.set_default_device(None)
     torch.set_default_dtype(torch.float32)
     torch.manual_seed(0)
     own, main = sys.modules["__main__"], types.ModuleType("__main__")

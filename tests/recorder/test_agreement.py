@@ -11,6 +11,7 @@ FUSED = r"TransformerEncoder|nn\.Transformer\("
 EXPLAINED = {
     r"view_as_complex": r"number of inputs: (cat|stack)$|only interpreted: to$",
     r"\.conj\(": r"only recorded: conj$|sharing: mul$",
+    r"jacobian": r"only recorded",
     FUSED: r".",
     r"num_workers|jit\.script|def backward|_hook\(|checkpoint\(": r"only (interpreted|recorded)",
     r"backward\(|grad\(": r"[^:]*: (backward|grad)$",

@@ -83,7 +83,7 @@ class Op:
 
 
 def names_a_step(name: str) -> bool:
-    is_query = name in _QUERIES or Op("", name).asks_about_an_axis or name == "Size"
+    is_query = name in _QUERIES or Op("", name).asks_about_an_axis or name in ("Size", "__init__")
     return not is_query and any(name in dir(owner) for owner in (torch.Tensor, torch, torch.nn.functional))
 
 
