@@ -116,8 +116,9 @@ void check_evidence(const std::vector<Exhibit>& exhibits) {
   require(!exhibits.empty() && exhibits.size() <= most_pieces_of_evidence, bad_evidence);
   for (const Exhibit& exhibit : exhibits) {
     const int64_t count = exhibit.is_storage ? exhibit.operand.tensor.storage_numel() : exhibit.operand.tensor.numel();
-    require(count == 0 || (exhibit.part_size > 0 && !exhibit.parts.empty() && exhibit.order.numel() >= count &&
-                           lies_within(exhibit.order, INT64_MAX)),
+    const bool is_empty = count == 0 && exhibit.order.numel() == 0;
+    require(is_empty || (exhibit.part_size > 0 && !exhibit.parts.empty() && exhibit.order.numel() >= count &&
+                         lies_within(exhibit.order, INT64_MAX)),
             bad_evidence);
   }
 }

@@ -10,9 +10,15 @@ const visit = useSite();
 const PROGRAM = `${TRANSPOSING}# </script><b>转置</b> & "more"\n`;
 
 async function copiedFromDialog(site) {
+  // All of a browser's windows share one clipboard, and the page writes to it a moment after the click.
+  await site.page.evaluate(() => navigator.clipboard.writeText("nothing yet"));
   await site.click("copy link");
   await site.rest();
-  return site.page.evaluate(() => navigator.clipboard.readText());
+  for (let tries = 0; ; tries++) {
+    const copied = await site.page.evaluate(() => navigator.clipboard.readText());
+    if (copied !== "nothing yet" || tries === 200) return copied;
+    await site.page.waitForTimeout(50);
+  }
 }
 
 test("a link brings its reader to the same code and moment in the reader's own language, and keeps the draft", async (t) => {
