@@ -127,6 +127,12 @@ Value run_as_one_step(const Args& args) {
   });
 }
 
+Value run_without_steps(const Args& args) {
+  const Args none;
+  const StepScope unfinished("", none, StepScope::Origin::Library);
+  return python::call(args[0], args.without_first());
+}
+
 }  // namespace
 
 Value dispatch(const Callable& callable, const Args& args, std::string_view step_name) {
@@ -162,8 +168,26 @@ python::NativeFn translating_errors(python::NativeFn body) {
   };
 }
 
+Value step_if_failing(std::string_view op, const Args& operands, const std::function<Value()>& work) {
+  const int64_t failures = failed_step_count();
+  try {
+    return work();
+  } catch (const python::Raised& raised) {
+    if (failed_step_count() == failures && raised.value->site == python::current_site()) {
+      StepScope(op, operands, StepScope::Origin::Library)
+          .fail({raised.value->type().name, python::str(raised.value), cause_of(*raised.value)});
+    }
+    throw;
+  }
+}
+
 void define_step_functions(python::Module& module) {
   module.def("_as_one_step", run_as_one_step);
+  module.def("_step_if_failing", [](const Args& args) {
+    return step_if_failing(python::to_text(args[0]), args.without_first().without_first(),
+                           [&] { return python::call(args[1]); });
+  });
+  module.def("_without_steps", run_without_steps);
   module.def("_caused", give_cause);
   module.def("_as_steps", [](const Args& args) {
     const LibraryStepsShown shown;

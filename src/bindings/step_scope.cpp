@@ -13,6 +13,7 @@ namespace {
 struct OpenSteps {
   int count = 0;
   int shown_libraries = 0;
+  int64_t failures = 0;
 };
 
 OpenSteps& open_steps() { return python::run_state<OpenSteps>(); }
@@ -138,11 +139,15 @@ Action StepScope::action_for(const Call* call, const std::vector<Found>& outputs
 void StepScope::fail(Failing failure) {
   if (!query_.empty() && failure.type == "IndexError")
     return StepScope("." + std::string(query_), args_, Origin::Op).fail(std::move(failure));
-  if (!recorder_) return;
+  // That error only tells that a checkpoint has all that it needs.
+  if (!recorder_ || failure.type == "_StopRecomputationError") return;
+  ++open_steps().failures;
   if (!has_begun_) take_inputs(nullptr, inputs_of(args_));
   step_.action = std::move(failure);
   recorder_->add_failure(std::move(step_), is_kept_);
 }
+
+int64_t failed_step_count() { return open_steps().failures; }
 
 LibraryStepsShown::LibraryStepsShown() { ++open_steps().shown_libraries; }
 LibraryStepsShown::~LibraryStepsShown() { --open_steps().shown_libraries; }

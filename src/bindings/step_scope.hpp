@@ -41,6 +41,9 @@ class StepScope {
   Step step_;
 };
 
+// How many calls have failed as steps in this run.
+int64_t failed_step_count();
+
 // While it lives, ops that library code calls are steps.
 class LibraryStepsShown {
  public:

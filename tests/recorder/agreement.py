@@ -72,7 +72,7 @@ def kind_in(difference: str, step: dict) -> str:
 def differences(ours: dict, real: dict) -> list[tuple[str, str]]:
     """Each is a kind and a place."""
     found = []
-    mine, theirs = ([step for step in each["steps"] if is_seen_by_a_mode(step)] for each in (ours, real))
+    mine, theirs = ([*map(with_leaves_sorted, filter(is_seen_by_a_mode, each["steps"]))] for each in (ours, real))
     keys = [[(step["line"], step["op"]) for step in steps] for steps in (mine, theirs)]
     storages: tuple[dict, dict] = ({}, {})
     for tag, a, a_end, b, b_end in difflib.SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
@@ -90,6 +90,15 @@ def differences(ours: dict, real: dict) -> list[tuple[str, str]]:
     found += [("warning only interpreted", f"line {line}") for line in sorted(warned[0] - warned[1])]
     found += [("warning only recorded", f"line {line}") for line in sorted(warned[1] - warned[0])]
     return found + [("missed", note["message"]) for note in real["notes"] if "could not be recorded" in note["message"]]
+
+
+def with_leaves_sorted(step: dict) -> dict:
+    """A pass gives a set of gradients, which each source lists in its own order."""
+    if step["op"] not in ("backward", "grad") or not step["outputs"]:
+        return step
+    roots, leaves = step["inputs"][: -len(step["outputs"])], step["inputs"][-len(step["outputs"]) :]
+    pairs = sorted(zip(leaves, step["outputs"]), key=lambda pair: (pair[0]["shape"], pair[0]["name"]))
+    return {**step, "inputs": roots + [leaf for leaf, _ in pairs], "outputs": [gradient for _, gradient in pairs]}
 
 
 def step_differences(one: dict, other: dict, storages: tuple[dict, dict] | None):

@@ -20,6 +20,7 @@ constexpr int64_t fuel_per_node = 40;
 struct Gradient {
   GradientLayout layout;
   Edge history;  // Under create_graph.
+  Value given;   // The tensor that a hook or a custom function returned, until an op works on it.
 };
 using MaybeGradient = std::optional<Gradient>;
 
@@ -58,7 +59,7 @@ Value value_of(const MaybeGradient& gradient, const Node::Output& output) {
 
 // A tensor from the program, as the gradient of `output`.
 Gradient gradient_from(TensorObject& given, const Node::Output& output) {
-  Gradient gradient;
+  Gradient gradient = {.given = given};
   if (grad_modes().is_enabled) gradient.history = derived_from({edge_of(given)}, output);
   const Layout layout{given.tensor.sizes(), given.tensor.strides()};
   if (layout.sizes != output.layout.sizes) {
@@ -89,6 +90,14 @@ void add_to_grad(Value& grad, const Layout& layout, const Node::Output& output, 
   }
 }
 
+// A leaf's first gradient is not copied if nothing else holds it and it lies as the leaf does.
+bool can_be_taken(const Gradient& gradient, const TensorObject& leaf) {
+  const TensorObject* given = as_tensor(gradient.given);
+  return given && given->reference_count() == 1 && !grad_modes().is_enabled && !given->labels.has_guessed_strides &&
+         given->tensor.layout() == layout_of_grad(leaf.tensor.layout()) &&
+         given->tensor.dtype() == leaf.tensor.dtype() && given->tensor.device() == leaf.tensor.device();
+}
+
 void accumulate_into(TensorObject& leaf, const Node::Output& output, const MaybeGradient& gradient) {
   if (!gradient || !leaf.labels.requires_grad) return;
   if (leaf.tensor.sizes() != output.layout.sizes || leaf.tensor.dtype() != output.dtype) {
@@ -96,7 +105,11 @@ void accumulate_into(TensorObject& leaf, const Node::Output& output, const Maybe
   }
   Value& grad = *grad_of(leaf);
   const bool is_first = grad.is_none();
-  add_to_grad(grad, layout_of_grad(leaf.tensor.layout()), output, gradient->history);
+  if (is_first && can_be_taken(*gradient, leaf)) {
+    grad = wrap(as_tensor(gradient->given)->tensor);
+  } else {
+    add_to_grad(grad, layout_of_grad(leaf.tensor.layout()), output, gradient->history);
+  }
   if (is_first)
     as_tensor(grad)->labels.has_guessed_strides = !is_layout_of_grad_certain(leaf.tensor.layout(), gradient->layout);
   report_gradient(leaf, grad);

@@ -4,6 +4,7 @@
 #include "bindings/gradients/backward.hpp"
 #include "bindings/gradients/graph.hpp"
 #include "bindings/gradients/pass_step.hpp"
+#include "bindings/gradients/recording.hpp"
 #include "bindings/nn/nn.hpp"
 #include "bindings/session.hpp"
 #include "python/eval/function.hpp"
@@ -152,6 +153,7 @@ Value attach_function(const Args& args) {
     node->saved.push_back(saved_from(*as_tensor(value), true));
     if (edge_of(*as_tensor(value)).node.get() == node.get()) node->saved.back().base = 0;
   }
+  if (!node->saved.empty()) count_saving_node();
   return {};
 }
 
@@ -161,6 +163,13 @@ Value lose_values(const Args& args) {
   forget(self.tensor, python::truth(args[1]) ? unknown::stepped : unknown::gradient);
   for (int64_t left = python::to_index(args[2]); left > 0; --left) count_write(self);
   return self;
+}
+
+// stop_at_saving(count, exception): the op that brings `saving_count` there raises it.
+Value stop_at_saving(const Args& args) {
+  saving_nodes().last = python::to_index(args[0]);
+  saving_nodes().stop = args[1];
+  return {};
 }
 
 // The function gives the mode, and sets it when it has an argument.
@@ -197,8 +206,9 @@ void define_autograd_members(python::Type& tensor) {
              {0});
   for (const std::string_view name : {"backward", "register_hook", "register_post_accumulate_grad_hook"}) {
     tensor.def(name, [name](const Args& args) {
-      return python::call(python::get_attribute(python::import_module("torch.autograd._tensor").find("Tensor"), name),
-                          args);
+      const Value method = python::get_attribute(python::import_module("torch.autograd._tensor").find("Tensor"), name);
+      if (name != "backward") return python::call(method, args);
+      return step_if_failing(name, args, [&] { return python::call(method, args); });
     });
   }
 }
@@ -223,6 +233,14 @@ void define_gradient_natives(python::Module& module) {
              },
              {1});
   module.def("pass_as_step", run_pass_as_step, {3});
+  module.def("report_gradient",
+             [](const Args& args) {
+               report_gradient(args.self<TensorObject>(), args[1]);
+               return Value();
+             },
+             {2});
+  module.def("saving_count", [](const Args&) { return Value(saving_nodes().count); }, {0});
+  module.def("stop_at_saving", stop_at_saving, {2});
   module.def("hooks_of", hooks_of, {2}).def("run_pass", translating_errors(run_pass), {6});
   module.def("attach_function", attach_function, {5}).def("lose_values", translating_errors(lose_values), {3});
 }

@@ -191,6 +191,12 @@ void Recording::finish(const std::vector<Found>& results) {
     node.saved.push_back(std::move(saved));
   }
   if (derivative_ == &unlisted_derivative) node.saves = Node::Saves::Unknown;
+  if (!node.saved.empty() || derivative_->saves_its_own) count_saving_node();
+}
+
+void count_saving_node() {
+  SavingNodes& saving = saving_nodes();
+  if (++saving.count == saving.last) python::raise_value(saving.stop);
 }
 
 }  // namespace stridescope::bindings

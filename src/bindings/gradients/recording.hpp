@@ -36,4 +36,14 @@ class Recording {
   python::Ref<Node> node_;
 };
 
+// A checkpoint runs its function again only as far as the last op that saves a tensor.
+struct SavingNodes {
+  int64_t count = 0;
+  int64_t last = 0;
+  Value stop;  // The exception that is raised there.
+};
+
+inline SavingNodes& saving_nodes() { return python::run_state<SavingNodes>(); }
+void count_saving_node();
+
 }  // namespace stridescope::bindings

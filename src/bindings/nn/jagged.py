@@ -6,7 +6,7 @@ import operator
 
 import torch
 from torch.nested import _steps
-from torch.nn._support import as_one_step, as_steps, intercept_ops, label
+from torch.nn._support import as_one_step, as_steps, intercept_ops, label, step_if_failing
 
 _TYPE_CHECKING = False
 if _TYPE_CHECKING:
@@ -78,7 +78,7 @@ class NestedTensor(torch.Tensor):
     def _run_op(name: str, op: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         from torch.nested._ops import run
 
-        return run(name, op, args, kwargs)
+        return step_if_failing(name, lambda: run(name, op, args, kwargs), *map(_shown, args))
 
     dtype = property(lambda self: self._values.dtype)
     device = property(lambda self: self._values.device)
@@ -136,16 +136,15 @@ class NestedTensor(torch.Tensor):
         return tuple([values.narrow(self._ragged_idx - 1, start, count) for start, count in spans])
 
     def unbind(self, dim: int = 0) -> tuple[Tensor, ...]:
-        if dim not in (0, -self.ndim):
-            raise RuntimeError("unbind(): only supported for NestedTensor on dim=0")
-
         def cut(values: Tensor) -> tuple[Tensor, ...]:
+            if dim not in (0, -self.ndim):
+                raise RuntimeError("unbind(): only supported for NestedTensor on dim=0")
             return tuple([label(each, "UnbindBackwardAutogradNestedTensor0") for each in self._sequences(values)])
 
         return as_one_step("unbind", cut, self._values)
 
     def __iter__(self) -> Iterator[Tensor]:
-        return (self[position] for position in range(len(self)))
+        return (torch._without_steps(self.__getitem__, position) for position in range(len(self)))
 
     def __getitem__(self, key: Index) -> Tensor:
         first, *rest = key if isinstance(key, tuple) and key else (key,)
@@ -159,6 +158,9 @@ class NestedTensor(torch.Tensor):
         return as_one_step("getitem", pick, self._values)
 
     def to_padded_tensor(self, padding: float | None = None, output_size: Sequence[int] | None = None) -> Tensor:
+        return step_if_failing("to_padded_tensor", lambda: self._padded(padding, output_size), self._values)
+
+    def _padded(self, padding: float | None, output_size: Sequence[int] | None) -> Tensor:
         if padding is None:
             raise TypeError('to_padded_tensor() missing 1 required positional arguments: "padding"')
         if self._lengths is not None:
@@ -180,6 +182,22 @@ class NestedTensor(torch.Tensor):
 
 
 intercept_ops(NestedTensor)
+
+
+def _shown(operand: Any) -> Any:
+    if isinstance(operand, (list, tuple)):
+        return [_shown(each) for each in operand]
+    return operand._values if isinstance(operand, NestedTensor) else operand
+
+
+def _checked(function: Callable[..., NestedTensor]) -> Callable[..., NestedTensor]:
+    """Decorates a function whose own errors are steps too."""
+
+    def checked(*args: Any, **kwargs: Any) -> Any:
+        return step_if_failing(function.__name__, lambda: function(*args, **kwargs), *args, *kwargs.values())
+
+    checked.__name__ = function.__name__
+    return checked
 
 
 def _operator(name: str, op: str, is_reflected: bool = False) -> Callable[..., Any]:
@@ -281,6 +299,7 @@ def as_nested_tensor(
     return _from_list(_steps.as_nested_tensor, ts, list(ts), layout, dtype, device)
 
 
+@_checked
 def nested_tensor_from_jagged(
     values: Tensor,
     offsets: Tensor | None = None,
@@ -309,6 +328,7 @@ def nested_tensor_from_jagged(
     return NestedTensor(shared, offsets, len(values) if max_seqlen is None else max_seqlen, lengths)
 
 
+@_checked
 def narrow(
     tensor: Tensor, dim: int, start: int | Tensor, length: int | Tensor, layout: torch.layout | None = None
 ) -> NestedTensor:

@@ -35,7 +35,7 @@ def run(name: str, op: Callable[..., Any], args: Any, kwargs: dict[str, Any]) ->
     is_plain = args and not any([isinstance(each, NestedTensor) for each in kwargs.values()]) and "out" not in kwargs
     if writes and (rule not in (_elementwise, _pairwise) or not isinstance(args[0], NestedTensor)):
         rule = None
-    if rule not in (_question, _elementwise, _pairwise, _transposed, _contiguous, _attention) and not all(
+    if rule not in (_question, _elementwise, _dropped, _pairwise, _transposed, _contiguous, _attention) and not all(
         map(_is_usual, args)
     ):
         rule = None
@@ -80,13 +80,22 @@ def _is_tensor(name: str, op: Callable[..., Any], x: Any) -> bool:
 
 @_rule(
     "abs neg exp log log1p sqrt rsqrt square reciprocal sin cos tanh sigmoid erf sign floor ceil round isnan isinf "
-    "logical_not bitwise_not invert relu gelu silu dropout clone detach float double half bfloat16 long int "
+    "logical_not bitwise_not invert relu gelu silu clone detach float double half bfloat16 long int "
     "bool cpu zeros_like ones_like"
 )
 def _elementwise(name: str, op: Callable[..., Any], x: Any, /, *args: Any, **kwargs: Any) -> Any:
     if not _is_only_nested(x, *args) or "memory_format" in kwargs:
         return NotImplemented
     return _wrapped(x, as_steps(op, x._values, *args, **kwargs))
+
+
+@_rule("dropout")
+def _dropped(name: str, op: Callable[..., Any], x: Any, /, p: float = 0.5, *args: Any, **kwargs: Any) -> Any:
+    """Unlike a plain tensor, it is copied even where nothing is dropped."""
+    is_training = args[0] if args else kwargs.get("training", kwargs.get("train", True))
+    if (is_training and p != 0) or not isinstance(x, NestedTensor):
+        return _elementwise(name, op, x, p, *args, **kwargs)
+    return x._with_values(as_one_step(name, torch.clone, x._values))
 
 
 @_rule("clamp to")

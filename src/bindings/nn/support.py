@@ -19,6 +19,7 @@ if _TYPE_CHECKING:
 # Library code leaves no steps unless it asks: `as_steps(op, ...)` shows the op as if the user had called it.
 as_steps = torch._as_steps
 as_one_step = torch._as_one_step
+step_if_failing = torch._step_if_failing
 # `raise caused(error, kind, ...)` tells the picture why. See bindings/causes.hpp.
 caused = torch._caused
 

@@ -4,6 +4,7 @@ from __future__ import annotations as _annotations
 
 import torch
 from torch.autograd._native import pass_as_step as _pass_as_step
+from torch.autograd._native import report_gradient as _report_gradient
 from torch.autograd._native import run_pass as _run_pass
 from torch.autograd.grad_mode import (  # noqa: F401
     detect_anomaly,
@@ -73,11 +74,11 @@ def backward(
     grad_variables: Any = None,
     inputs: Any = None,
 ) -> None:
-    wanted = [] if inputs is None else _inputs(inputs, "backward")
     outputs = _listed(tensors)
     retains = create_graph if retain_graph is None else retain_graph
 
     def run() -> None:
+        wanted = [] if inputs is None else _inputs(inputs, "backward")
         gradients = _starting_gradients(outputs, grad_variables if grad_tensors is None else grad_tensors)
         _check_outputs_tracked(outputs)
         for each in wanted:
@@ -104,23 +105,27 @@ def grad(
         )
     if is_grads_batched:
         __unsupported__("the argument 'is_grads_batched' of grad")
-    outputs, wanted = _listed(outputs), _inputs(inputs, "grad")
+    outputs, listed = _listed(outputs), _listed(inputs.values() if type(inputs) is dict else inputs)
+    if not listed:
+        _inputs(listed, "grad")
     retains = create_graph if retain_graph is None else retain_graph
 
-    def run() -> Any:
-        gradients = _starting_gradients(outputs, grad_outputs)
+    def run() -> list[Any]:
+        wanted, gradients = _inputs(listed, "grad"), _starting_gradients(outputs, grad_outputs)
         _check_outputs_tracked(outputs)
         if not all([each.requires_grad for each in wanted]):
             raise RuntimeError("One of the differentiated Tensors does not require grad")
-        return _run_pass(outputs, gradients, wanted, retains, create_graph, False)
+        found = list(_run_pass(outputs, gradients, wanted, retains, create_graph, False))
+        for place, each in enumerate(wanted):
+            if found[place] is None and materialize_grads:
+                found[place] = torch.zeros_like(each, requires_grad=create_graph)
+                _report_gradient(each, found[place])
+            elif found[place] is None and not allow_unused:
+                raise RuntimeError(
+                    f"The differentiated Tensor at index {place} appears to not have been used in the graph. Set "
+                    "allow_unused=True if this is the desired behavior."
+                )
+        return found
 
-    found = list(_pass_as_step("grad", outputs, run))
-    for place, each in enumerate(wanted):
-        if found[place] is None and materialize_grads:
-            found[place] = torch.zeros_like(each, requires_grad=create_graph)
-        elif found[place] is None and not allow_unused:
-            raise RuntimeError(
-                f"The differentiated Tensor at index {place} appears to not have been used in the graph. Set "
-                "allow_unused=True if this is the desired behavior."
-            )
+    found = _pass_as_step("grad", outputs, run)
     return dict(zip(inputs, found)) if type(inputs) is dict else tuple(found)

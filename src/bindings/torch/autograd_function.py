@@ -152,7 +152,9 @@ class Function:
                 cls.setup_context(ctx, inputs, result)
             given = _tensors(inputs)
             outputs = result if isinstance(result, tuple) else (result,)
-            outputs = tuple([each.view_as(each) if _is_among(each, given) else each for each in outputs])
+            outputs = tuple(
+                [torch._as_steps(each.view_as, each) if _is_among(each, given) else each for each in outputs]
+            )
         if is_tracked:
             ctx._attach(cls, inputs, outputs)
         return outputs if isinstance(result, tuple) else outputs[0]

@@ -3,6 +3,7 @@
 from __future__ import annotations as _annotations
 
 import torch
+from torch.autograd._native import saving_count, stop_at_saving
 
 _TYPE_CHECKING = False
 if _TYPE_CHECKING:
@@ -24,6 +25,10 @@ def _repeatable(function: Callable[..., Any], keeps_numbers: bool) -> Callable[.
             return function(*args, **kwargs)
 
     return again
+
+
+class _StopRecomputationError(Exception):
+    pass
 
 
 def _tracked(values: Any) -> list[bool]:
@@ -62,12 +67,20 @@ def checkpoint(
         __unsupported__("checkpoint without use_reentrant, or with further options,")
     if use_reentrant:
         return CheckpointFunction.apply(function, preserve_rng_state, *args)
-    waiting = [_repeatable(function, preserve_rng_state)]
+    waiting, before = [_repeatable(function, preserve_rng_state)], saving_count()
     result = function(*args, **kwargs)
+    savings = saving_count() - before
 
     def recompute(gradient: torch.Tensor) -> None:
-        if waiting:
+        if not waiting or not savings:
+            return
+        stop_at_saving(saving_count() + savings, _StopRecomputationError())
+        try:
             waiting.pop()(*args, **kwargs)
+        except _StopRecomputationError:
+            pass
+        finally:
+            stop_at_saving(0, None)
 
     outputs = result if isinstance(result, (tuple, list)) else (result,)
     for each, is_tracked in zip(outputs, _tracked(outputs)):

@@ -131,7 +131,9 @@ class Complex(torch.Tensor):
         return as_step("exp", lambda: Complex(assembled(_shadow(self).neg(), *parts)), self)
 
     def conj(self) -> Complex:
-        return _Conjugate(self._pairs * self._pairs.new_tensor([1, -1]))
+        conjugate = _Conjugate(self._pairs * self._pairs.new_tensor([1, -1]))
+        conjugate._shown = _Shown(self._shown.re_im[...])
+        return as_step("conj", lambda: conjugate, self)
 
     def tolist(self) -> Any:
         def numbers(items: list[Any], rank: int) -> Any:
@@ -160,7 +162,7 @@ class Complex(torch.Tensor):
 
 
 class _Conjugate(Complex):
-    """In PyTorch it is a view with a flag. This is a copy, so it is no step, and whatever could tell stops."""
+    """In PyTorch it is a view with a flag. Steps show that, but this holds a copy, so whatever could tell stops."""
 
     __module__ = "torch"
     real = imag = property(Complex.__refuse__)

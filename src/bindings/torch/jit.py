@@ -5,6 +5,7 @@ from __future__ import annotations as _annotations
 import typing as _typing
 
 from torch._compiling import _relabel
+from torch.nn._support import as_one_step as _as_one_step
 
 _TYPE_CHECKING = False
 if _TYPE_CHECKING:
@@ -56,7 +57,7 @@ class _Scripted:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         _Scripted.running += 1
         try:
-            result = self._original(*args, **kwargs)
+            result = _as_one_step("scripted", self._original, *args, **kwargs)
         except Exception:
             __unsupported__("an error inside scripted code, which TorchScript words in its own way,")
         finally:

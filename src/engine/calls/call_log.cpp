@@ -15,7 +15,7 @@ void transfer(Codec codec, TensorListing& listing);
 void transfer(Codec codec, engine::Passed::Kind& kind) {
   transfer_enum(codec, kind,
                 {"none", "flag", "integer", "real", "text", "input", "list", "tuple", "size", "slice", "packed",
-                 "jagged", "ellipsis", "constant", "other"});
+                 "jagged", "layer", "ellipsis", "constant", "other"});
 }
 
 void transfer(Codec codec, engine::Passed& passed) {
@@ -132,6 +132,34 @@ void read_logged_call(Codec codec, LoggedCall& call) {
   fetch_values(call.outputs);
 }
 
+std::vector<PassedShape> logged_shapes(Codec scope, const char* side) {
+  std::vector<PassedShape> shapes;
+  const std::optional<Codec> list = scope.member(side);
+  for (size_t index = 0; list && index < std::min(list->list(0), ScopeShapes::most); ++index) {
+    const Codec codec = list->item(index);
+    PassedShape& shape = shapes.emplace_back();
+    codec("sizes", shape.sizes);
+    codec("strides", shape.layout.strides);
+    codec("offset", shape.layout.offset);
+    codec("storage", shape.storage);
+    shape.layout.sizes = shape.sizes;
+    require(shape.layout.strides.size() == shape.sizes.size(), "a shape and its strides differ in length");
+  }
+  return shapes;
+}
+
+void read_logged_returns(Codec root, CallLog& log) {
+  const std::optional<Codec> list = root.member("returns");
+  for (size_t index = 0; list && index < std::min(list->list(0), 2 * most_logged_calls); ++index) {
+    const Codec codec = list->item(index);
+    ScopeShapes shapes = {.given = logged_shapes(codec, "given"), .returned = logged_shapes(codec, "returned")};
+    codec("scope", shapes.scope);
+    codec("end_call", shapes.end_step);
+    require(shapes.end_step <= log.calls.size(), "a scope ends after the last call");
+    log.returns.push_back(std::move(shapes));
+  }
+}
+
 void read_logged_calls(Codec root, CallLog& log) {
   const SharedLists<Scope> scopes = read_logged_scopes(root);
   SharedLists<Operand> variables;
@@ -164,6 +192,7 @@ CallLog read_call_log(const archive::Source& file) {
     root("stop", log.stop);
     root("unrecorded_calls", log.unrecorded_calls);
     read_logged_calls(root, log);
+    read_logged_returns(root, log);
   });
   const auto is_in_source = [&](const SourceSpan& span) {
     return span.line >= 0 && span.begin <= span.end && span.end <= log.source.size();

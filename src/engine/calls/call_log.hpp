@@ -26,10 +26,11 @@ struct Passed {
     Size,
     Slice,
     Packed,  // A PackedSequence.
-    Jagged,  // Its values, offsets, lengths and ragged axis.
+    Jagged,  // Its values, offsets, lengths, ragged axis and, if PyTorch knows it, longest length.
+    Layer,   // `text` is its class in torch.nn, and each item a setting's name and value.
     Ellipsis,
     Constant,  // `text` is its name in `torch`: "float32", "channels_last".
-    Other,     // `text` describes it.
+    Other,     // `text` describes it. A tensor of a dtype that we lack has its input as an item.
   };
 
   Kind kind = Kind::None;
@@ -80,6 +81,7 @@ struct CallLog {
   std::string pytorch_version;
   bool has_values = true;
   std::vector<LoggedCall> calls;
+  std::vector<ScopeShapes> returns;  // Their `end_step` counts calls.
   std::vector<Remark> remarks;
   std::string printed;
   std::optional<Stop> stop;

@@ -18,11 +18,9 @@ Message wording_of_remark(const Remark& remark) {
     return worded_count(remark.number, "Only the first {} pass of this loop is recorded.",
                         "Only the first {} passes of this loop are recorded.");
   }
-  if (kind == "unfused") {
-    return worded(
-        "While it is recorded, this layer does not take PyTorch's fused path, so last digits and padded positions can "
-        "differ.");
-  }
+  if (kind == "fused") return worded("PyTorch runs this encoder on the sequences without padding, so it is one step.");
+  if (kind == "workers")
+    return worded("What this loader's workers do is not recorded. With num_workers=0 it would be.");
   if (kind == "uncompiled") return worded("While they are recorded, compiled models run uncompiled.");
   if (kind == "complex") return worded("Complex numbers are shown as pairs of floats along a last axis.");
   if (kind == "dtype") return worded("Tensors of {} are shown as integers of the same width.", remark.text);
@@ -70,9 +68,13 @@ Message origin_of_log(const CallLog& log) {
 recording::Recording import_calls(const archive::Source& file) {
   CallLog log = read_call_log(file);
   Trace trace = {.printed = std::move(log.printed), .stop = log.stop, .unrecorded_steps = log.unrecorded_calls};
+  std::vector<size_t> steps_before = {0};  // By call.
   rehearse(log, [&](const LoggedCall& call, std::optional<Rehearsal> rehearsal) {
-    std::ranges::move(steps_of(call, std::move(rehearsal)), std::back_inserter(trace.steps));
+    std::ranges::move(steps_of(call, std::ssize(steps_before), std::move(rehearsal)), std::back_inserter(trace.steps));
+    steps_before.push_back(trace.steps.size());
   });
+  trace.scope_shapes = std::move(log.returns);
+  for (ScopeShapes& shapes : trace.scope_shapes) shapes.end_step = steps_before[shapes.end_step];
   note_unrecorded_values(log, trace);
   explain_recorded(trace, log.source);
   for (const Remark& remark : log.remarks) {

@@ -4,85 +4,11 @@
 #include <map>
 #include <set>
 
+#include "engine/calls/opaque_step.hpp"
 #include "recording/consistency.hpp"
 
 namespace stridescope::engine {
 namespace {
-
-constexpr size_t most_shown_items = 48;
-
-std::string slice_text_of(const Passed& slice) {
-  std::string text;
-  for (size_t part = 0; part < slice.items.size(); ++part) {
-    const Passed& bound = slice.items[part];
-    const bool is_given = bound.kind != Passed::Kind::None;
-    if (part == 1 || (part == 2 && is_given)) text += ':';
-    if (is_given) text += bound.kind == Passed::Kind::Integer ? std::to_string(bound.number) : "?";
-  }
-  return text;
-}
-
-Given given_for(const Passed& passed) {
-  switch (passed.kind) {
-    case Passed::Kind::None:
-      return {};
-    case Passed::Kind::Flag:
-      return {Given::Kind::Flag, passed.number};
-    case Passed::Kind::Integer:
-      return {Given::Kind::Integer, passed.number};
-    case Passed::Kind::Input:
-      return {Given::Kind::Input, passed.number};
-    case Passed::Kind::Real:
-      return {.kind = Given::Kind::Real, .text = passed.text};
-    case Passed::Kind::Text:
-      return {.kind = Given::Kind::Text, .text = passed.text};
-    case Passed::Kind::Slice:
-      return {.kind = Given::Kind::Other, .text = slice_text_of(passed)};
-    case Passed::Kind::Ellipsis:
-      return {.kind = Given::Kind::Other, .text = "Ellipsis"};
-    case Passed::Kind::Constant:
-      return {.kind = Given::Kind::Other, .text = "torch." + passed.text};
-    case Passed::Kind::Other:
-      return {.kind = Given::Kind::Other, .text = passed.text};
-    default:
-      break;
-  }
-  if (passed.items.size() >= most_shown_items) return {.kind = Given::Kind::Other, .text = "<list>"};
-  Given list = {Given::Kind::List};
-  for (const Passed& item : passed.items) list.items.push_back(given_for(item));
-  return list;
-}
-
-Action action_told_by_storages(const LoggedCall& call) {
-  if (call.failure) return *call.failure;
-  if (call.listing)
-    return StateAccess{call.name == "state_dict" ? StateAccess::Kind::Taking : StateAccess::Kind::Loading};
-  if (call.inputs.empty()) return call.lacks_input ? Action(Computing{}) : Creation{};
-  const Tensor& first = call.inputs[0].tensor;
-  const auto shares = [&](const Operand& output) { return output.tensor.shares_storage_with(first); };
-  if (!std::ranges::all_of(call.outputs, shares)) return Computing{};
-  const Tensor& after = call.outputs[0].tensor;
-  const bool is_written = after.storage().version() != first.storage().version() && after.layout() == first.layout();
-  return is_written ? Action(Writing{}) : Viewing{};
-}
-
-Step opaque_step_of(const LoggedCall& call) {
-  const std::string& name = call.name;
-  const bool is_operator = name.size() > 4 && name.starts_with("__") && name.ends_with("__");
-  Step step = {.op = is_operator ? name.substr(2, name.size() - 4) : name,
-               .action = action_told_by_storages(call),
-               .inputs = call.inputs,
-               .outputs = call.outputs};
-  if (call.listing) step.listing = std::make_shared<const TensorListing>(*call.listing);
-  for (size_t place = 0; place < std::min(call.arguments.size(), most_shown_items); ++place)
-    step.arguments.push_back({std::to_string(place), given_for(call.arguments[place])});
-  for (const auto& [keyword, passed] : call.keywords) step.arguments.push_back({keyword, given_for(passed)});
-  for (size_t place = 0; place < step.inputs.size(); ++place) {
-    std::string& shown = step.inputs[place].name;
-    if (shown.empty()) shown = step.inputs.size() == 1 ? "input" : "input" + std::to_string(place + 1);
-  }
-  return step;
-}
 
 // Puts what was recorded in the place of what a rehearsal made.
 class RecordedResults {
@@ -180,15 +106,31 @@ bool adopt_results(const LoggedCall& call, Rehearsal& rehearsal) {
   return true;
 }
 
+// The modules inside a layer that was recorded whole, such as the layers of a fused encoder.
+std::shared_ptr<const std::vector<Scope>> scopes_within(const LoggedCall& call, int64_t number, const Step& step) {
+  const std::span<const Scope> rehearsed = step.scopes();
+  if (rehearsed.size() < 2 || !call.scope || call.scope->empty()) return call.scope;
+  constexpr int64_t ids_of_a_call = int64_t{1} << 32;  // Above those of the recorder.
+  std::vector<Scope> scopes = *call.scope;
+  const Scope& layer = call.scope->back();
+  for (Scope inner : rehearsed.subspan(1)) {
+    inner.id += number * ids_of_a_call;
+    inner.line = layer.line;
+    if (!layer.path.empty()) inner.path = layer.path + "." + inner.path;
+    scopes.push_back(std::move(inner));
+  }
+  return std::make_shared<const std::vector<Scope>>(std::move(scopes));
+}
+
 }  // namespace
 
-std::vector<Step> steps_of(const LoggedCall& call, std::optional<Rehearsal> rehearsal) {
+std::vector<Step> steps_of(const LoggedCall& call, int64_t number, std::optional<Rehearsal> rehearsal) {
   const bool is_understood = !call.listing && rehearsal && rehearsal->has_raised == call.failure.has_value() &&
                              (call.failure ? adopt_failure(call, *rehearsal) : adopt_results(call, *rehearsal));
   std::vector<Step> steps = is_understood ? std::move(rehearsal->steps) : std::vector{opaque_step_of(call)};
   for (Step& step : steps) {
     step.span = call.span;
-    step.scope = call.scope;
+    step.scope = scopes_within(call, number, step);
     step.live = call.live ? call.live : std::make_shared<const std::vector<Operand>>();
     step.printed_size = call.printed_size;
   }

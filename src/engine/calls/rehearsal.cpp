@@ -19,10 +19,27 @@ using python::Value;
 using python::Values;
 
 // A file can name only the functions of these, and give them only plain data.
-constexpr std::array<std::string_view, 6> rehearsed_modules = {
-    "torch", "torch.nested", "torch.nn.functional", "torch.linalg", "torch.nn.utils.rnn", "torch.nn"};
+constexpr std::array<std::string_view, 7> rehearsed_modules = {
+    "torch",    "torch.nested",    "torch.nn.functional", "torch.linalg", "torch.nn.utils.rnn",
+    "torch.nn", "torch.utils.data"};
 
 using StorageLines = std::map<int64_t, int32_t>;  // Where each storage was made, by its id.
+
+Value function_named(const std::string& owner, const std::string& name) {
+  if (name.starts_with('_') || std::ranges::count(rehearsed_modules, owner) == 0) python::unsupported(name);
+  Value found = python::import_module(owner).find(name);
+  // PyTorch has many functions in both places, and tells only of one.
+  if (found.is_absent() && owner == "torch")
+    return python::get_attribute(python::import_module("torch.nn.functional"), name);
+  if (found.is_absent()) python::unsupported(name);
+  return found;
+}
+
+// It has no values, and is to take the recorded ones.
+Value blank_layer(const std::string& kind, std::vector<python::Keyword> settings) {
+  if (kind != "EmbeddingBag" && kind != "TransformerEncoder") settings.push_back({"device", "meta"});
+  return python::call(function_named("torch.nn", kind), {Values(), settings});
+}
 
 // The arguments of one call as the evaluator's values.
 class StagedArguments {
@@ -67,6 +84,8 @@ class StagedArguments {
                             values_of(passed.items));
       case Passed::Kind::Jagged:
         return jagged_from(values_of(passed.items));
+      case Passed::Kind::Layer:
+        return layer_from(passed);
       case Passed::Kind::Ellipsis:
         return python::ellipsis();
       case Passed::Kind::Constant:
@@ -97,34 +116,26 @@ class StagedArguments {
 
  private:
   static Value jagged_from(const Values& parts) {
-    if (parts.size() != 4) python::unsupported("this jagged tensor");
-    const Value& offsets = parts[1];
-    const Value lengths = parts[2].is_none() ? python::call_method(offsets, "diff") : parts[2];
-    const Value longest = python::call_method(python::call_method(lengths, "max"), "item");
+    if (parts.size() != 5) python::unsupported("this jagged tensor");
+    const Value longest = parts[4].is_none() ? python::call_method(parts[0], "size", {Value(0)}) : parts[4];
     return python::call_method(python::import_module("torch.nested._jagged"), "NestedTensor",
-                               {parts[0], offsets, longest, parts[2], parts[3]});
+                               {parts[0], parts[1], longest, parts[2], parts[3]});
+  }
+
+  Value layer_from(const Passed& passed) const {
+    std::vector<python::Keyword> settings;
+    for (const Passed& setting : passed.items) {
+      if (setting.items.size() != 2) python::unsupported(passed.text);
+      settings.push_back({setting.items[0].text, value_of(setting.items[1])});
+    }
+    return blank_layer(passed.text, std::move(settings));
   }
 
   Values inputs_;
 };
 
-Value function_named_by(const LoggedCall& call) {
-  if (call.name.starts_with('_') || std::ranges::count(rehearsed_modules, call.owner) == 0)
-    python::unsupported(call.name);
-  Value found = python::import_module(call.owner).find(call.name);
-  // PyTorch has many functions in both places, and tells only of one.
-  if (found.is_absent() && call.owner == "torch") {
-    return python::get_attribute(python::import_module("torch.nn.functional"), call.name);
-  }
-  if (found.is_absent()) python::unsupported(call.name);
-  return found;
-}
-
-// It is built without values, and then takes the recorded ones.
 Value layer_of(const LoggedCall& call, const StagedArguments& staged) {
-  std::vector<python::Keyword> settings = staged.keywords_of(call.layer->settings);
-  if (call.name != "EmbeddingBag") settings.push_back({"device", "meta"});
-  Value layer = python::call(function_named_by(call), {Values(), settings});
+  Value layer = blank_layer(call.name, staged.keywords_of(call.layer->settings));
   for (const auto& [path, passed] : call.layer->state) {
     const size_t dot = path.rfind('.');
     const bool is_own = dot == std::string::npos;
@@ -143,7 +154,7 @@ Value layer_of(const LoggedCall& call, const StagedArguments& staged) {
 bool is_jagged_tensor(const Value& value) { return python::type_of(value).name == "NestedTensor"; }
 
 Value result_of(const LoggedCall& call, const Value& layer, const python::Args& args) {
-  if (call.owner != "Tensor") return python::call(call.layer ? layer : function_named_by(call), args);
+  if (call.owner != "Tensor") return python::call(call.layer ? layer : function_named(call.owner, call.name), args);
   const Value& receiver = args[0];
   if (!bindings::as_tensor(receiver) && !is_jagged_tensor(receiver)) python::unsupported(call.name);
   Value member = python::get_attribute(receiver, call.name);

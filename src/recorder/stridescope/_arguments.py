@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numbers
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -17,9 +18,18 @@ DEEPEST_LIST = 16
 LONGEST_TEXT = 200
 
 _PYTHON_DTYPES = {bool: "bool", int: "int64", float: "float64"}
+_LENGTHS = ("lengths", "offsets", "src_key_padding_mask")
 
 # Is also told whether the tensor holds lengths.
 Describe = Callable[[torch.Tensor, bool], "Operand | None"]
+
+
+@dataclass
+class Blueprint:
+    """A layer of torch.nn that is a setting of another."""
+
+    kind: str
+    settings: dict[str, object]
 
 
 def _other(value: object) -> Json:
@@ -35,12 +45,16 @@ class Arguments:
         self._places: dict[int, int] = {}
 
     def named(self, values: Iterable[tuple[str, object]]) -> list[tuple[str, Json]]:
-        return [(name, self.plain(value, is_lengths=name in ("lengths", "offsets"))) for name, value in values]
+        return [(name, self.plain(value, is_lengths=name in _LENGTHS)) for name, value in values]
 
     def plain(self, value: Any, is_lengths: bool = False, depth: int = 0) -> Json:
         self.room -= 1
         if isinstance(value, torch.Tensor):
             return self._tensor(value, is_lengths)
+        if isinstance(value, Blueprint):
+            return {"kind": "layer", "text": value.kind, "items": list(map(self.plain, value.settings.items()))}
+        if isinstance(value, torch.SymInt) and value.node.is_nested_int():
+            return {"kind": "integer", "number": -1}  # A ragged size, which `view` also takes so.
         if value is None or isinstance(value, torch.Generator):
             return {"kind": "none"}
         if isinstance(value, bool):
@@ -76,8 +90,10 @@ class Arguments:
         if tensor.layout is torch.jagged:
             parts = vars(tensor)
             rest = [self.plain(parts.get(name), True) for name in ("_offsets", "_lengths", "_ragged_idx")]
-            plain = {"kind": "jagged", "items": [plain, *rest]}
-        return plain if tensor.dtype in DTYPE_NAMES else _other(tensor)
+            longest = parts.get("_metadata_cache", {}).get("max_seqlen")
+            longest = len(longest) if isinstance(longest, torch.Tensor) else longest
+            plain = {"kind": "jagged", "items": [plain, *rest, self.plain(longest)]}
+        return plain if tensor.dtype in DTYPE_NAMES else {**_other(tensor), "items": [plain]}
 
     def _sequence(self, value: Any, is_lengths: bool, depth: int) -> Json:
         if isinstance(value, PackedSequence):

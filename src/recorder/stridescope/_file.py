@@ -97,6 +97,7 @@ def file_of(log: Log, largest_kept: float = float("inf"), most_calls: int | None
         "pytorch": str(torch.__version__),
         "values": log.has_values,
         "calls": [tables.call_fields(call) for call in calls],
+        "returns": [each for each in log.returns if each["end_call"] <= len(calls)],
         "remarks": list(log.remarks.values()),
         "printed": log.printed,
         "stop": log.stop,

@@ -13,6 +13,8 @@ from collections.abc import Mapping
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
+import torch
+
 
 class Author(enum.Enum):
     USER = enum.auto()
@@ -45,6 +47,7 @@ _QUIET_FUNCTIONS = {
     "__repr__",
     "__setstate__",
     "_apply",
+    "_fill_padding_idx_with_zero",
     "_init_weights",
     "_load_from_state_dict",
     "_reset_parameters",
@@ -52,15 +55,30 @@ _QUIET_FUNCTIONS = {
     "from_pretrained",
     "init_weights",
     "reset_parameters",
+    "reset_running_stats",
     "state_dict",
 }
-_QUIET_IN_TORCH = {"__iter__", "__new__", "_canonical_mask", "_detect_is_causal_mask", "get_default_device"}
+_QUIET_IN_TORCH = {
+    "__iter__",
+    "__new__",
+    "_canonical_mask",
+    "_checkpoint_without_reentrant_generator",
+    "_checkpoint_without_reentrant_generator_impl",
+    "_detect_is_causal_mask",
+    "detach_variable",
+    "get_default_device",
+    "pack_hook",
+}
+# Their own calls are no steps, but those of the functions and layers that they are given are.
+_BOOKKEEPERS = ("torch.autograd.functional.", "torch.autograd.gradcheck.")
+_ENCODER_CODE = torch.nn.TransformerEncoder.forward.__code__
 
 
 class Origin(NamedTuple):
     code: CodeType  # Held, so that its id stays its own.
     author: Author
     is_quiet: bool
+    keeps_books: bool
 
 
 @functools.cache
@@ -83,15 +101,25 @@ class Origins:
             is_set_up = code.co_name in _QUIET_FUNCTIONS
             is_aside = author is Author.TORCH and code.co_name in _QUIET_IN_TORCH
             is_quiet = author is not Author.USER and (module.startswith(_QUIET_MODULES) or is_set_up or is_aside)
-            origin = self._known[id(code)] = Origin(code, author, is_quiet)
+            keeps_books = module.startswith(_BOOKKEEPERS) or code is _ENCODER_CODE
+            origin = self._known[id(code)] = Origin(code, author, is_quiet, keeps_books)
         return origin
 
     def is_quiet(self, frame: FrameType | None) -> bool:
+        is_called_back = False
         while frame is not None and (origin := self.of(frame)).author is not Author.USER:
-            if origin.is_quiet:
+            if origin.is_quiet or (origin.keeps_books and not is_called_back):
                 return True
+            if origin.code.co_name == "_worker_loop":  # The frames outside it are those that forked it.
+                break
+            is_called_back |= origin.author is Author.LIBRARY or origin.code.co_name == "_call_impl"
             frame = frame.f_back
         return False
+
+    def from_last_users(self, frames: list[FrameType]) -> list[FrameType]:
+        """The user's innermost frame and those inside it, but for the recorder's. Empty if none is the user's."""
+        users = [place for place, each in enumerate(frames) if self.of(each).author is Author.USER]
+        return [each for each in frames[users[-1] :] if self.of(each).author is not Author.RECORDER] if users else []
 
     def _author(self, path: str, module: str) -> Author:
         if os.path.dirname(path) == os.path.dirname(__file__):

@@ -61,6 +61,7 @@ class Call:
     printed: int
     outputs: list[Operand] = field(default_factory=list)
     failure: Json | None = None
+    written_version: int | None = None  # Autograd's count of the writes to its target, afterwards.
 
 
 @dataclass
@@ -69,6 +70,7 @@ class Log:
     source: str = ""
     calls: list[Call] = field(default_factory=list)
     remarks: dict[tuple[str, int | str], Json] = field(default_factory=dict)
+    returns: list[Json] = field(default_factory=list)  # The shapes that each scope was given, and gave.
     printed: str = ""
     stop: Json | None = None
     unrecorded_calls: int = 0

@@ -41,7 +41,7 @@ class Memory:
         self._least_kept_bytes = least_kept_bytes
         self._followed: dict[int, _Followed] = {}
         self._large: list[int] = []  # Keys of `_followed`.
-        self._count = 0
+        self.count = 0
         self._room = dict(MOST_KEPT_BYTES)
 
     def view_of(self, tensor: torch.Tensor, is_written: bool = False, is_lengths: bool = False) -> View | None:
@@ -54,8 +54,8 @@ class Memory:
         followed = self._followed.get(storage._cdata)
         if followed is None:
             is_discrete = not (tensor.is_floating_point() or tensor.is_complex())
-            self._count += 1
-            blank = Contents(self._count, 0, storage.nbytes(), self._device(storage), None, "", is_discrete)
+            self.count += 1
+            blank = Contents(self.count, 0, storage.nbytes(), self._device(storage), None, "", is_discrete)
             followed = self._followed[storage._cdata] = _Followed(StorageWeakRef(storage), blank)
             self._fill(blank, storage, tensor)
             if blank.size >= LEAST_LARGE_BYTES:
@@ -82,6 +82,25 @@ class Memory:
         if followed.contents.data is not None and tensor.is_leaf and tensor.requires_grad and tensor.is_cpu:
             self._refresh(followed, storage, tensor, False)
         return self._laid_out(tensor, followed.contents)
+
+    def number_of(self, address: int) -> int:
+        """0 for a storage that no call has touched."""
+        followed = self._followed.get(address)
+        return followed.contents.storage if followed else 0
+
+    def take_in(self, contents: Contents, number: int | None) -> int:
+        """For what another process has noted. Without `number`, it is a new storage."""
+        self.count += number is None
+        contents.storage = number or self.count
+        if contents.data is not None and contents.size > max(self._least_kept_bytes, self._room[contents.is_discrete]):
+            contents.data, contents.why_unknown = None, TOO_LARGE
+        self._room[contents.is_discrete] -= len(contents.data or b"")
+        return contents.storage
+
+    def follow_as(self, tensor: torch.Tensor, contents: Contents) -> None:
+        storage = _storage_of(strided_part(tensor))
+        if storage is not None and storage.nbytes() == contents.size:
+            self._followed[storage._cdata] = _Followed(StorageWeakRef(storage), contents)
 
     def forget_values(self, tensor: torch.Tensor) -> None:
         storage = _storage_of(tensor)
@@ -147,6 +166,11 @@ class Memory:
 def strided_part(tensor: torch.Tensor) -> torch.Tensor:
     """A jagged tensor is shown as its values: the sequences end to end."""
     return vars(tensor).get("_values", tensor) if tensor.layout is torch.jagged else tensor
+
+
+def address_of(tensor: torch.Tensor) -> int:
+    storage = _storage_of(tensor)
+    return 0 if storage is None else int(storage._cdata)
 
 
 def _storage_of(tensor: torch.Tensor) -> torch.UntypedStorage | None:

@@ -27,11 +27,13 @@ _RESTRIDING = frozenset(
 )
 
 AUTOGRAD = "torch.autograd"
+LAYERS = "torch.nn"
 _SPELLINGS = {"__rdiv__": "__rtruediv__", "__idiv__": "__itruediv__", "log_sigmoid": "logsigmoid"}
 _OWNERS = {
     "torch": "torch",
     "torch.functional": "torch",
     "torch._C._linalg": "torch.linalg",
+    "torch._C._nested": "torch.nested",
     "torch._C._nn": "torch.nn.functional",
     "torch._tensor": "Tensor",
     "torch.nn.functional": "torch.nn.functional",
@@ -51,9 +53,13 @@ class Op:
         """The kinds of argument that are this op's data, and not a shape or an axis."""
         if self.name in ("__getitem__", "__setitem__"):
             return ("list",)
-        return (
-            ("list", "tuple", "number") if self.name in ("as_tensor", "asarray", "new", "new_tensor", "tensor") else ()
-        )
+        takes_data = self.name in ("as_tensor", "asarray", "default_collate", "new", "new_tensor", "tensor")
+        return ("list", "tuple", "number") if takes_data else ()
+
+    @property
+    def place_of_lengths(self) -> int | None:
+        """Among its arguments. An encoder's padding mask says no more than lengths do."""
+        return {"pack_padded_sequence": 1, "unpad_sequence": 1, "TransformerEncoder": 2}.get(self.name)
 
     @property
     def is_uninitialized(self) -> bool:

@@ -17,6 +17,7 @@ from . import _pages
 from ._file import file_of
 from ._frames import hide_own_frames
 from ._log import Log
+from ._notes import Notes
 from ._ops import Op
 from ._recorder import Recorder
 
@@ -100,9 +101,9 @@ class Run:
             raise RuntimeError("this run is already being recorded")
         recorder = Recorder(self._log.has_values, user_file)
         if shows_file:
-            recorder.sources.include(user_file)
+            recorder.notes.sources.include(user_file)
         recorder.start(frame)
-        self._recorder, self._log = recorder, recorder.log
+        self._recorder, self._log = recorder, recorder.notes.log
 
     def _finish(self, frame: FrameType, error: BaseException | None) -> None:
         recorder, self._recorder = self._recorder, None
@@ -134,15 +135,15 @@ def show(value: torch.Tensor | PackedSequence, /, *, values: bool = True) -> Run
     if not isinstance(value, (torch.Tensor, PackedSequence)):
         raise TypeError(f"show() takes a tensor or a PackedSequence, not {type(value).__name__}")
     frame = sys._getframe(1)
-    recorder = Recorder(values, frame.f_code.co_filename, LARGEST_SHOWN_BYTES)
+    notes = Notes(values, frame.f_code.co_filename, LARGEST_SHOWN_BYTES)
     with torch.no_grad(), torch._C.DisableTorchFunction():
         if isinstance(value, PackedSequence):
             op = Op("torch.nn.utils.rnn", "pad_packed_sequence")
-            recorder.note_alone(op, pad_packed_sequence, (value,), frame, "padded")
+            notes.note_alone(op, (value,), frame, pad_packed_sequence(value), "padded")
         else:
             storage = value.detach().as_strided([value.untyped_storage().nbytes() // value.element_size()], [1], 0)
             layout = (storage, tuple(value.shape), value.stride(), value.storage_offset())
-            recorder.note_alone(Op("Tensor", "as_strided"), lambda *_: value, layout, frame, "tensor")
+            notes.note_alone(Op("Tensor", "as_strided"), layout, frame, value, "tensor")
     run = Run(values=values)
-    run._log = recorder.log
+    run._log = notes.log
     return run

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from types import CodeType, FrameType
+from typing import NamedTuple
 
 from ._log import Span
 
@@ -31,11 +32,19 @@ class Loop:
 
 @dataclass
 class Making:
-    """A call such as `x = torch.LongTensor(...)`, which no mode sees."""
+    """A call such as `x = torch.LongTensor(...)`, which no mode sees. Before Python 3.12 only the code tells of it."""
 
     op: str
     span: Span
     has_data: bool  # Given only sizes, it leaves its memory as it was.
+
+
+class Part(NamedTuple):
+    """Where a file begins in the whole text."""
+
+    path: str
+    first_line: int
+    first_byte: int
 
 
 @dataclass
@@ -45,6 +54,7 @@ class Site:
     label: str = ""  # Its code, if that is short enough to name a result.
     receiver: str = ""  # The code before `.view(...)` or `[...]`.
     words: tuple[str, ...] = ()
+    arguments: tuple[tuple[str, int], ...] = ()  # The variable that each starts with, and where it ends if it is more.
     target: ast.expr | None = None  # What its result is assigned to.
     loops: tuple[Loop, ...] = ()  # Outermost first.
     is_augmented: bool = False
@@ -68,6 +78,14 @@ def _operands_of(node: ast.AST) -> Iterator[ast.AST]:
         yield child.value if isinstance(child, (ast.Attribute, ast.keyword)) else child
 
 
+def _arguments_of(node: ast.AST) -> Iterator[ast.expr]:
+    for operand in _operands_of(node):
+        if isinstance(operand, (ast.List, ast.Tuple, ast.Starred)):
+            yield from _arguments_of(operand)
+        elif isinstance(operand, ast.expr):
+            yield operand
+
+
 def _is_recording(block: ast.With) -> bool:
     return any("record" in ast.unparse(item.context_expr) for item in block.items)
 
@@ -80,7 +98,7 @@ class _File:
         self.parents: dict[ast.AST, ast.AST] = {}
         self.by_end: dict[tuple[int | None, int | None], list[ast.expr | ast.stmt]] = {}
         self.by_line: dict[int, ast.stmt] = {}
-        self._makes_unseen = _UNSEEN_MAKER.search(self.data) is not None
+        self._makes_unseen = sys.version_info < (3, 12) and _UNSEEN_MAKER.search(self.data) is not None
         self.loops: dict[ast.AST, Loop] = {}
         try:
             tree = ast.parse(text)
@@ -120,6 +138,7 @@ class _File:
             "" if label.startswith("[") else label,
             _short(before.removesuffix(".")),
             _words_in(self._code(begin, end)),
+            tuple(map(self._argument, _arguments_of(node))),
             self._target(node),
             tuple(self._loops_around(node, frame.f_code))[::-1],
             isinstance(node, ast.AugAssign),
@@ -149,6 +168,7 @@ class _File:
             span,
             span,
             words=_words_in(text.decode()),
+            arguments=tuple((word, 0) for word in _words_in(text.decode())),
             loops=tuple(self._loops_around(statement, code))[::-1] if statement else (),
             is_augmented=isinstance(statement, ast.AugAssign),
         )
@@ -172,6 +192,12 @@ class _File:
     def _span(self, begin: int, end: int) -> Span:
         return Span(self.first_line + self.data.count(b"\n", 0, begin), self.first_byte + begin, self.first_byte + end)
 
+    def _argument(self, node: ast.expr) -> tuple[str, int]:
+        root = node
+        while isinstance(root, (ast.Attribute, ast.Subscript)):
+            root = root.value
+        return getattr(root, "id", ""), 0 if isinstance(node, ast.Name) else self.first_byte + self._extent(node)[1]
+
     def _target(self, node: ast.AST) -> ast.expr | None:
         parent = self.parents.get(node)
         if isinstance(parent, ast.Assign) and parent.value is node:
@@ -179,7 +205,7 @@ class _File:
         return parent.target if isinstance(parent, (ast.AnnAssign, ast.NamedExpr)) and parent.value is node else None
 
     def _making(self, node: ast.AST) -> Making | None:
-        if not isinstance(node, ast.Call):
+        if not self._makes_unseen or not isinstance(node, ast.Call):
             return None
         called = _UNSEEN_MAKER.fullmatch(self.data[slice(*self._extent(node.func))] + b"(")
         has_data = len(node.args) == 1 and not isinstance(node.args[0], ast.Constant)
@@ -219,6 +245,7 @@ class Sources:
 
     def __init__(self) -> None:
         self.text = ""
+        self.parts: list[Part] = []
         self._files: dict[str, _File | None] = {}
         self._sites: dict[tuple[int, int], tuple[CodeType, Site]] = {}
 
@@ -242,7 +269,17 @@ class Sources:
         if not text or len((before + text).encode("utf-8", "replace")) > MOST_SOURCE_BYTES:
             return None
         self.text = before + text
-        return _File(text, before.count("\n") + 1, len(before.encode("utf-8", "replace")))
+        self.parts.append(part := Part(path, before.count("\n") + 1, len(before.encode("utf-8", "replace"))))
+        return _File(text, part.first_line, part.first_byte)
+
+    def moved_here(self, span: Span, their_parts: list[Part]) -> Span | None:
+        """For a place in the text of another process, which may have met the files in another order."""
+        theirs = next((part for part in reversed(their_parts) if part.first_line <= span.line), None)
+        ours = theirs and self.include(theirs.path)
+        if theirs is None or ours is None:
+            return None
+        shift = ours.first_byte - theirs.first_byte
+        return Span(span.line + ours.first_line - theirs.first_line, span.begin + shift, span.end + shift)
 
 
 def _text_of(path: str, frame: FrameType | None) -> str:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 import weakref
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
-import torch
 from torch import nn
 
 from ._frames import Author, Origin, Origins, variables_of
 from ._log import Json, Log, Operand, Scope
+from ._modules import dotted, members_of, parts_of
 from ._sources import COMPREHENSION_NAMES, NOWHERE, Loop, Site, Sources
 
 # Outside a model, a loop is recorded until it has had so many passes and so many calls.
@@ -66,11 +66,16 @@ class Activation:
         # See _names.py.
         self.held: dict[int, str] | None = None
         self.live: list[Operand] = []
+        self.given: list[Json] | None = None  # See _returns.py.
+
+
+# Is told of each module and function whose scope is entered.
+OnScope = Callable[[Activation, FrameType], None]
 
 
 class Stack:
-    def __init__(self, log: Log, sources: Sources, origins: Origins) -> None:
-        self._log, self._sources, self._origins = log, sources, origins
+    def __init__(self, log: Log, sources: Sources, origins: Origins, on_scope: OnScope) -> None:
+        self._log, self._sources, self._origins, self._on_scope = log, sources, origins, on_scope
         self.open: list[Activation] = []
         self.serial = 0
         self._parameter_counts: weakref.WeakKeyDictionary[nn.Module, int] = weakref.WeakKeyDictionary()
@@ -111,11 +116,15 @@ class Stack:
         assert self.open[-1].module is not None
         self.open[-1].module.is_leaf = True
 
+    def next_serial(self) -> int:
+        self.serial += 1
+        return self.serial
+
     def _push(self, frame: FrameType) -> Activation:
         if frame.f_trace is None:
             frame.f_trace = _seen
-        self.serial += 1
-        self.open.append(Activation(frame, self._origins.of(frame), self.open[-1] if self.open else None, self.serial))
+        caller = self.open[-1] if self.open else None
+        self.open.append(Activation(frame, self._origins.of(frame), caller, self.next_serial()))
         return self.open[-1]
 
     def _enter(self, entered: Activation, frames: list[FrameType], place: int) -> None:
@@ -129,6 +138,8 @@ class Stack:
         elif author is Author.USER and code.co_name not in ("<module>", "<genexpr>", *COMPREHENSION_NAMES):
             name = getattr(code, "co_qualname", code.co_name)
             self._open_scope(entered, {"kind": "function", "name": name})
+        if entered.base is not None and entered.base.fields["id"] == entered.serial and not entered.is_cut:
+            self._on_scope(entered, frames[place])
         self._move(entered, frames[place])
 
     def _open_scope(self, entered: Activation, fields: Json) -> None:
@@ -137,15 +148,13 @@ class Stack:
 
     def _enter_module(self, entered: Activation, module: nn.Module, callers: list[FrameType], is_library: bool) -> None:
         outer, kind = entered.module, type(module).__name__
-        paths = outer.paths if outer else {id(part): path for path, part in module.named_modules()}
+        paths = outer.paths if outer else {id(part): path for path, part in reversed(list(parts_of(module)))}
         holder = outer.holder if outer else self.variable_holding(module, callers, entered.site)
         path = paths.get(id(module))
         members = {id(member): name for name, member in (*module._parameters.items(), *module._buffers.items())}
-        whole_path = "" if path is None else ".".join(filter(None, (holder, path)))
+        whole_path = "" if path is None else dotted(holder, path)
         entered.module = OpenModule(whole_path, paths, holder, members, is_library, not module._modules, outer)
         name = f"{kind}.forward"
-        if isinstance(module, nn.TransformerEncoderLayer) and not module.training and not torch.is_grad_enabled():
-            self._log.remark("unfused", entered.site.span.line)
         self._open_scope(
             entered,
             {
@@ -168,7 +177,8 @@ class Stack:
 
     def _parameter_count(self, module: nn.Module) -> int:
         def counted() -> int:
-            return sum(part.numel() for part in module.parameters() if not isinstance(part, nn.UninitializedParameter))
+            distinct = {id(each): each for _, each in members_of(module, with_buffers=False)}.values()
+            return sum(each.numel() for each in distinct if not isinstance(each, nn.UninitializedParameter))
 
         if not isinstance(module, Hashable):
             return counted()
@@ -197,8 +207,7 @@ class Stack:
             del still_open[gone_on + 1 :]
             self._begin_pass(still_open[gone_on], moved)
         for place in range(len(still_open), len(loops)):
-            self.serial += 1
-            still_open.append(_OpenLoop(loops[place], self.serial, len(self._log.calls), (), is_outside=False))
+            still_open.append(_OpenLoop(loops[place], self.next_serial(), len(self._log.calls), (), is_outside=False))
         moved.scope = moved.base
         for each, now in zip(still_open, values):
             each.values = now

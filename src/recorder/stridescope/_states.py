@@ -9,6 +9,7 @@ import torch
 from torch import nn
 
 from ._log import Json
+from ._modules import dotted, parts_of
 
 MOST_LISTED = 4000
 LONGEST_KEY = 400
@@ -26,10 +27,10 @@ def _entry(key: str, value: object, fate: str, storages: dict[int, int]) -> Json
 def _own_tensors(module: nn.Module) -> dict[str, torch.Tensor]:
     """Unlike `state_dict`, this runs none of the program's hooks."""
     own = {}
-    for path, part in module.named_modules(remove_duplicate=False):
+    for path, part in parts_of(module):
         for name, tensor in (*part._parameters.items(), *part._buffers.items()):
             if tensor is not None and name not in part._non_persistent_buffers_set:
-                own[f"{path}.{name}" if path else name] = tensor
+                own[dotted(path, name)] = tensor
     return own
 
 

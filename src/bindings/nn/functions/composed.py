@@ -11,6 +11,7 @@ from torch.nn._support import (
     dtype_in_errors,
     label,
     one_step,
+    step_if_failing,
     suggested_format,
 )
 
@@ -57,13 +58,13 @@ def _softmax_axis(input: Tensor, dim: int | None) -> int:
 
 
 def softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: torch.dtype | None = None) -> Tensor:
-    return as_steps(input.softmax, _softmax_axis(input, dim), dtype)
+    return step_if_failing("softmax", lambda: as_steps(input.softmax, _softmax_axis(input, dim), dtype), input)
 
 
 def log_softmax(
     input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: torch.dtype | None = None
 ) -> Tensor:
-    return as_steps(input.log_softmax, _softmax_axis(input, dim), dtype)
+    return step_if_failing("log_softmax", lambda: as_steps(input.log_softmax, _softmax_axis(input, dim), dtype), input)
 
 
 @one_step

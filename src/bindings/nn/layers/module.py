@@ -429,7 +429,7 @@ class Module:
                     self._parameters[name].grad = grad
         for name, buffer in self._buffers.items():
             if buffer is not None:
-                self._buffers[name] = fn(buffer)
+                self._buffers[name] = torch._without_steps(fn, buffer) if buffer.is_complex() else fn(buffer)
         return self
 
     def to(self, *args: Any, memory_format: torch.memory_format | None = None, **kwargs: Any) -> Self:
