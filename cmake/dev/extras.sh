@@ -43,12 +43,12 @@ test_recorder_with() {
   (cd tests/recorder && "$1/bin/python" -m unittest "${@:2}")
 }
 
-interop_recorder() { test_recorder_with "$reference_prefix" test_recorder test_agreement; }
+interop_recorder() { test_recorder_with "$reference_prefix" test_recorder test_workers test_agreement; }
 
 interop_oldest() {
   local prefix=$cache/torch-$OLDEST_PYTORCH_VERSION
   exclusively conda_prefix "$prefix" "python=$OLDEST_PYTHON_VERSION" "pytorch-cpu=$OLDEST_PYTORCH_VERSION" numpy
-  test_recorder_with "$prefix" test_recorder
+  test_recorder_with "$prefix" test_recorder test_workers
 }
 
 # timm needs torchvision, which lags behind the reference PyTorch.

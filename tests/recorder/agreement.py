@@ -61,10 +61,6 @@ def trace(cli: str, path: Path) -> dict:
     return json.loads(done.stdout)
 
 
-def is_seen_by_a_mode(step: dict) -> bool:
-    return step["kind"] not in ("nest", "compare", "file", "state") and not step["op"].startswith("tree_")
-
-
 def kind_in(difference: str, step: dict) -> str:
     return f"{difference}{', failing' if step['kind'] == 'fail' else ''}: {step['op']}"
 
@@ -72,7 +68,7 @@ def kind_in(difference: str, step: dict) -> str:
 def differences(ours: dict, real: dict) -> list[tuple[str, str]]:
     """Each is a kind and a place."""
     found = []
-    mine, theirs = ([*map(with_leaves_sorted, filter(is_seen_by_a_mode, each["steps"]))] for each in (ours, real))
+    mine, theirs = ([*map(with_leaves_sorted, each["steps"])] for each in (ours, real))
     keys = [[(step["line"], step["op"]) for step in steps] for steps in (mine, theirs)]
     storages: tuple[dict, dict] = ({}, {})
     for tag, a, a_end, b, b_end in difflib.SequenceMatcher(None, *keys, autojunk=False).get_opcodes():

@@ -18,6 +18,8 @@ import torch
 from recorded import RecorderTest
 from torch import nn
 from torch.nn.utils.rnn import pack_padded_sequence, pack_sequence, pad_packed_sequence
+from torch.utils import _pytree as pytree
+from torch.utils.checkpoint import checkpoint
 
 HAS_COLUMNS = sys.version_info >= (3, 11)
 
@@ -69,17 +71,46 @@ class ChangesNothing(RecorderTest):
         self.assertEqual([step["op"] for step in steps[:5]], wanted)
         self.assertEqual([step["kind"] for step in steps[1:4]], ["pack", "recur", "pack"])
 
-    def test_attention_keeps_its_fused_path_and_an_encoder_layer_says_that_it_does_not(self):
+    def test_inference_keeps_its_fused_paths(self):
         attention = nn.MultiheadAttention(8, 2, batch_first=True).eval()
-        layer = nn.TransformerEncoderLayer(8, 2, 16, batch_first=True).eval()
-        x = torch.rand(2, 5, 8)
+        encoder = nn.TransformerEncoder(nn.TransformerEncoderLayer(8, 2, 16, batch_first=True), 2).eval()
+        x, padding = torch.rand(2, 5, 8), torch.arange(5) >= torch.tensor([[5], [3]])
+
+        def infer():
+            return attention(x, x, x)[0], encoder(x), encoder(x, src_key_padding_mask=padding)
+
         with torch.no_grad():
-            plain = attention(x, x, x)[0], layer(x)
+            plain = infer()
+            with stridescope.record(values=False) as run:
+                recorded = infer()
+        for one, other in zip(plain, recorded):
+            self.assertTrue(torch.equal(one, other))
+        steps = [step for step in self.trace(run)["steps"] if step["op"] == "multi_head_attention"]
+        self.assertEqual([step["scope"][-1]["module"] for step in steps[1:]], ["layers.0", "layers.1"] * 2)
+
+    def test_an_encoder_with_hooks_keeps_its_path_as_one_step(self):
+        encoder = nn.TransformerEncoder(nn.TransformerEncoderLayer(8, 2, 16, batch_first=True), 2).eval()
+        encoder.layers[1].register_forward_hook(lambda *_: None)
+        x, padding = torch.rand(2, 5, 8), torch.arange(5) >= torch.tensor([[5], [3]])
+        with torch.no_grad():
+            plain = encoder(x, src_key_padding_mask=padding)
             with stridescope.record() as run:
-                recorded = attention(x, x, x)[0], layer(x)
-        self.assertTrue(torch.equal(plain[0], recorded[0]))
-        torch.testing.assert_close(plain[1], recorded[1])
-        self.assertNoted(self.trace(run), "does not take PyTorch's fused path")
+                recorded = encoder(x, src_key_padding_mask=padding)
+        self.assertTrue(torch.equal(plain, recorded))
+        self.assertEqual(self.ops(run), ["TransformerEncoder"])
+        self.assertNoted(self.trace(run), "so it is one step")
+
+    def test_a_checkpointed_pass_gives_the_same_gradients(self):
+        def gradient():
+            torch.manual_seed(0)
+            net = nn.Sequential(nn.Linear(3, 4), nn.Dropout(), nn.Linear(4, 2))
+            checkpoint(net, torch.ones(2, 3), use_reentrant=False).sum().backward()
+            return net[0].weight.grad
+
+        plain = gradient()
+        with stridescope.record() as run:
+            self.assertTrue(torch.equal(gradient(), plain))
+        self.assertEqual(self.ops(run)[-4:], ["sum", "linear", "dropout", "backward"])
 
     def test_no_tensor_is_kept_alive(self):
         def work():
@@ -99,12 +130,21 @@ class ChangesNothing(RecorderTest):
             self.assertIsNone(work()())
 
     def test_pytorch_is_as_it_was_afterwards(self):
-        before = (pack_sequence.__code__, inspect.signature(pack_sequence), nn.LSTM.forward.__code__, sys.stdout)
+        def state():
+            scripted = vars(torch._C.ScriptFunction)["__call__"]
+            return (
+                pack_sequence.__code__,
+                inspect.signature(pack_sequence),
+                nn.LSTM.forward.__code__,
+                sys.stdout,
+                scripted,
+            )
+
+        before = state()
         with contextlib.suppress(RuntimeError), stridescope.record():
             self.assertEqual(inspect.signature(pack_sequence), before[1])
             pack_sequence([torch.ones(1), torch.ones(2)])
-        after = (pack_sequence.__code__, inspect.signature(pack_sequence), nn.LSTM.forward.__code__, sys.stdout)
-        self.assertEqual(after, before)
+        self.assertEqual(state(), before)
         self.assertEqual(torch._C._len_torch_function_stack(), 0)
 
     def test_other_threads_run_unrecorded(self):
@@ -126,7 +166,7 @@ class ChangesNothing(RecorderTest):
         with stridescope.record() as run:
             self.assertEqual(torch.jit.script(Scriptable())(torch.ones(4, 1, 2)).shape, (4, 1, 3))
             self.assertEqual(torch.vmap(torch.dot)(torch.ones(2, 3), torch.ones(2, 3)).tolist(), [3, 3])
-        self.assertIn("ones", self.ops(run))
+        self.assertEqual(self.ops(run)[:2], ["ones", "scripted"])
 
 
 class Notes(RecorderTest):
@@ -189,6 +229,54 @@ class Notes(RecorderTest):
         last = self.trace(run)["steps"][-1]
         self.assertEqual([each["name"] for each in last["inputs"]], ["loss", "layer.weight", "layer.bias"])
         self.assertEqual([(each["shape"], each["known"]) for each in last["outputs"]], [([2, 3], True), ([2], True)])
+
+    def test_what_a_hook_calls_comes_before_its_pass(self):
+        x = torch.ones(2, 3, requires_grad=True)
+        x.register_hook(lambda gradient: gradient.t().t())
+        with stridescope.record() as run:
+            x.sum().backward()
+        self.assertEqual(self.ops(run), ["sum", "t", "t", "backward"])
+
+    @unittest.skipUnless(hasattr(torch._C._autograd.SavedTensor, "data"), "needs a newer PyTorch")
+    def test_a_failed_pass_shows_the_tensor_that_was_written_to(self):
+        with self.assertRaises(RuntimeError), stridescope.record() as run:
+            hidden = torch.ones(2, 3, requires_grad=True).exp()
+            hidden += 1
+            other = (hidden * 2).relu_()
+            (other * other).sum().backward()
+        self.assertEqual(self.trace(run)["steps"][-1]["inputs"][1]["name"], "hidden")
+
+    @unittest.skipUnless(hasattr(sys, "monitoring"), "needs Python 3.12")
+    def test_a_scope_has_the_shapes_that_it_was_given_and_gave(self):
+        def halves(x, unused):
+            first, second = x.chunk(2)
+            x.sum()
+            return first, second.t()
+
+        with stridescope.record() as run:
+            halves(torch.ones(4, 3), torch.ones(7))
+        (shapes,) = json.loads(self.members(run)["calls.json"])["returns"]
+        sizes = [[each["sizes"] for each in shapes[side]] for side in ("given", "returned")]
+        self.assertEqual(sizes, [[[4, 3], [7]], [[2, 3], [3, 2]]])
+
+    def test_a_saved_file_is_mapped_where_its_bytes_lie(self):
+        grid, path = torch.arange(600.0).view(20, 30), self.folder / "saved.pt"
+        with stridescope.record() as run:
+            torch.save({"row": grid[3], "pairs": [("turned", grid.t())], "layer": nn.Linear(2, 3), "epoch": 3}, path)
+        (file,) = [call["file"] for call in json.loads(self.members(run)["calls.json"])["calls"] if "file" in call]
+        first = file["records"][file["storages"][0]["record"]]
+        self.assertEqual(path.read_bytes()[first["begin"] : first["end"]], struct.pack("<600f", *range(600)))
+        self.assertEqual((file["name"], file["size"], len(file["storages"])), ("saved.pt", path.stat().st_size, 3))
+        self.assertEqual(self.trace(run)["steps"][-1]["kind"], "file")
+
+    def test_only_the_programs_own_pytree_calls_are_steps(self):
+        with self.assertRaises(ValueError), stridescope.record() as run:
+            batch = {"x": torch.ones(2), "rest": [torch.ones(3)]}
+            torch.vmap(lambda each: each)(batch["x"])
+            pytree.tree_map(lambda each: each[None], batch)
+            pytree.tree_map(max, batch, {"x": 1})
+        steps = [(step["op"], step["kind"]) for step in self.trace(run)["steps"] if step["op"].startswith("tree")]
+        self.assertEqual(steps, [("tree_map", "nest"), ("tree_map", "fail")])
 
     def test_recordings_nest(self):
         with stridescope.record() as outer:
@@ -288,6 +376,17 @@ class Privacy(RecorderTest):
         for unwanted in (str(self.folder), str(Path(__file__).parent), sys.prefix):
             self.assertNotIn(unwanted.encode(), held)
         self.assertNotIn(struct.pack("<q", untouched.item()), held)
+
+    def test_of_a_file_or_a_tree_only_the_tensors_places_are_held(self):
+        secret = 4321 * 1000 + 987
+        with stridescope.record(values=False) as run:
+            saved = {"weight": torch.full([2], 1) * torch.tensor(secret), "token": f"a{secret}", "seed": secret}
+            torch.save(saved, self.folder / "saved.pt")
+            pytree.tree_leaves(torch.load(self.folder / "saved.pt", weights_only=True))
+        self.assertEqual(self.ops(run)[-3:], ["save", "load", "tree_leaves"])
+        held = b"".join(self.members(run).values())
+        for unwanted in (str(secret), str(self.folder), ",".join(map(str, struct.pack("<q", secret)))):
+            self.assertNotIn(unwanted.encode(), held)
 
     def test_uninitialized_memory_is_not_held(self):
         with stridescope.record() as run:

@@ -15,6 +15,7 @@ constexpr int64_t most_shown_elements = 128;
 
 std::optional<Tensor> contents_of(const archive::StoredStorage& stored, const StoredTensor& user) {
   const int64_t count = stored.bytes.size / item_size(user.dtype);
+  if (!stored.bytes.read) return std::nullopt;  // A recording of real PyTorch has only its size.
   if (dtype_name(user.dtype) != user.file_dtype || count == 0 || count > most_shown_elements) return std::nullopt;
   auto storage = std::make_shared<Storage>(stored.bytes.size);
   stored.bytes.read(0, {reinterpret_cast<char*>(storage->mutable_data()), static_cast<size_t>(stored.bytes.size)});

@@ -125,6 +125,7 @@ void add_nest_modules(python::Host& host) {
   }
   host.modules["_trees"] = {build_trees, source("nest/trees.py")};
   host.modules["torch.utils._pytree"] = {nullptr, source("nest/pytree.py")};
+  host.modules["_recorded_nests"] = {nullptr, source("nest/recorded.py")};
   host.modules.try_emplace("torch.utils");
   host.conventional_imports["tf"] = {"tensorflow", ""};
   host.conventional_imports["nest"] = {"tensorflow.nest", ""};

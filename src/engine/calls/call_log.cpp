@@ -116,7 +116,13 @@ void read_logged_call(Codec codec, LoggedCall& call) {
     (*raised)("caught", failure.caught);
   }
   codec("listing", call.listing);
-  if (call.listing) {
+  codec("nest_names", call.nest_names);
+  if (const std::optional<Codec> file = codec.member("file")) {
+    require(call.inputs.empty() && !call.failure, "a file has operands");
+    call.file = read_logged_file(*file);
+  } else if (!call.nest_names.empty()) {
+    require(call.nest_names.size() == 3 && call.inputs.empty() && call.outputs.empty(), "a nest has operands");
+  } else if (call.listing) {
     require(call.inputs.empty() && call.outputs.empty(), "a state dict has operands");
     for (ListedTensor& listed : call.listing->tensors) listed.tensor.reset();
   } else {

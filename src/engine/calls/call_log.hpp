@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "archive/source.hpp"
+#include "engine/calls/logged_file.hpp"
 #include "trace/tensor_listing.hpp"
 #include "trace/trace.hpp"
 
@@ -61,6 +62,9 @@ struct LoggedCall {
   std::vector<Operand> outputs;  // For a write, the tensor that was written to, afterwards.
   std::optional<Failing> failure;
   std::optional<TensorListing> listing;  // Of state_dict and load_state_dict, which have no operands.
+  std::optional<LoggedFile> file;        // Of torch.save and torch.load.
+  // Of a pytree call: what the program calls the tree, what goes with it, and the result.
+  std::vector<std::string> nest_names;
 
   SourceSpan span;
   std::shared_ptr<const std::vector<Scope>> scope;

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "bindings/files/mapping.hpp"
 #include "engine/calls/opaque_step.hpp"
 #include "recording/consistency.hpp"
 
@@ -106,6 +107,37 @@ bool adopt_results(const LoggedCall& call, Rehearsal& rehearsal) {
   return true;
 }
 
+Step step_of_file(const LoggedCall& call, const LoggedFile& file) {
+  const auto map = std::make_shared<FileMap>(bindings::map_of(file.listing, file.name));
+  Step step = {
+      .op = call.name, .action = FileAccess{map, call.name == "load", file.value_name}, .outputs = call.outputs};
+  step.listing = std::make_shared<const TensorListing>(bindings::tensors_of_file(file.listing, {}, file.name));
+  recording::check_consistency(step);
+  return step;
+}
+
+void name_nests(Step& step, const std::vector<std::string>& names) {
+  const auto rename = [&](std::string& name, size_t place) { name = names[place].empty() ? name : names[place]; };
+  if (auto* nest = std::get_if<NestCall>(&step.action)) {
+    rename(nest->tree.name, 0);
+    rename(nest->partner, 1);
+    rename(nest->result_name, 2);
+  } else if (auto* failure = std::get_if<Failing>(&step.action); failure != nullptr && failure->nests) {
+    rename(failure->nests->first.name, 0);
+    rename(failure->nests->second.name, 1);
+  }
+}
+
+std::vector<Step> unplaced_steps_of(const LoggedCall& call, std::optional<Rehearsal> rehearsal) {
+  if (call.file) return {step_of_file(call, *call.file)};
+  const bool is_understood = !call.listing && rehearsal && rehearsal->has_raised == call.failure.has_value() &&
+                             (call.failure ? adopt_failure(call, *rehearsal) : adopt_results(call, *rehearsal));
+  if (call.nest_names.empty()) return is_understood ? std::move(rehearsal->steps) : std::vector{opaque_step_of(call)};
+  if (!is_understood) return {};
+  for (Step& step : rehearsal->steps) name_nests(step, call.nest_names);
+  return std::move(rehearsal->steps);
+}
+
 // The modules inside a layer that was recorded whole, such as the layers of a fused encoder.
 std::shared_ptr<const std::vector<Scope>> scopes_within(const LoggedCall& call, int64_t number, const Step& step) {
   const std::span<const Scope> rehearsed = step.scopes();
@@ -125,9 +157,7 @@ std::shared_ptr<const std::vector<Scope>> scopes_within(const LoggedCall& call, 
 }  // namespace
 
 std::vector<Step> steps_of(const LoggedCall& call, int64_t number, std::optional<Rehearsal> rehearsal) {
-  const bool is_understood = !call.listing && rehearsal && rehearsal->has_raised == call.failure.has_value() &&
-                             (call.failure ? adopt_failure(call, *rehearsal) : adopt_results(call, *rehearsal));
-  std::vector<Step> steps = is_understood ? std::move(rehearsal->steps) : std::vector{opaque_step_of(call)};
+  std::vector<Step> steps = unplaced_steps_of(call, std::move(rehearsal));
   for (Step& step : steps) {
     step.span = call.span;
     step.scope = scopes_within(call, number, step);

@@ -154,6 +154,7 @@ Value layer_of(const LoggedCall& call, const StagedArguments& staged) {
 bool is_jagged_tensor(const Value& value) { return python::type_of(value).name == "NestedTensor"; }
 
 Value result_of(const LoggedCall& call, const Value& layer, const python::Args& args) {
+  if (!call.nest_names.empty()) return python::call(python::import_module("_recorded_nests").find("nest_call"), args);
   if (call.owner != "Tensor") return python::call(call.layer ? layer : function_named(call.owner, call.name), args);
   const Value& receiver = args[0];
   if (!bindings::as_tensor(receiver) && !is_jagged_tensor(receiver)) python::unsupported(call.name);

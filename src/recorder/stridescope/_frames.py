@@ -100,8 +100,11 @@ class Origins:
             author = self._author(code.co_filename, module)
             is_set_up = code.co_name in _QUIET_FUNCTIONS
             is_aside = author is Author.TORCH and code.co_name in _QUIET_IN_TORCH
-            is_quiet = author is not Author.USER and (module.startswith(_QUIET_MODULES) or is_set_up or is_aside)
-            keeps_books = module.startswith(_BOOKKEEPERS) or code is _ENCODER_CODE
+            is_others = author in (Author.TORCH, Author.LIBRARY)
+            is_quiet = is_others and (module.startswith(_QUIET_MODULES) or is_set_up or is_aside)
+            keeps_books = (
+                module.startswith(_BOOKKEEPERS) or code is _ENCODER_CODE or code.co_name == "_engine_run_backward"
+            )
             origin = self._known[id(code)] = Origin(code, author, is_quiet, keeps_books)
         return origin
 
@@ -112,9 +115,15 @@ class Origins:
                 return True
             if origin.code.co_name == "_worker_loop":  # The frames outside it are those that forked it.
                 break
-            is_called_back |= origin.author is Author.LIBRARY or origin.code.co_name == "_call_impl"
+            is_called_back |= origin.author is Author.LIBRARY or origin.code.co_name in ("_call_impl", "backward")
             frame = frame.f_back
         return False
+
+    def is_users_own_call(self, frame: FrameType | None) -> bool:
+        """`frame` is inside a diverted function."""
+        while frame is not None and frame.f_code.co_name != "_forwarder":
+            frame = frame.f_back
+        return frame is not None and frame.f_back is not None and self.of(frame.f_back).author is Author.USER
 
     def from_last_users(self, frames: list[FrameType]) -> list[FrameType]:
         """The user's innermost frame and those inside it, but for the recorder's. Empty if none is the user's."""

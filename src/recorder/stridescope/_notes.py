@@ -22,7 +22,6 @@ from ._refusals import refusal_in, refused_name
 from ._returns import return_of, shapes_in
 from ._sources import NOWHERE, Sources
 from ._stack import Activation, OnScope, Stack
-from ._states import loaded_listing, taken_listing
 
 MOST_CALLS = 10_000
 MOST_VALUES = 200_000  # Arguments, list items and results of all calls together.
@@ -44,6 +43,7 @@ class Notes:
         self.stack = Stack(self.log, self.sources, self.origins, on_scope)
         self.output = OutputCopy()
         self.room = MOST_VALUES
+        self.is_looking = False
         self.last_failure: tuple[Call, Json] | None = None  # With the error that the program got for it.
         self._names = Names(self.memory, self.stack)
 
@@ -62,7 +62,7 @@ class Notes:
         self.log.source, self.log.printed = self.sources.text, "".join(self.output.pieces)
 
     def looking(self) -> _Looking:
-        return _Looking(self.log, self.stack)
+        return _Looking(self)
 
     def admits_call(self) -> bool:
         is_kept = not self.stack.open[-1].is_cut and len(self.log.calls) < MOST_CALLS and self.room > 0
@@ -140,6 +140,10 @@ class Notes:
         call.failure = {**self.last_failure[1], "caught": True}
         self.log.calls += [call] if is_kept else []
 
+    def is_raised_by_user(self, error: BaseException) -> bool:
+        """Whether it comes from a function of the program's that the call was running, such as a hook."""
+        return bool(self.origins.from_last_users([each.tb_frame for each in _walk(error.__traceback__)]))
+
     def note_return(self, left: Activation, value: object) -> None:
         given, left.given = left.given, None
         if given is not None and len(self.log.returns) < 2 * MOST_CALLS:
@@ -191,37 +195,14 @@ class Notes:
         self.log.calls += [call] if pairs else []
 
     def note_failed_pass(self, op: Op, args: tuple[Any, ...], frame: FrameType, error: Exception) -> None:
-        if self.origins.from_last_users([each.tb_frame for each in _walk(error.__traceback__)]):
-            return  # It is a hook's own.
+        if self.is_raised_by_user(error):
+            return
         call = self._begun_pass(op, args, self.stack.follow(frame))
         changed = changed_tensor(outputs_of_pass(args), error)
         if changed is not None and (view := self.memory.known_view_of(changed)):
             writes = (each.outputs[0] for each in reversed(self.log.calls) if each.written_version == changed._version)
             call.inputs += [each for each in writes if each.view.contents.storage == view.contents.storage][:1]
         self.fail(call, error, self.admits_call())
-
-    def note_listing(
-        self, name: str, args: tuple[Any, ...], kwargs: Mapping[str, Any], frame: FrameType, outcome: Any
-    ) -> None:
-        frames, module, is_taken = self.stack.follow(frame), args[0], name == "state_dict"
-        state = outcome if is_taken else args[1] if len(args) > 1 else kwargs["state_dict"]
-        is_kept, has_failed = self.admits_call(), isinstance(outcome, Exception)
-        if not isinstance(state, Mapping) or not (is_kept or has_failed):
-            return
-        call, site = self.begun(Op("", name), (), {}, frames), self.stack.open[-1].site
-        listing = call.fields["listing"] = (
-            taken_listing(module, state, kwargs.get("prefix", ""))
-            if is_taken
-            else loaded_listing(module, state, outcome)
-        )
-        listing["module"] = self.stack.variable_holding(module, frames, site) or type(module).__name__
-        assigned = getattr(site.target, "id", "")
-        listing["source"] = assigned if is_taken else self.stack.variable_holding(state, frames, site)
-        self.room -= len(listing["tensors"])
-        if has_failed:
-            self.fail(call, outcome, is_kept)
-        else:
-            self.log.calls.append(call)
 
     def note_refusal(self, frame: FrameType, name: str, error: Exception) -> None:
         frames = self.stack.follow(frame)
@@ -256,17 +237,20 @@ class Notes:
 class _Looking:
     """While the recorder looks at tensors no mode sees it, and no fault of its own reaches the program."""
 
-    def __init__(self, log: Log, stack: Stack) -> None:
-        self._log, self._stack, self._unobserved = log, stack, torch._C.DisableTorchFunction()
+    def __init__(self, notes: Notes) -> None:
+        self._notes, self._was_looking, self._unobserved = notes, notes.is_looking, torch._C.DisableTorchFunction()
 
     def __enter__(self) -> None:
+        self._notes.is_looking = True
         self._unobserved.__enter__()
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        notes = self._notes
         self._unobserved.__exit__(None, None, None)
+        notes.is_looking = self._was_looking
         if isinstance(error, Exception):
-            line = self._stack.open[-1].site.span.line if self._stack.open else 0
-            self._log.remark("missed", line, text=type(error).__name__)
+            line = notes.stack.open[-1].site.span.line if notes.stack.open else 0
+            notes.log.remark("missed", line, text=type(error).__name__)
         return isinstance(error, Exception)
 
 

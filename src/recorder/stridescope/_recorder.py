@@ -15,7 +15,8 @@ import torch
 from torch import nn
 from torch.overrides import TorchFunctionMode
 
-from . import _diversion, _wholes, _workers
+from . import _diversion, _nests, _wholes, _workers
+from ._containers import note_file, note_nest, note_state
 from ._notes import Notes
 from ._ops import AUTOGRAD, Op, op_of
 from ._returns import shapes_given_to
@@ -44,6 +45,8 @@ class Recorder(TorchFunctionMode):
         self._handlers: dict[Any, _Function] = {
             **dict.fromkeys(_wholes.FUNCTIONS, self._run_whole),
             **dict.fromkeys((nn.Module.load_state_dict, nn.Module.state_dict), self._run_listed),
+            **dict.fromkeys((torch.load, torch.save), self._run_filed),
+            **dict.fromkeys(_nests.FUNCTIONS, self._run_on_nest),
             **dict.fromkeys(_workers.FETCHES, self._run_fetch),
             _workers.START: self._start_loader,
             _workers.NEXT: self._take_batch,
@@ -71,7 +74,7 @@ class Recorder(TorchFunctionMode):
         self.notes.finish(frame, error)
 
     def is_noting(self, frame: FrameType) -> bool:
-        if self._is_busy or self._thread != _this_thread():
+        if self._is_busy or self.notes.is_looking or self._thread != _this_thread():
             return False
         return not self.notes.origins.is_quiet(frame)
 
@@ -159,12 +162,37 @@ class Recorder(TorchFunctionMode):
             result = run()
         except RuntimeError as error:
             with self.notes.looking():
-                self.notes.note_listing(function.__name__, args, kwargs, frame, error)
+                note_state(self.notes, function.__name__, args, kwargs, frame, error)
             raise
         finally:
             self._is_busy = False
         with self.notes.looking():
-            self.notes.note_listing(function.__name__, args, kwargs, frame, result)
+            note_state(self.notes, function.__name__, args, kwargs, frame, result)
+        return result
+
+    def _run_filed(
+        self, function: _Function, run: _Function, args: tuple[Any, ...], kwargs: Mapping[str, Any], frame: FrameType
+    ) -> Any:
+        result = run()
+        if self.is_noting(frame):
+            with self.notes.looking():
+                note_file(self.notes, function.__name__, args, kwargs, frame, result)
+        return result
+
+    # Libraries take trees apart all the time, and only for their own ends.
+    def _run_on_nest(
+        self, function: _Function, run: _Function, args: tuple[Any, ...], kwargs: Mapping[str, Any], frame: FrameType
+    ) -> Any:
+        if not self.notes.origins.is_users_own_call(frame) or not self.is_noting(frame):
+            return run()
+        try:
+            result = run()
+        except ValueError as error:
+            with self.notes.looking():
+                note_nest(self.notes, function, args, kwargs, frame, error)
+            raise
+        with self.notes.looking():
+            note_nest(self.notes, function, args, kwargs, frame, result)
         return result
 
     # PyTorch took the mode off its stack to hand it `backward`, so hooks and custom functions would go unseen.

@@ -51,7 +51,7 @@ def whole_of(function: Callable[..., Any], args: tuple[Any, ...], kwargs: Mappin
     name = function.__name__
     if name == "forward":
         kind = _layers.whole_kind(args[0], args[1:], kwargs)
-        return kind and Whole(Op(LAYERS, kind.__name__), args, kwargs)
+        return Whole(Op(LAYERS, kind.__name__), args, kwargs) if kind else None
     if name == "__call__":
         return Whole(Op("", "scripted"), args[1:], kwargs)
     if name == "collate_tensor_fn":  # In a worker it stacks into shared memory, which is nothing to the program.
