@@ -85,8 +85,8 @@ class ChangesNothing(RecorderTest):
                 recorded = infer()
         for one, other in zip(plain, recorded):
             self.assertTrue(torch.equal(one, other))
-        steps = [step for step in self.trace(run)["steps"] if step["op"] == "multi_head_attention"]
-        self.assertEqual([step["scope"][-1]["module"] for step in steps[1:]], ["layers.0", "layers.1"] * 2)
+        layer = ["multi_head_attention", "add", "layer_norm", "linear", "relu", "linear", "add", "layer_norm"]
+        self.assertEqual(self.ops(run), ["multi_head_attention", *layer * 4, "masked_fill"])
 
     def test_an_encoder_with_hooks_keeps_its_path_as_one_step(self):
         encoder = nn.TransformerEncoder(nn.TransformerEncoderLayer(8, 2, 16, batch_first=True), 2).eval()
