@@ -47,6 +47,19 @@ std::string text_of(const Axis& axis) {
   return text.size() <= longest_axis_name && !is_a_number ? text : "";
 }
 
+std::vector<std::string> factor_names(const Axis& axis) {
+  std::vector<std::string> names;
+  for (const Factor& factor : axis) {
+    if (factor.size != 1) names.push_back(factor.name().text);
+  }
+  return names;
+}
+
+bool are_merged_in_other_orders(const Axis& a, const Axis& b) {
+  const std::vector<std::string> first = factor_names(a), second = factor_names(b);
+  return is_programs_name(a) && is_programs_name(b) && first != second && std::ranges::is_permutation(first, second);
+}
+
 Witness witness_of(const Axis& axis) {
   if (axis.size() == 1) return axis[0].name().witness;
   Witness weakest = text_of(axis).empty() ? Witness::Nobody : Witness::Order;

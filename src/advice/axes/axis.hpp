@@ -45,6 +45,10 @@ Axis axis_called(std::string_view name, Witness witness, int64_t size);
 
 // Empty unless every factor has a name.
 std::string text_of(const Axis& axis);
+// "B" and "H" for B·H. Factors of size 1 do not count, since their place changes nothing.
+std::vector<std::string> factor_names(const Axis& axis);
+// H·B and B·H.
+bool are_merged_in_other_orders(const Axis& a, const Axis& b);
 Witness witness_of(const Axis& axis);
 bool is_mixed(const Axis& axis);
 bool share_origins(const Axis& a, const Axis& b);

@@ -42,6 +42,17 @@ bool have_separators(const Sizes& targets, const Sizes& crossings) {
                               : crossings[0] > 0 && targets[crossings[0] - 1] == targets.back();
 }
 
+// A loss compares a row of one sequence with the target of another.
+Finding mismatched_target(const Suspect& suspect, const std::vector<Mark>& guesses, const std::vector<Mark>& targets,
+                          int64_t row, Message label, Message rule) {
+  const std::vector<Operand>& inputs = suspect.step().inputs;
+  return wrong_result(suspect, std::move(label),
+                      say("Row {} of {} belongs to sequence {}, but its target belongs to sequence {}.", row,
+                          suspect.input_name(), guesses[row].sequence, targets[row].sequence),
+                      std::move(rule),
+                      {sequences_exhibit(inputs[0], 0, guesses, row), sequences_exhibit(inputs[1], 0, targets, row)});
+}
+
 }  // namespace
 
 std::optional<Finding> find_crossing_along(const Suspect& suspect, Lineage& lineage) {
@@ -129,13 +140,8 @@ std::optional<Finding> find_foreign_target(const Suspect& suspect, Lineage& line
       crossings.push_back(row);
   }
   if (crossings.empty() || have_separators(labels, crossings)) return std::nullopt;
-  const int64_t row = crossings[0];
-  Finding finding = wrong_result(
-      suspect, say("sequences meet"),
-      say("Row {} of {} belongs to sequence {}, but its target belongs to sequence {}.", row, suspect.input_name(),
-          guesses[row].sequence, targets[row].sequence),
-      say("The last token of a sequence has no next one to predict."),
-      {sequences_exhibit(step.inputs[0], 0, guesses, row), sequences_exhibit(step.inputs[1], 0, targets, row)});
+  Finding finding = mismatched_target(suspect, guesses, targets, crossings[0], say("sequences meet"),
+                                      say("The last token of a sequence has no next one to predict."));
   auto proposal = suspect.with_input_followed_by(
       1, fmt::format(".index_fill(0, torch.tensor([{}]), {})", spelled_out(crossings), ignored));
   if (proposal) proposal->code = say("ignore those targets");
@@ -156,12 +162,9 @@ std::optional<Finding> find_unpacked_targets(const Suspect& suspect, Lineage& li
   if (row == std::ssize(guesses) || !guesses[0].is_state || !std::ranges::is_permutation(guesses, targets, is_alike) ||
       std::ranges::any_of(targets, &Mark::is_blank))
     return std::nullopt;
-  Finding finding = wrong_result(
-      suspect, say("rows differ"),
-      say("Row {} of {} belongs to sequence {}, but its target belongs to sequence {}.", row, suspect.input_name(),
-          guesses[row].sequence, targets[row].sequence),
-      say("Packed data lists one time step after another, not one sequence after another."),
-      {sequences_exhibit(step.inputs[0], 0, guesses, row), sequences_exhibit(step.inputs[1], 0, targets, row)});
+  Finding finding =
+      mismatched_target(suspect, guesses, targets, row, say("rows differ"),
+                        say("Packed data lists one time step after another, not one sequence after another."));
   if (const auto code = suspect.input_code(1)) {
     const std::string pieces =
         code_followed_by(suspect.source, *code, fmt::format(".split([{}])", spelled_out(lengths_among(targets))));

@@ -15,20 +15,6 @@ bool stand_for_the_same(const Axis& a, const Axis& b) {
   return share_origins(a, b) || (is_programs_name(a) && text_of(a) == text_of(b));
 }
 
-// H·B and B·H.
-bool are_merged_in_other_orders(const Axis& a, const Axis& b) {
-  const auto factors_of = [](const Axis& axis) {
-    std::vector<std::string> names;
-    for (const Factor& factor : axis) {
-      if (factor.size != 1) names.push_back(factor.name().text);
-    }
-    return names;
-  };
-  const std::vector<std::string> first = factors_of(a), second = factors_of(b);
-  return is_programs_name(a) && is_programs_name(b) && first != second &&
-         std::is_permutation(first.begin(), first.end(), second.begin(), second.end());
-}
-
 // Axis `axis` of input `stray` meets axis `met` of input `host`, though it stands for that input's axis `meant`.
 struct Meeting {
   size_t stray = 0, host = 0;

@@ -363,18 +363,6 @@ std::optional<Finding> strips_for_patches(const Suspect& suspect) {
                               suspect.input_name(), side, side));
 }
 
-// The names in "b·h".
-std::vector<std::string> names_in_product(std::string_view name) {
-  constexpr std::string_view dot = "·";
-  std::vector<std::string> factors;
-  for (size_t end = name.find(dot); end != std::string_view::npos; end = name.find(dot)) {
-    factors.emplace_back(name.substr(0, end));
-    name.remove_prefix(end + dot.size());
-  }
-  factors.emplace_back(name);
-  return factors;
-}
-
 // An einops pattern takes an axis apart as "(h b)" that was put together as "(b h)".
 std::optional<Finding> swapped_factors(const Suspect& suspect, const Lineage& lineage) {
   const Operand &input = suspect.step().inputs[0], &result = suspect.step().outputs[0];
@@ -386,9 +374,10 @@ std::optional<Finding> swapped_factors(const Suspect& suspect, const Lineage& li
     return axis != result.axes.end() && result.tensor.sizes()[axis - result.axes.begin()] > 1;
   };
   for (int64_t axis = 0; axis < input.tensor.rank(); ++axis) {
-    const auto now = names_in_product(input.axis_name(axis)),
-               before = names_in_product(maker->outputs[0].axis_name(axis));
-    if (now == before || !std::ranges::is_permutation(now, before) || !std::ranges::all_of(now, is_long)) continue;
+    const Axis taken = axis_called(input.axis_name(axis), Witness::Variable, 0),
+               given = axis_called(maker->outputs[0].axis_name(axis), Witness::Variable, 0);
+    const std::vector<std::string> now = factor_names(taken), before = factor_names(given);
+    if (!are_merged_in_other_orders(taken, given) || !std::ranges::all_of(now, is_long)) continue;
     const std::string written = fmt::format("({})", fmt::join(now, " ")),
                       meant = fmt::format("({})", fmt::join(before, " "));
     const std::string_view code = suspect.range().of(suspect.source);

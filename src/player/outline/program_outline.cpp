@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "player/readouts/tensor_table.hpp"
 #include "scene/drawing/notation.hpp"
 #include "text/message.hpp"
 
@@ -46,12 +47,8 @@ std::string passed_text(std::span<const PassedShape> shapes, std::span<const Pas
     text += text.empty() ? "(" : ", (";
     for (size_t axis = 0; axis < shape.sizes.size(); ++axis) {
       std::string name = axis < shape.axes.size() ? shape.axes[axis] : "";
-      if (name == mixed_axis) {
-        name = text::say("mixed");
-      } else if (name.empty() || has_other_size(name, shape.sizes[axis], others)) {
-        name = std::to_string(shape.sizes[axis]);
-      }
-      (text += axis == 0 ? "" : ", ") += name;
+      if (name != mixed_axis && has_other_size(name, shape.sizes[axis], others)) name.clear();
+      (text += axis == 0 ? "" : ", ") += axis_text(name, shape.sizes[axis]);
     }
     text += shape.sizes.size() == 1 ? ",)" : ")";
   }

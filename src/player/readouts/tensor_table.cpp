@@ -30,10 +30,13 @@ std::string tuple_of_axes(const Operand& operand, bool has_sizes) {
 
 }  // namespace
 
-std::string axis_text(const Operand& operand, int64_t axis) {
-  const std::string_view name = operand.axis_name(axis);
-  if (name.empty()) return fmt::to_string(operand.tensor.sizes()[axis]);
+std::string axis_text(std::string_view name, int64_t size) {
+  if (name.empty()) return fmt::to_string(size);
   return name == mixed_axis ? text::say("mixed") : std::string(name);
+}
+
+std::string axis_text(const Operand& operand, int64_t axis) {
+  return axis_text(operand.axis_name(axis), operand.tensor.sizes()[axis]);
 }
 
 TensorRow tensor_row(const Operand& operand, std::span<const Operand> variables) {

@@ -9,6 +9,7 @@
 namespace stridescope::player {
 
 // An axis's name, or else its size.
+std::string axis_text(std::string_view name, int64_t size);
 std::string axis_text(const Operand& operand, int64_t axis);
 
 struct TensorRow {
