@@ -163,8 +163,8 @@ void regroup_rule(Draft& draft) {
 void flatten_rule(Draft& draft) {
   const int64_t rank = draft.rank(0);
   if (rank == 0 || draft.step.inputs[0].is_array) return regroup_rule(draft);
-  const int64_t first = place_of(draft.integer({"start_dim"}).value_or(0), rank);
-  const int64_t end = place_of(draft.integer({"end_dim"}).value_or(-1), rank) + 1;
+  const int64_t first = place_of(draft.integer({"start_dim"}, 1).value_or(0), rank);
+  const int64_t end = place_of(draft.integer({"end_dim"}, 2).value_or(-1), rank) + 1;
   Dims gone = counting(end);
   gone.erase(gone.begin(), gone.begin() + std::min(first, end));
   link_the_rest(draft, gone, {first});
@@ -172,7 +172,7 @@ void flatten_rule(Draft& draft) {
 }
 
 void unflatten_rule(Draft& draft) {
-  const int64_t axis = place_of(draft.integer({"dim"}).value_or(0), draft.rank(0));
+  const int64_t axis = place_of(draft.integer({"dim"}, 1).value_or(0), draft.rank(0));
   const int64_t end = axis + 1 + draft.result.rank() - draft.rank(0);
   expect(end > axis);
   Dims added = counting(end);

@@ -59,6 +59,28 @@ TEST_CASE("names follow the flow of axes, whatever the sizes") {
   }
 }
 
+TEST_CASE("names pass through complex numbers") {
+  const std::string given =
+      "x = torch.zeros(B, T, H, D)\n"
+      "angles = torch.outer(torch.ones(T), torch.ones(D // 2))\n"
+      "turns = torch.polar(angles, angles)\n"
+      "z = torch.view_as_complex(x.float().reshape(B, T, H, -1, 2))\n";
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"torch.view_as_real(z * turns.view(1, T, 1, -1)).flatten(3)", "B T H D"},
+      {"torch.view_as_real(turns[:, None] * z).flatten(3)", "B T H D"},
+      {"torch.view_as_real((1j * z / 2 - z).transpose(1, 2).contiguous()).flatten(3)", "B H T D"},
+      {"turns.abs()", "T D/2"},
+      {"turns * torch.ones(B, 1, 1)", "B T D/2 _"},
+      {"torch.cat([turns, turns]).sum(1)", "T _"},
+      {"torch.stack([turns, turns], 1).angle()", "T _ D/2"},
+      {"z.flatten(1, 2).unflatten(1, (T, H)).reshape(B * T, H, -1).imag", "B·T H D_0"},
+      {"z.flatten(0, 1).real", "B·T H D_0"},
+  };
+  for (const char* sizes : {"2, 5, 12, 3, 8", "2, 2, 2, 2, 4"}) {
+    for (const auto& each : cases) CHECK(last_axes(given + each.first, sizes) == each.second);
+  }
+}
+
 TEST_CASE("a split gives parts, and a reshape across axes says so") {
   const std::string made = "x = torch.zeros(B, T, C)\n";
   CHECK(last_axes(made + "x.view(2, 5, 3, 4)") == "B T C_0 C_1");

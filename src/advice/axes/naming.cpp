@@ -350,8 +350,10 @@ class AxisNamer {
     for (size_t input = 0; is_first && sides.size() == axes.inputs.size() + 1 && input < axes.inputs.size(); ++input)
       name_by_words(sides[input], axes.inputs[input], step.flow != "einsum");
 
-    for (size_t output = 0; output < step.outputs.size(); ++output)
-      axes.outputs.push_back(flowed_axes(step, output, axes.inputs, sizes));
+    for (size_t output = 0; output < step.outputs.size(); ++output) {
+      std::optional<Axes> of_pairs = flowed_complex_axes(step, output, axes.inputs, sizes);
+      axes.outputs.push_back(of_pairs ? std::move(*of_pairs) : flowed_axes(step, output, axes.inputs, sizes));
+    }
     if (step.outputs.empty()) return axes;
     take_axes_of_model(sizes, step, axes.outputs[0]);
     name_outputs_by_role(step, sizes, axes);

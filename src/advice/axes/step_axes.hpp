@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "advice/axes/axis.hpp"
 #include "advice/axes/size_names.hpp"
 
@@ -12,6 +14,10 @@ struct StepAxes {
 
 // The axes of a result, from those of the inputs and from the sizes that the call's code names.
 Axes flowed_axes(const Step& step, size_t output, const std::vector<Axes>& inputs, const SizeNames& sizes);
+
+// The same for a step on complex tensors, which it shows as their pairs. Nothing for any other.
+std::optional<Axes> flowed_complex_axes(const Step& step, size_t output, const std::vector<Axes>& inputs,
+                                        const SizeNames& sizes);
 
 // The code of each size of a new tensor, or null where there is none.
 std::vector<const SyntaxNode*> sizes_of_creation(const Step& step, const SyntaxNode& call, const SizeNames& sizes);
