@@ -1,6 +1,6 @@
 #include "fixture.hpp"
 #include "player/documents/shapes.hpp"
-#include "player/readouts/tensor_table.hpp"
+#include "player/readouts/tensor_lines.hpp"
 
 namespace stridescope::player {
 
@@ -121,6 +121,32 @@ TEST_CASE("the table of tensors says who shares storage") {
   CHECK(rows[1].shape == "(3, 2)");
   CHECK(rows[1].strides == "(1, 3)");
   CHECK(rows[2].sharers.empty());
+}
+
+TEST_CASE("the table of tensors has every size and stride whole, at any width") {
+  const TensorRow row = {.name = "hidden_states_of_all_layers",
+                         .shape = "(32, 8, 32, 4096, 128)",
+                         .strides = "(134217728, 16777216, 524288, 128, 1)",
+                         .named_shape = "(L=32, B=8, H=32, T=4096, D=128)",
+                         .axes = "(L, B, H, T, D)",
+                         .sharers = "cache"};
+  for (const float width : {206.0F, 266.0F, 356.0F, 390.0F, 560.0F, 900.0F}) {
+    INFO(width);
+    const TensorLines table = tensor_lines({row}, width);
+    std::string numbers;
+    for (const TensorLine& line : table.lines) {
+      for (const size_t column : {1, 2}) {
+        if (line.kind == TensorLine::Kind::Axes || table.widths.at(column) == 0 || line.cells.at(column).empty())
+          continue;
+        CHECK(text::width_of(line.cells.at(column), tensor_columns.at(column).font) <= table.widths.at(column) - 6);
+        numbers += line.cells.at(column) + " ";
+      }
+    }
+    const std::string strides = " " + row.strides + " ";
+    CHECK((numbers == row.shape + strides || numbers == row.named_shape + strides));
+    CHECK(table.widths[0] >= text::width_of("TENSORS", column_heading_font) + 15);
+    CHECK(table.widths[0] + table.widths[1] + table.widths[2] + table.widths[3] <= width + 0.1F);
+  }
 }
 
 TEST_CASE("shapes are read in the forms that people write") {

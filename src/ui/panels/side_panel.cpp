@@ -38,7 +38,7 @@ const SideNeeds& SidePanel::measure(float width, Mode mode) {
   needs_.tensor_rows = player_.playhead().timeline().most_live_tensors();
   constexpr size_t most_rows_in_sight = 10;
   if (!player_.playhead().is_empty() && needs_.tensor_rows < most_rows_in_sight)
-    needs_.tensor_rows += lines_of_axis_names(player_.playhead().timeline().steps().back(), width);
+    needs_.tensor_rows += further_tensor_lines(player_.playhead().timeline().steps().back(), width);
   needs_.fixes_height = fixes_height(player_);
   needs_.offers_height = OffersPanel::height(player_);
   needs_.tree_height = TreePanel::height(guide_.wanted_rows());

@@ -9,6 +9,6 @@ namespace stridescope::ui {
 void draw_tensors(Widgets& widgets, const Box& box, const player::Playhead& playhead);
 
 // Those that the panel has for this step besides one for each tensor.
-size_t lines_of_axis_names(const Step& step, float width);
+size_t further_tensor_lines(const Step& step, float width);
 
 }  // namespace stridescope::ui
