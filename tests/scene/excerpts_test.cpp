@@ -67,6 +67,31 @@ TEST_CASE("a real-sized transpose draws the two axes that it swaps, over true ad
   CHECK(beats_of(step)[0].detail == "In einops, that is 'B T H D -> B H T D'.");
 }
 
+TEST_CASE("a picture says what its slice and its strides are") {
+  const DisplayList frame = frame_of(heads_first(), 1);
+  for (const char* words : {"Showing the slice", "of 0–7", "H → stride +64", "T → stride +2304"})
+    CHECK_MESSAGE(has_words(frame, words), words);
+  const DisplayList terse = draw_step(heads_first(), 1, {.viewport = {700, 400}});
+  for (const char* words : {"Slice", "T ↓ +2304  H → +64", "+n is a stride: a step of n in storage"})
+    CHECK_MESSAGE(has_words(terse, words), words);
+}
+
+TEST_CASE("a phone keeps the key to the colours and both shapes, whatever the rank and the names") {
+  for (const std::string call : {"y = x.permute(0, 2, 1, 4, 3)", "x.permute(0, 2, 1, 4, 3).shape",
+                                 "frames_by_channel = x.transpose(1, 2).transpose(3, 4).contiguous()"}) {
+    const Step step = last_step("x = torch.randn(20, 3, 4, 16, 16)\n" + call);
+    for (const Size stage : {Size{390, 258}, Size{360, 300}}) {
+      INFO(call, " at width ", stage.width);
+      const DisplayList frame = draw_step(step, 1, {.viewport = stage});
+      CHECK(blemish_of(frame, stage) == "");
+      CHECK(std::ranges::count(frame.buttons, "Change the colours", &Button::label) == 1);
+      CHECK(std::ranges::count_if(labels_of(frame), [](const Label& label) {
+              return label.text == "(20, 3, 4, 16, 16)" || label.text == "(20, 4, 3, 16, 16)";
+            }) == 2);
+    }
+  }
+}
+
 TEST_CASE("a split into heads shows which features each head gets") {
   const Step step = split_into_heads();
   const DisplayList frame = frame_of(step, 1);

@@ -49,6 +49,7 @@ class BoardLayout {
       most_cells_ = std::max(most_cells_, as_float(panel.tensor().numel()));
       has_blocks_ = has_blocks_ || (fit.is_whole() && panel.tensor().rank() > 2);
     }
+    if (fit.brevity == Brevity::Bare) level_headings();
     arrange_legend(canvas);
     choose_forms();
   }
@@ -101,6 +102,15 @@ class BoardLayout {
     return board_.header_size.height > 0 && fit_.brevity == Brevity::Least && !fit_.is_whole();
   }
 
+  // Where one shape goes under its name they all do, so that the grids stay level.
+  void level_headings() {
+    float height = 0;
+    for (const Panel& panel : board_.panels) height = std::max(height, panel.heading.height);
+    for (Panel& panel : board_.panels) {
+      if (panel.kind != PanelKind::Storage) panel.heading.height = height;
+    }
+  }
+
   void arrange_legend(const Canvas& canvas) {
     Legend& legend = board_.legend;
     for (const Panel& panel : board_.panels) {
@@ -111,6 +121,11 @@ class BoardLayout {
     const bool leaves_out = std::ranges::any_of(
         board_.panels, [](const Panel& panel) { return !panel.excerpt.is_all_of(panel.tensor().sizes()); });
     if (leaves_out || canvas.choices().shows_all) legend.offer_all(canvas.choices().shows_all);
+    const bool has_strides = std::ranges::any_of(board_.panels, [](const Panel& panel) {
+      return panel.kind == PanelKind::Tensor && panel.tensor().numel() > 1;
+    });
+    // Only a terse excerpt has the word nowhere else.
+    if (has_strides && fit_.brevity <= Brevity::Terse) legend.explain_strides(!is_full_ && !fit_.is_whole());
     // Small tensors need no chooser, and their strip is a key to the colours.
     const bool is_dispensable = fit_.is_whole() && fit_.brevity > Brevity::Terse && !canvas.choices().shows_all;
     if (is_dispensable || is_header_alone()) legend = {};

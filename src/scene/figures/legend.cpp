@@ -1,5 +1,7 @@
 #include "scene/figures/legend.hpp"
 
+#include <algorithm>
+
 #include "scene/figures/axis_chips.hpp"
 #include "scene/figures/rulers.hpp"
 #include "text/message.hpp"
@@ -57,7 +59,15 @@ void Legend::add_folds(const Operand& operand, const Excerpt& excerpt) {
   terse_cards_ = text::say("card: {}", names);
 }
 
-std::string Legend::size_words(const Slice& slice) const { return is_terse_ ? "" : text::say("of {}", slice.size); }
+// The range of the indices, so that the one that is shown is not taken for a size.
+std::string Legend::size_words(const Slice& slice) const {
+  return is_terse_ ? "" : text::say("of 0–{}", slice.size - 1);
+}
+
+float Legend::slice_width(const Slice& slice) const {
+  return text::width_of(slice.axis + " =", fonts::strong) + 2 * stepper_width + position_width(slice.size) +
+         text::width_of(size_words(slice), legend_font) + 8;
+}
 
 std::string Legend::key_words() const { return is_terse_ ? key_.title : text::say("Colour: {}", key_.title); }
 
@@ -72,38 +82,55 @@ float Legend::key_width() const {
 
 Size Legend::arrange(float width, Brevity brevity) {
   is_terse_ = brevity != Brevity::Full;
-  const float gap = is_terse_ ? 10 : 22;
-  const float most_height = legend_line * (brevity == Brevity::Full ? 3 : brevity == Brevity::Terse ? 2 : 1);
+  const float gap = is_terse_ ? 8 : 22;
+  const float usual_height = legend_line * (brevity == Brevity::Full ? 3 : brevity == Brevity::Terse ? 2 : 1);
+  const bool has_key = !key_.title.empty() && brevity != Brevity::Least;
+  // Colours mean nothing without their key, so the choosers leave it room, on a second line if need be.
+  float most_height = has_key ? std::max(usual_height, 2 * legend_line) : usual_height;
+  swatch_count_ = std::min<size_t>(key_.swatches.size(), 2);
+  const float least_key = has_key ? gap + key_width() : 0;
   Point pen;
   Size size;
-  const auto put = [&](float item) -> std::optional<Point> {
+  const auto put = [&](float item, float left_free = 0) -> std::optional<Point> {
     const Point place = pen.x + item > width ? Point{0, size.height} : pen;
-    if (item > width || place.y + legend_line > most_height) return std::nullopt;
+    const float end = place.x + item + (place.y + 2 * legend_line > most_height ? left_free : 0);
+    if (end > width || place.y + legend_line > most_height) return std::nullopt;
     pen = {place.x + item + gap, place.y};
     size = {std::max(size.width, place.x + item), place.y + legend_line};
     return place + Point{0, legend_line / 2 - 1};
   };
-  for (slice_count_ = 0; slice_count_ < slices_.size(); ++slice_count_) {
-    Slice& slice = slices_[slice_count_];
-    const auto place = put(text::width_of(slice.axis + " =", fonts::strong) + 2 * stepper_width +
-                           position_width(slice.size) + text::width_of(size_words(slice), legend_font) + 8);
-    if (!place) break;
-    slice.place = *place;
-  }
-  cards_place_ = key_place_ = switch_place_ = std::nullopt;
-  const auto put_cards = [&] {
-    if (!cards_.empty()) cards_place_ = put(text::width_of(is_terse_ ? terse_cards_ : cards_, legend_font));
+  remarks_.clear();
+  const auto put_remark = [&](const std::string& words, float left_free = 0) {
+    const auto place = words.empty() ? std::nullopt : put(text::width_of(words, legend_font), left_free);
+    if (place) remarks_.emplace_back(*place, words);
+    return place.has_value();
   };
-  if (!is_terse_) put_cards();
-  if (!key_.title.empty() && brevity != Brevity::Least) {
+
+  const std::string lead = is_terse_ ? text::say("Slice") : text::say("Showing the slice");
+  if (!slices_.empty() && text::width_of(lead, legend_font) + 6 + slice_width(slices_[0]) <= width && put_remark(lead))
+    pen.x += 6 - gap;
+  for (slice_count_ = 0; slice_count_ < slices_.size(); ++slice_count_) {
+    const auto place = put(slice_width(slices_[slice_count_]), least_key);
+    if (!place) break;
+    slices_[slice_count_].place = *place;
+  }
+  key_place_ = switch_place_ = std::nullopt;
+  if (!is_terse_) put_remark(cards_, least_key);
+  if (has_key) {
     // A terse key gives up swatches to stay on its line.
+    const float room = is_terse_ && pen.x - gap + least_key <= width ? width - pen.x : width;
     swatch_count_ = key_.swatches.size();
-    while (swatch_count_ > 2 && key_width() > width - (is_terse_ ? pen.x : 0)) --swatch_count_;
+    while (swatch_count_ > 2 && key_width() > room) --swatch_count_;
     key_place_ = put(key_width());
   }
-  if (is_terse_) put_cards();
+  most_height = std::max(usual_height, size.height);
+  if (is_terse_) put_remark(terse_cards_, shows_all_ ? gap + Canvas::pill_width(switch_words()) : 0);
   if (shows_all_ && (*shows_all_ || !is_terse_ || pen.x + Canvas::pill_width(switch_words()) <= width))
     switch_place_ = put(Canvas::pill_width(switch_words()));
+  if (strides_take_line_) {
+    if (!*strides_take_line_) most_height = size.height;
+    if (!put_remark(text::say("+n is a stride: a step of n in storage"))) put_remark(text::say("+n: stride"));
+  }
   return size;
 }
 
@@ -156,8 +183,8 @@ void Legend::draw_key(Canvas& canvas, Point at) const {
 void Legend::draw(Canvas& canvas, Point corner) const {
   const Theme& theme = canvas.theme();
   for (size_t i = 0; i < slice_count_; ++i) draw_slice(canvas, slices_[i], corner + slices_[i].place);
-  if (cards_place_)
-    canvas.label(corner + *cards_place_, Align::Left, is_terse_ ? terse_cards_ : cards_, legend_font, theme.muted);
+  for (const auto& [place, words] : remarks_)
+    canvas.label(corner + place, Align::Left, words, legend_font, theme.muted);
   if (key_place_) draw_key(canvas, corner + *key_place_);
   if (!switch_place_) return;
   const Point at = corner + *switch_place_;

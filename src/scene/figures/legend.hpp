@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "scene/drawing/canvas.hpp"
@@ -33,6 +34,8 @@ class Legend {
   // A chooser for each sliced axis that has none yet, and a remark on the first cards.
   void add_folds(const Operand& operand, const Excerpt& excerpt);
   void set_key(ColorKey key) { key_ = std::move(key); }
+  // Says what "+64" stands for, if a line has room left or `may_take_line`.
+  void explain_strides(bool may_take_line) { strides_take_line_ = may_take_line; }
   // A button that switches between the excerpt and every cell.
   void offer_all(bool shows_all) { shows_all_ = shows_all; }
 
@@ -47,6 +50,7 @@ class Legend {
     Point place;
   };
 
+  float slice_width(const Slice& slice) const;
   std::string size_words(const Slice& slice) const;
   std::string key_words() const;
   std::string switch_words() const;
@@ -57,12 +61,13 @@ class Legend {
   std::vector<Slice> slices_;
   std::string cards_, terse_cards_;
   ColorKey key_;
-  std::optional<bool> shows_all_;
+  std::optional<bool> shows_all_, strides_take_line_;
 
   // Set by `arrange`. What has no place is left out.
   bool is_terse_ = false;
   size_t slice_count_ = 0, swatch_count_ = 0;
-  std::optional<Point> cards_place_, key_place_, switch_place_;
+  std::vector<std::pair<Point, std::string>> remarks_;
+  std::optional<Point> key_place_, switch_place_;
 };
 
 // The cell of an operand that the reader's choices single out.

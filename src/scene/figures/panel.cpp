@@ -145,8 +145,9 @@ Rulers stride_rulers(const Panel& panel) {
   if (panel.kind == PanelKind::Wanted || panel.fit.brevity > Brevity::Terse) return rulers;
   const Strides strides = shown_strides(panel.operand);
   const Dims& drawn = panel.excerpt.drawn;
-  if (!drawn.empty()) rulers.across.remark = step_text(strides[drawn.back()]);
-  if (drawn.size() > 1) rulers.down.remark = step_text(strides[drawn[0]]);
+  const std::string word = rulers.is_terse ? "" : text::say("stride") + " ";
+  if (!drawn.empty()) rulers.across.remark = word + step_text(strides[drawn.back()]);
+  if (drawn.size() > 1) rulers.down.remark = word + step_text(strides[drawn[0]]);
   return rulers;
 }
 

@@ -48,6 +48,11 @@ std::string heading_remark(const Panel& panel) {
   return panel.kind == PanelKind::Wanted ? panel.note : tuple_text(panel.tensor().sizes());
 }
 
+// The cells of an excerpt do not tell its shape, so that takes a line of its own where it has no room beside the name.
+bool has_shape_line(const Panel& panel) {
+  return panel.heading.height > title_line(panel) && panel.fit.brevity > Brevity::Terse;
+}
+
 Tint tone_colors(const Theme& theme, Tone tone) {
   switch (tone) {
     case Tone::Good:
@@ -85,6 +90,9 @@ void Panel::prepare_heading(Size room) {
   } else if (kind == PanelKind::Storage || name + remark <= most) {
     heading.width = std::min(name + remark, most);
   }
+  const bool is_beside = shown_badge.words.empty() && name + remark <= most;
+  if (kind == PanelKind::Tensor && fit.brevity == Brevity::Bare && !fit.is_whole() && !is_beside)
+    heading = {std::max(heading.width, std::min(remark, room.width)), heading.height + fact_height};
 
   chips = {};
   if (shows_chips(*this)) {
@@ -111,10 +119,15 @@ void draw_panel_heading(Canvas& canvas, const Panel& panel, float reveal) {
   if (!panel.shown_badge.words.empty()) {
     const Tint colors = tone_colors(theme, panel.shown_badge.tone);
     canvas.pill({end, at.y}, panel.shown_badge.words, colors.edge, colors.fill);
-  } else if (!remark.empty() && (spare > 120 || text::width_of(remark, fonts::note) <= spare)) {
+  } else if (!remark.empty() && !has_shape_line(panel) &&
+             (spare > 120 || text::width_of(remark, fonts::note) <= spare)) {
     canvas.label({end, at.y}, Align::Left, text::elided(remark, fonts::note, spare), fonts::note, theme.muted);
   }
   at.y = panel.box.y + title_line(panel);
+  if (has_shape_line(panel)) {
+    canvas.label({at.x, at.y + 7}, Align::Left, text::elided(remark, fonts::note, panel.box.width), fonts::note,
+                 theme.muted);
+  }
   if (shows_chips(panel)) {
     panel.chips.draw(canvas, at, reveal, panel.offers_colors);
     at.y += chips_line;

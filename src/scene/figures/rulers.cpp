@@ -36,6 +36,14 @@ std::string ruler_words(const Ruler& ruler, const Grid& grid, bool is_across) {
   return heading.empty() || ruler.remark.empty() ? heading : heading + " " + ruler.remark;
 }
 
+// Beside a grid, each word has a line of its own.
+std::vector<std::string> side_remark(const Ruler& ruler) {
+  if (ruler.remark.empty()) return {};
+  const size_t space = ruler.remark.rfind(' ');
+  if (space == std::string::npos) return {ruler.remark};
+  return {ruler.remark.substr(0, space), ruler.remark.substr(space + 1)};
+}
+
 float row_ticks_width(const Ruler& ruler, const Grid& grid) {
   if (!shows_ticks(ruler, grid, false)) return 0;
   const Positions& rows = ruled_axis(grid, false)->kept;
@@ -87,8 +95,11 @@ void draw_ticks(Canvas& canvas, const Ruler& ruler, const Grid& grid, bool is_ac
 Point Rulers::margin(const Grid& grid) const {
   Point room = {row_ticks_width(down, grid), shows_ticks(across, grid, true) ? ruler_line : 0};
   if (!line_above(*this, grid).empty()) room.y += ruler_line + 1;
-  if (const std::string heading = ruler_heading(down, grid, false); !is_terse && !heading.empty())
-    room.x += std::max(text::width_of(heading, fonts::strong), text::width_of(down.remark, fonts::tick)) + tick_gap;
+  if (const std::string heading = ruler_heading(down, grid, false); !is_terse && !heading.empty()) {
+    float widest = text::width_of(heading, fonts::strong);
+    for (const std::string& word : side_remark(down)) widest = std::max(widest, text::width_of(word, fonts::tick));
+    room.x += widest + tick_gap;
+  }
   return room;
 }
 
@@ -109,9 +120,12 @@ void Rulers::draw(Canvas& canvas, const Grid& grid, float opacity) const {
                  fonts::strong, accent);
   }
   if (const std::string heading = ruler_heading(down, grid, false); !is_terse && !heading.empty()) {
-    const float y = bounds.center().y - (down.remark.empty() ? 0 : 8);
+    const std::vector<std::string> words = side_remark(down);
+    // Beside a low grid they reach up into the margin, and never below it.
+    const float reach = 8 * static_cast<float>(words.size());
+    float y = std::min(bounds.center().y, std::max(bounds.bottom() - reach - 8, bounds.y)) - reach;
     canvas.label({corner.x, y}, Align::Left, heading, fonts::strong, accent);
-    if (!down.remark.empty()) canvas.label({corner.x, y + 16}, Align::Left, down.remark, fonts::tick, accent);
+    for (const std::string& word : words) canvas.label({corner.x, y += 16}, Align::Left, word, fonts::tick, accent);
   }
   draw_ticks(canvas, down, grid, false, opacity);
   draw_ticks(canvas, across, grid, true, opacity);
