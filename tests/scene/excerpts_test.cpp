@@ -72,7 +72,7 @@ TEST_CASE("a picture says what its slice and its strides are") {
   for (const char* words : {"Showing the slice", "of 0–7", "H → stride +64", "T → stride +2304"})
     CHECK_MESSAGE(has_words(frame, words), words);
   const DisplayList terse = draw_step(heads_first(), 1, {.viewport = {700, 400}});
-  for (const char* words : {"Slice", "T ↓ +2304  H → +64", "+n is a stride: a step of n in storage"})
+  for (const char* words : {"Slice", "T ↓ +2304  H → +64", "+64 is a stride: the step in storage"})
     CHECK_MESSAGE(has_words(terse, words), words);
 }
 

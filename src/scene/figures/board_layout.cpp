@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "scene/drawing/notation.hpp"
 #include "scene/figures/board.hpp"
 #include "scene/figures/cell_contents.hpp"
 #include "scene/figures/panel_excerpts.hpp"
@@ -121,11 +122,14 @@ class BoardLayout {
     const bool leaves_out = std::ranges::any_of(
         board_.panels, [](const Panel& panel) { return !panel.excerpt.is_all_of(panel.tensor().sizes()); });
     if (leaves_out || canvas.choices().shows_all) legend.offer_all(canvas.choices().shows_all);
-    const bool has_strides = std::ranges::any_of(board_.panels, [](const Panel& panel) {
-      return panel.kind == PanelKind::Tensor && panel.tensor().numel() > 1;
+    const auto strided = std::ranges::find_if(board_.panels, [](const Panel& panel) {
+      return panel.kind == PanelKind::Tensor && panel.tensor().numel() > 1 && !panel.excerpt.drawn.empty();
     });
     // Only a terse excerpt has the word nowhere else.
-    if (has_strides && fit_.brevity <= Brevity::Terse) legend.explain_strides(!is_full_ && !fit_.is_whole());
+    if (strided != board_.panels.end() && fit_.brevity <= Brevity::Terse) {
+      legend.explain_stride(step_text(shown_strides(strided->operand)[strided->excerpt.drawn.back()]),
+                            !is_full_ && !fit_.is_whole());
+    }
     // Small tensors need no chooser, and their strip is a key to the colours.
     const bool is_dispensable = fit_.is_whole() && fit_.brevity > Brevity::Terse && !canvas.choices().shows_all;
     if (is_dispensable || is_header_alone()) legend = {};

@@ -127,10 +127,9 @@ Size Legend::arrange(float width, Brevity brevity) {
   if (is_terse_) put_remark(terse_cards_, shows_all_ ? gap + Canvas::pill_width(switch_words()) : 0);
   if (shows_all_ && (*shows_all_ || !is_terse_ || pen.x + Canvas::pill_width(switch_words()) <= width))
     switch_place_ = put(Canvas::pill_width(switch_words()));
-  if (strides_take_line_) {
-    if (!*strides_take_line_) most_height = size.height;
-    if (!put_remark(text::say("+n is a stride: a step of n in storage"))) put_remark(text::say("+n: stride"));
-  }
+  if (!stride_takes_line_) most_height = size.height;
+  if (!stride_.empty() && !put_remark(text::say("{} is a stride: the step in storage", stride_)))
+    put_remark(text::say("{}: stride", stride_));
   return size;
 }
 

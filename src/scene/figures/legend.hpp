@@ -34,8 +34,11 @@ class Legend {
   // A chooser for each sliced axis that has none yet, and a remark on the first cards.
   void add_folds(const Operand& operand, const Excerpt& excerpt);
   void set_key(ColorKey key) { key_ = std::move(key); }
-  // Says what "+64" stands for, if a line has room left or `may_take_line`.
-  void explain_strides(bool may_take_line) { strides_take_line_ = may_take_line; }
+  // Says what a label such as "+64" stands for, if a line has room left or `may_take_line`.
+  void explain_stride(std::string label, bool may_take_line) {
+    stride_ = std::move(label);
+    stride_takes_line_ = may_take_line;
+  }
   // A button that switches between the excerpt and every cell.
   void offer_all(bool shows_all) { shows_all_ = shows_all; }
 
@@ -59,9 +62,10 @@ class Legend {
   void draw_key(Canvas& canvas, Point at) const;
 
   std::vector<Slice> slices_;
-  std::string cards_, terse_cards_;
+  std::string cards_, terse_cards_, stride_;
   ColorKey key_;
-  std::optional<bool> shows_all_, strides_take_line_;
+  std::optional<bool> shows_all_;
+  bool stride_takes_line_ = false;
 
   // Set by `arrange`. What has no place is left out.
   bool is_terse_ = false;
