@@ -120,6 +120,27 @@ Finding unfit_attention_mask(const Suspect& suspect, size_t mask, const ShapeMis
   return finding;
 }
 
+// PyTorch's message gives one size, and the keys give the whole shape.
+std::optional<Finding> unfit_padding_mask(const Suspect& suspect) {
+  const Step& step = suspect.step();
+  const Given *keys = step.argument("1"), *given = step.argument("3"), *batch_first = step.argument("batch_first");
+  const auto is_input = [](const Given* each) { return each != nullptr && each->kind == Given::Kind::Input; };
+  if (step.flow != "multi_head" || !is_input(keys) || !is_input(given) ||
+      !std::get<Failing>(step.action).message.starts_with("Expected key_padded_mask"))
+    return std::nullopt;
+  const auto mask = static_cast<size_t>(given->number);
+  const Sizes &sizes = suspect.input(static_cast<size_t>(keys->number)).sizes(), &found = suspect.input(mask).sizes();
+  if (sizes.size() != 3 || found.size() != 2) return std::nullopt;
+  const bool is_batch_first = batch_first != nullptr && batch_first->number != 0;
+  const Sizes wanted = is_batch_first ? Sizes{sizes[0], sizes[1]} : Sizes{sizes[1], sizes[0]};
+  Finding finding = unfit_attention_mask(suspect, mask, {.found = found, .wanted = wanted, .name = "key_padding_mask"});
+  finding.diagnosis.rule =
+      say("It has a row for each sequence and a column for each key. Without batch_first=True, dim 1 counts the "
+          "sequences.");
+  if (found == Sizes{wanted[1], wanted[0]}) finding.propose(suspect.with_input_followed_by(mask, ".T"));
+  return finding;
+}
+
 std::optional<Finding> unfit_mask(const Suspect& suspect) {
   const ShapeMismatch* told = suspect.mismatch(ShapeRule::Mask);
   const auto mask = told ? suspect.input_shaped(told->found, 1) : std::nullopt;
@@ -189,7 +210,8 @@ std::optional<Finding> unfit_target(const Suspect& suspect) {
 }  // namespace
 
 std::optional<Finding> find_choice_error(const Suspect& suspect) {
-  for (const auto find : {position_out_of_range, class_out_of_range, fractional_index, unfit_mask, unfit_target}) {
+  for (const auto find :
+       {position_out_of_range, class_out_of_range, fractional_index, unfit_padding_mask, unfit_mask, unfit_target}) {
     if (auto finding = find(suspect)) return finding;
   }
   return std::nullopt;

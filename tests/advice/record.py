@@ -15,7 +15,7 @@ def outcome(lines, marks):
     try:
         with contextlib.redirect_stdout(printed):
             exec(PRELUDE + "".join(line[2:] + "\n" for line in lines if line[0] in marks), {})
-    except (AttributeError, IndexError, RuntimeError, TypeError, ValueError) as error:
+    except (AssertionError, AttributeError, IndexError, RuntimeError, TypeError, ValueError) as error:
         return [f"raises: {type(error).__name__}: {error}"]
     return [f"prints: {line}" for line in printed.getvalue().splitlines()]
 

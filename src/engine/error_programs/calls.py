@@ -63,6 +63,44 @@ fixed(
     ),
     "Class values must be smaller than num_classes",
 )
+fixed(
+    _on_example(
+        [4, 3],
+        "index = torch.tensor([[0, 1], [2, 3]])" + EXAMPLE,
+        "y = x.index_select(0, index)",
+        ways_out("y = x[index]", "y = x.index_select(0, index.flatten())"),
+    ),
+    "Index is supposed to be a vector",
+)
+fixed(
+    _on_example(
+        [3, 4], "z = torch.view_as_complex(x)", ways_out("z = torch.view_as_complex(x.unflatten(-1, (-1, 2)))")
+    ),
+    "Tensor must have a last dimension of size 2",
+)
+
+
+@recipe("mean(): could not infer output dtype. Input dtype must be either a floating point or complex dtype. Got:")
+def mean_of_whole_numbers(paste: Paste) -> str:
+    names = [name for name in ("Long", "Bool", "Int", "Byte") if "Got:" + name in paste.squeezed]
+    if not names:
+        return ""
+    start = f"x = torch.tensor([1, 0, 1]).{names[0].lower()}(){EXAMPLE}"
+    return lines(start, "y = x.mean()", ways_out("y = x.float().mean()"))
+
+
+@recipe(
+    "Expected index [<ns>] to be no larger than self [<ns>] apart from dimension <n> "
+    "and to be no larger size than src [<ns>]"
+)
+def scatter(paste: Paste, index: list[int], sizes: list[int], axis: int, given: list[int]) -> str:
+    return lines(
+        f"x = {tensor(sizes, 'zeros')}",
+        f"index = torch.zeros({spelled(index)}, dtype=torch.long)",
+        f"values = {tensor(given)}",
+        f"y = x.scatter({axis}, index, values)",
+        ways_out(f"y = x.scatter({axis}, index, values.expand_as(index))"),
+    )
 
 
 @recipe("cannot reshape tensor of 0 elements into shape [<ns>]")

@@ -134,8 +134,7 @@ def attention_mask(paste: Paste, given: list[int], queries: int, keys: int) -> s
 @recipe("Expected key_padded_mask.shape[0] to be <n>, but got <n>")
 def padding_mask_rows(paste: Paste, batch: int, found: int) -> str:
     # Most often batch_first was left out, so that the layer took the tokens for the batch.
-    ways = ways_out("y = layer(*[x.transpose(0, 1)] * 3, key_padding_mask=mask)")
-    return lines(_attention("n", [found, batch, "n"], "key_padding_mask", [found, batch]), ways)
+    return _attention("n", [found, batch, "n"], "key_padding_mask", [found, batch])
 
 
 @recipe("Expected key_padded_mask.shape[1] to be <n>, but got <n>")

@@ -73,6 +73,13 @@ def expand(paste: Paste, target: list[int], given: list[int]) -> str:
     return lines(f"x = {tensor(given)}", f"y = x.expand({spelled(target)})", ways)
 
 
+@recipe("Tensor{[<ns>]}, size=[<ns>]): the number of sizes provided")
+def expand_to_fewer_axes(paste: Paste, given: list[int], target: list[int]) -> str:
+    kept = [-1] * (len(given) - len(target))
+    ways = ways_out(*[f"y = x.expand({spelled(sizes)})" for sizes in (kept + target, target + kept)])
+    return lines(f"x = {tensor(given)}", f"y = x.expand({spelled(target) or '()'})", ways)
+
+
 @recipe("shape '[<ns>]' is invalid for input of size <n>")
 def invalid_shape(paste: Paste, wanted: list[int], count: int) -> str:
     batch = wanted[0] if len(wanted) > 1 and wanted[0] > 1 and count % wanted[0] == 0 else 0
@@ -112,9 +119,14 @@ def stack(paste: Paste, first: list[int], other: list[int], place: int) -> str:
 
 @recipe("must match except in dimension <n>. Expected size <n> but got size <n> for tensor number <n>")
 def cat(paste: Paste, along: int, first: int, other: int, place: int, axis: int = -1) -> str:
-    axis = axis if axis >= 0 else 0 if along else 1
-    a, b = [tensor(_with_size_at(axis, size, along + 1)) for size in (first, other)]
-    return lines(SOME, f"a = {a}", f"b = {b}", f"c = torch.cat({_list_with_b_at(place)}, dim={along})")
+    mark = EXAMPLE if axis < 0 else ""  # The message does not say on which axis they differ.
+    if mark and along == 1 and abs(first - other) == 1 and min(first, other) > 4:
+        # Most often a skip connection meets an image whose odd size was halved and doubled.
+        a, b = [tensor(["n", "n", size, size]) for size in (first, other)]
+    else:
+        axis = axis if axis >= 0 else 0 if along else 1
+        a, b = [tensor(_with_size_at(axis, size, along + 1)) for size in (first, other)]
+    return lines(SOME, f"a = {a}{mark}", f"b = {b}{mark}", f"c = torch.cat({_list_with_b_at(place)}, dim={along})")
 
 
 @recipe("must match except in dimension <n>. Got <n> and <n> in dimension <n>")

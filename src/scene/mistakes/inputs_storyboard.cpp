@@ -98,7 +98,7 @@ class InputsStoryboard : public BoardStoryboard {
       : BoardStoryboard(told), failing_(failing), table_(table) {
     constexpr size_t most_panels = 4;
     for (const Operand& input : step.inputs) {
-      if (board.panels.size() == most_panels || (table && !is_in_table(input))) continue;
+      if (board.panels.size() == most_panels || (table && !is_in_table(input)) || is_repeated(input)) continue;
       board.add(Panel::of_tensor(input, {std::string(dtype_name(input.tensor.dtype()))}));
     }
   }
@@ -108,8 +108,10 @@ class InputsStoryboard : public BoardStoryboard {
     if (step.diagnosis && !step.diagnosis->sentence.empty()) return {beat_of(*step.diagnosis)};
     std::vector<std::string> inputs;
     inputs.reserve(step.inputs.size());
-    for (const Operand& input : step.inputs)
-      inputs.push_back(say("{} of shape {}", name_of(input), tuple_text(input.tensor.sizes())));
+    for (const Operand& input : step.inputs) {
+      if (!is_repeated(input))
+        inputs.push_back(say("{} of shape {}", name_of(input), tuple_text(input.tensor.sizes())));
+    }
     const std::string op = op_words(step.op);
     const std::string caption = inputs.empty() ? say("{} raises {}.", op, failing_.type)
                                                : say("{} raises {} for {}.", op, failing_.type, series_text(inputs));
@@ -130,6 +132,14 @@ class InputsStoryboard : public BoardStoryboard {
   }
 
  private:
+  // As in attention(x, x, x).
+  bool is_repeated(const Operand& input) const {
+    return std::any_of(step.inputs.data(), &input, [&](const Operand& earlier) {
+      return earlier.name == input.name && earlier.tensor.shares_storage_with(input.tensor) &&
+             earlier.tensor.layout() == input.tensor.layout();
+    });
+  }
+
   bool is_in_table(const Operand& input) const {
     return std::any_of(table_->rows.begin(), table_->rows.end(),
                        [&](const ShapeRow& row) { return text::shown(row.name) == name_of(input); });

@@ -135,6 +135,13 @@ ones(3, 4)[ids(2), ids(3)]
 ones(3, 4)[ones(2)]
 ones(3, 4).gather(1, ids(5, 2))
 ones(3, 4).topk(5)
+ones(4, 3).expand(3)
+ids(4).mean()
+(ones(4) > 0).mean()
+ones(4, 3).scatter(1, ids(4, 2), ones(4, 1))
+ones(4, 3).index_select(0, ids(2, 2))
+torch.view_as_complex(ones(2, 8))
+torch.cat([ones(1, 4, 56, 56), ones(1, 4, 57, 57)], 1)
 ones(2, 3, 4).t()
 ones(3, 10).split([3, 3], 1)
 ones(3, 4).unflatten(1, (3, 2))
