@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "scene/drawing/canvas.hpp"
@@ -33,6 +34,11 @@ class Legend {
   // A chooser for each sliced axis that has none yet, and a remark on the first cards.
   void add_folds(const Operand& operand, const Excerpt& excerpt);
   void set_key(ColorKey key) { key_ = std::move(key); }
+  // Says what a label such as "+64" stands for, if a line has room left or `may_take_line`.
+  void explain_stride(std::string label, bool may_take_line) {
+    stride_ = std::move(label);
+    stride_takes_line_ = may_take_line;
+  }
   // A button that switches between the excerpt and every cell.
   void offer_all(bool shows_all) { shows_all_ = shows_all; }
 
@@ -47,6 +53,7 @@ class Legend {
     Point place;
   };
 
+  float slice_width(const Slice& slice) const;
   std::string size_words(const Slice& slice) const;
   std::string key_words() const;
   std::string switch_words() const;
@@ -55,14 +62,16 @@ class Legend {
   void draw_key(Canvas& canvas, Point at) const;
 
   std::vector<Slice> slices_;
-  std::string cards_, terse_cards_;
+  std::string cards_, terse_cards_, stride_;
   ColorKey key_;
   std::optional<bool> shows_all_;
+  bool stride_takes_line_ = false;
 
   // Set by `arrange`. What has no place is left out.
   bool is_terse_ = false;
   size_t slice_count_ = 0, swatch_count_ = 0;
-  std::optional<Point> cards_place_, key_place_, switch_place_;
+  std::vector<std::pair<Point, std::string>> remarks_;
+  std::optional<Point> key_place_, switch_place_;
 };
 
 // The cell of an operand that the reader's choices single out.
