@@ -17,6 +17,7 @@ import stridescope
 import torch
 from recorded import RecorderTest
 from torch import nn
+from torch.fx.experimental.proxy_tensor import make_fx
 from torch.nn.utils.rnn import pack_padded_sequence, pack_sequence, pad_packed_sequence
 from torch.utils import _pytree as pytree
 from torch.utils.checkpoint import checkpoint
@@ -161,6 +162,27 @@ class ChangesNothing(RecorderTest):
             y = torch.compile(lambda x: x.t().exp(), backend="eager")(torch.zeros(2, 3))
         self.assertEqual((y.tolist(), self.ops(run)), ([[1, 1]] * 3, ["zeros", "t", "exp"]))
         self.assertNoted(self.trace(run), "run uncompiled")
+
+    def test_tracers_see_only_the_program(self):
+        layer, x = nn.Sequential(nn.Linear(2, 3), nn.ReLU()), torch.ones(4, 2)
+
+        def graphs():
+            traced = torch.jit.trace(layer, x, check_trace=False).inlined_graph
+            symbolic = make_fx(lambda each: each.t() * 2, tracing_mode="symbolic")(x)
+            return [node.kind() for node in traced.nodes()], symbolic.code, torch.fx.symbolic_trace(layer).code
+
+        plain = graphs()
+        with stridescope.record() as run:
+            self.assertEqual(graphs(), plain)
+            x.t()
+        self.assertEqual(self.ops(run)[-1], "t")
+
+    def test_a_module_may_be_filed_under_any_key(self):
+        outer, inner = nn.Sequential(), nn.ReLU()
+        outer._modules[inner] = inner
+        with stridescope.record() as run:
+            outer(torch.ones(1))
+        self.assertEqual(self.ops(run), ["ones", "relu"])
 
     def test_torchscript_and_vmap_work(self):
         with stridescope.record() as run:

@@ -174,7 +174,7 @@ def address_of(tensor: torch.Tensor) -> int:
 
 
 def _storage_of(tensor: torch.Tensor) -> torch.UntypedStorage | None:
-    if tensor.layout is not torch.strided or tensor.is_nested:
+    if tensor.layout is not torch.strided or tensor.is_nested or tensor._has_symbolic_sizes_strides:
         return None
     try:
         return tensor.untyped_storage()

@@ -18,7 +18,8 @@ def parts_of(module: nn.Module, path: str = "", outer: tuple[int, ...] = ()) -> 
     outer += (id(module),)
     for name, part in module._modules.items():
         if part is not None and id(part) not in outer:
-            yield from parts_of(part, dotted(path, name), outer)
+            # Programs do file a module under itself.
+            yield from parts_of(part, dotted(path, name if isinstance(name, str) else type(name).__name__), outer)
 
 
 def members_of(module: nn.Module, with_buffers: bool = True) -> Iterator[tuple[str, torch.Tensor]]:

@@ -76,7 +76,8 @@ class Recorder(TorchFunctionMode):
     def is_noting(self, frame: FrameType) -> bool:
         if self._is_busy or self.notes.is_looking or self._thread != _this_thread():
             return False
-        return not self.notes.origins.is_quiet(frame)
+        # A tracer would take in whatever the recorder asks of a tensor.
+        return not torch._C._is_tracing() and not self.notes.origins.is_quiet(frame)
 
     def __torch_function__(
         self, func: _Function, types: object, args: tuple[Any, ...] = (), kwargs: dict[str, Any] | None = None

@@ -135,7 +135,7 @@ class _File:
         return Site(
             self._span(start, end),
             self._span(focus, end),
-            "" if label.startswith("[") else label,
+            "" if label.startswith(("[", "(")) and label != self._code(begin, end) else label,
             _short(before.removesuffix(".")),
             _words_in(self._code(begin, end)),
             tuple(map(self._argument, _arguments_of(node))),
@@ -182,6 +182,8 @@ class _File:
         named = node.func if isinstance(node, ast.Call) else node
         if isinstance(named, ast.Attribute):
             return self._extent(named)[1] - len(named.attr.encode())
+        if isinstance(node, ast.Call) and not isinstance(named, ast.Name):
+            return self.data.index(b"(", self._extent(named)[1])
         if isinstance(node, ast.Subscript):
             return self.data.index(b"[", self._extent(node.value)[1])
         return self._extent(node)[0]

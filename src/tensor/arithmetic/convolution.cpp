@@ -112,15 +112,22 @@ void check_kernel_fits(const Tensor& batch, const Window& window) {
        sizes_text(padded, " x "), sizes_text(reaches, " x "));
 }
 
+// A line is made contiguous and convolved as an image of height 1, which may then pass for channels-last.
+Layout convolved_layout(const Tensor& batch, const Tensor& weight, const Sizes& sizes) {
+  if (batch.rank() != 3)
+    return layout_in_format_of(batch.layout().suggested_format() == MemoryFormat::Contiguous ? weight : batch, sizes);
+  const Tensor line = batch.is_contiguous() ? batch : batch.with_layout(Layout::contiguous(batch.sizes()));
+  const Layout image = convolved_layout(unsqueeze(line, 2), unsqueeze(weight, 2), {sizes[0], sizes[1], 1, sizes[2]});
+  return {sizes, {image.strides[0], image.strides[1], image.strides[3]}};
+}
+
 // Adds the bias, and gives the result the memory format and the rank that the arguments call for.
 Tensor finish_convolution(const Tensor& result, const Tensor& input, const Tensor& weight,
                           const std::optional<Tensor>& bias) {
   if (bias) binary_(BinaryOp::Add, result, view(*bias, with_entry(Sizes(result.rank() - 1, 1), 0, bias->numel())));
   const bool unbatched = input.rank() < result.rank();
   const Tensor batch = unbatched ? unsqueeze(input, 0) : input;
-  const Layout layout = layout_in_format_of(
-      batch.layout().suggested_format() == MemoryFormat::Contiguous ? weight : batch, result.sizes());
-  const Tensor formatted = empty_with_layout(layout, result.dtype());
+  const Tensor formatted = empty_with_layout(convolved_layout(batch, weight, result.sizes()), result.dtype());
   copy_elements(formatted, result);
   return unbatched ? squeeze(formatted, {0}) : formatted;
 }
