@@ -11,8 +11,10 @@ constexpr int64_t bytes_per_described_axis = 8 * sizeof(int64_t);
 }  // namespace
 
 KeptMemory::Kind KeptMemory::kind_of(const Storage& storage) const {
+  if (storage.unknown() == &no_room_in_trace) return Kind::AlreadyKept;
   const auto kept = versions_.find(storage.id());
-  if (kept != versions_.end()) return kept->second >= storage.version() ? Kind::AlreadyKept : Kind::Rewritten;
+  if (kept != versions_.end() && kept->second >= storage.version()) return Kind::AlreadyKept;
+  if (kept != versions_.end() && storage.bytes_held() > 0) return Kind::Rewritten;
   return storage.bytes_held() < mebibyte ? Kind::Small : Kind::Large;
 }
 
@@ -22,6 +24,15 @@ bool KeptMemory::has_room_in(Kind kind) const {
 }
 
 bool KeptMemory::has_room_for(const Storage& storage) const { return has_room_in(kind_of(storage)); }
+
+Tensor KeptMemory::fitted(const Tensor& snapshot) const {
+  const Storage& storage = snapshot.storage();
+  if (has_room_for(storage) || kind_of(storage) == Kind::Small) return snapshot;
+  auto bare = std::make_shared<Storage>(storage.byte_count(), no_room_in_trace);
+  bare->set_identity(storage.id(), storage.version());
+  bare->set_device(storage.device());
+  return {std::move(bare), snapshot.layout(), snapshot.dtype()};
+}
 
 bool KeptMemory::has_room_for_listed(const Storage& storage) const {
   const Kind kind = kind_of(storage);

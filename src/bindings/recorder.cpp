@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "bindings/rations.hpp"
 #include "flow/tokens/stories.hpp"
 #include "python/eval/imported_files.hpp"
 #include "python/syntax_tree.hpp"
@@ -137,6 +138,19 @@ std::vector<Found> tensors_held_by(const Value& variable) {
   return held;
 }
 
+// Not where a plan holds or costs something for each element, since only the caps on bytes limit those.
+bool may_lose_values(const Step& step) {
+  if (const auto* copying = std::get_if<Copying>(&step.action)) return !copying->provenance.index_list;
+  if (const auto* writing = std::get_if<Writing>(&step.action)) {
+    const auto is_target = [&](const Operand& input) {
+      return input.tensor.shares_storage_with(step.inputs[0].tensor);
+    };
+    return !writing->addresses && std::ranges::count_if(step.inputs, is_target) == 1;
+  }
+  return std::holds_alternative<Creation>(step.action) || std::holds_alternative<Viewing>(step.action) ||
+         std::holds_alternative<Computing>(step.action);
+}
+
 void add_passed_shapes(std::vector<PassedShape>& shapes, const Value& value) {
   if (!value.is_object()) return;
   for (const Found& found : tensors_held_by(value)) {
@@ -170,11 +184,25 @@ bool Recorder::prepare_for_step() {
 
 bool Recorder::has_room_for(const Step& step, const std::vector<Found>& outputs) const {
   if (std::holds_alternative<Failing>(step.action)) return true;
-  const auto fits = [&](const Operand& operand) { return memory_.has_room_for(operand.tensor.storage()); };
-  return std::all_of(step.inputs.begin(), step.inputs.end(), fits) &&
-         std::all_of(step.outputs.begin(), step.outputs.end(), fits) &&
-         std::all_of(outputs.begin(), outputs.end(),
-                     [&](const Found& output) { return memory_.has_room_for(output.object->tensor.storage()); });
+  const bool may_lose = may_lose_values(step);
+  const auto fits = [&](const Tensor& tensor) {
+    const Tensor fitted = memory_.fitted(tensor);
+    return fitted.storage().unknown() == &no_room_in_trace ? may_lose : memory_.has_room_for(tensor.storage());
+  };
+  return std::ranges::all_of(step.inputs, fits, &Operand::tensor) &&
+         std::ranges::all_of(step.outputs, fits, &Operand::tensor) &&
+         std::ranges::all_of(outputs, [&](const Found& output) { return fits(output.object->tensor); });
+}
+
+void Recorder::keep_operands(Step& step) {
+  for (auto* operands : {&step.inputs, &step.outputs}) {
+    for (Operand& operand : *operands) {
+      operand.tensor = memory_.fitted(operand.tensor);
+      if (operand.tensor.storage().unknown() == &no_room_in_trace) Rations::current().note(no_room_in_trace);
+    }
+  }
+  for (const Operand& input : step.inputs) keep(input.tensor);
+  for (const Operand& output : step.outputs) keep(output.tensor);
 }
 
 void Recorder::add(Step step, const std::vector<Found>& outputs, const std::string& subject) {
@@ -207,8 +235,7 @@ void Recorder::add(Step step, const std::vector<Found>& outputs, const std::stri
     *part = subject;
     if (!outputs.empty()) name_result(step.action, name, outputs[0].path);
   }
-  for (const Operand& input : step.inputs) keep(input.tensor);
-  for (const Operand& output : step.outputs) keep(output.tensor);
+  keep_operands(step);
   trace_.steps.push_back(std::move(step));
 }
 
@@ -361,7 +388,7 @@ std::shared_ptr<const std::vector<Operand>> Recorder::live_tensors() {
   });
   if (live_ && std::equal(live.begin(), live.end(), live_->begin(), live_->end(), shows_the_same)) return live_;
   for (Operand& operand : live) {
-    operand.tensor = operand.tensor.snapshot();
+    operand.tensor = snapshot_of(operand.tensor);
     keep(operand.tensor);
   }
   live_ = std::make_shared<const std::vector<Operand>>(std::move(live));

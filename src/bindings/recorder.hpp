@@ -30,6 +30,8 @@ class Recorder final : public python::Observer {
 
   // Completes the step before, and tells whether there is room for another.
   bool prepare_for_step();
+  // Without values if there is no room for them, so that a write need not copy what will not be kept.
+  Tensor snapshot_of(const Tensor& tensor) const { return memory_.fitted(tensor.snapshot()); }
   // `subject` names the argument that a packing or padding took apart.
   void add(Step step, const std::vector<Found>& outputs, const std::string& subject);
   void add_failure(Step step, bool is_kept);
@@ -73,6 +75,7 @@ class Recorder final : public python::Observer {
   RunningCode running_code() const;
   void place(Step& step);
   bool has_room_for(const Step& step, const std::vector<Found>& outputs) const;
+  void keep_operands(Step& step);
   void keep(const Tensor& snapshot);
   void settle_last_step();
   std::shared_ptr<const std::vector<Operand>> live_tensors();

@@ -64,7 +64,8 @@ void StepScope::take_inputs(const Call* call, const std::vector<Found>& inputs) 
   const bool is_reflected = call && (call->callable->name == "rsub" || call->callable->name == "_rdiv");
   if (is_reflected && step_.op != call->callable->name) std::swap(step_.arguments[0].value, step_.arguments[1].value);
   for (const Found& input : inputs) {
-    step_.inputs.push_back({recorder_->name_of(input), input.object->tensor.snapshot(), input.object->is_array});
+    step_.inputs.push_back(
+        {recorder_->name_of(input), recorder_->snapshot_of(input.object->tensor), input.object->is_array});
   }
   if (!inputs.empty()) subject_ = recorder_->name_of_holder(inputs[0]);
 }

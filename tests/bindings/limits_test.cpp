@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "bindings/recorder.hpp"
 #include "tracing.hpp"
 
@@ -9,6 +11,8 @@ StopKind stop_kind(const Traced& run) {
   REQUIRE(run.trace.stop);
   return run.trace.stop.value_or(Stop{}).kind;
 }
+
+bool has_values(const Step& step) { return step.outputs.at(0).tensor.storage().unknown() == nullptr; }
 
 TEST_CASE("past the cap on steps the program runs on, and its last failure is still recorded") {
   const Traced run("x = torch.zeros(2, 3)\nfor i in range(20100):\n    x = x.t()\nprint(i)\nx.view(4)\n");
@@ -22,17 +26,18 @@ TEST_CASE("past the cap on steps the program runs on, and its last failure is st
 TEST_CASE("a loop that writes into a large tensor keeps only a few copies of it") {
   const Traced run("x = torch.zeros(1000, 1000)\nfor i in range(1000):\n    x[i, 0] = i\nprint(x[999, 0])\n");
   CHECK(run.trace.printed == "tensor(999.)\n");
-  CHECK(run.trace.steps.size() < 20);
-  CHECK(static_cast<int64_t>(run.trace.steps.size()) + run.trace.unrecorded_steps == 1002);
+  CHECK(run.trace.steps.size() == 1002);
+  CHECK(std::ranges::count_if(run.trace.steps, has_values) < 20);
 }
 
-TEST_CASE("views of a very large tensor are all recorded, and further copies of it are not") {
+TEST_CASE("views of a very large tensor all keep their values, and further copies of it do not") {
   const Traced run(
       "x = torch.ones(8192, 8192)\ny = torch.ones(8192, 8192)\nviews = [x[i:].t() for i in range(50)]\n"
       "z = torch.ones(1024, 1024)\nx.t()\n");
   CHECK_FALSE(run.trace.stop);
-  CHECK(run.trace.steps.size() == 102);
-  CHECK(run.trace.unrecorded_steps == 2);
+  REQUIRE(run.trace.steps.size() == 104);
+  CHECK(std::ranges::count_if(run.trace.steps, has_values) == 103);
+  CHECK_FALSE(has_values(run.trace.steps[102]));
 }
 
 TEST_CASE("no except hides running out of fuel, and running out of memory names its line") {

@@ -13,6 +13,7 @@
 #include "recording/files.hpp"
 #include "scene/scene.hpp"
 #include "support/tensor_checks.hpp"
+#include "trace/file_map.hpp"
 
 namespace stridescope::recording {
 namespace {
@@ -71,7 +72,7 @@ void gather_numbers(nlohmann::json& node, std::vector<nlohmann::json*>& numbers)
 }  // namespace
 
 TEST_CASE("real PyTorch and the interpreter take the same steps, with the same warnings") {
-  for (const char* name : {"views", "tagger"}) {
+  for (const char* name : {"views", "tagger", "wholes"}) {
     CAPTURE(name);
     const Recording real = engine::import_calls(real_recording(name));
     REQUIRE(real.source == player::read_file(fmt::format("tests/recorder/programs/{}.py", name)));
@@ -92,6 +93,30 @@ TEST_CASE("a recorded error is the last step, and has its cause") {
   CHECK(std::get<StrideGap>(failure.cause) == StrideGap{.dim = 0, .found = 1, .needed = 12, .requested = {12}});
   CHECK(trace.stop->fixes.empty());
   CHECK_FALSE(warned_lines(trace).empty());
+}
+
+TEST_CASE("files, nests, scopes and a failed pass mean the same from both sources") {
+  const Recording real = engine::import_calls(real_recording("wholes"));
+  const Trace ours = engine::run_with_advice(real.source, {});
+  const auto meanings = [](const Trace& trace) {
+    std::vector<std::string> lines;
+    for (const Step& step : trace.steps) {
+      for (const Scope& scope : step.scopes()) lines.push_back(scope.type + " at " + scope.path);
+      if (const auto* nest = std::get_if<NestCall>(&step.action))
+        lines.push_back(fmt::format("{} {} {}", nest->tree.name, nest->tree.root.leaf_count, nest->result_name));
+      if (const auto* access = std::get_if<FileAccess>(&step.action)) {
+        for (const MappedTensor& tensor : access->map->tensors) {
+          lines.push_back(fmt::format("{} {} {} {} {} {}", access->value_name, tensor.path, tensor.label,
+                                      tensor.storage, tensor.layout.strides, tensor.end - tensor.begin));
+        }
+      }
+    }
+    return lines;
+  };
+  CHECK(meanings(real.trace) == meanings(ours));
+  CHECK(std::get<UnmetNeed>(std::get<Failing>(real.trace.steps.back().action).cause).need ==
+        UnmetNeed::Need::Unchanged);
+  CHECK(real.trace.scope_shapes.at(0).returned.at(0).sizes == Sizes{2, 3, 4});
 }
 
 TEST_CASE("an op that the table lacks is opaque, with its true layouts") {
@@ -119,13 +144,13 @@ TEST_CASE("a file of calls can name nothing but ops, and its source is not run")
 
 TEST_CASE("calls with changed numbers are refused, or can be drawn") {
   std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed)
-  for (const char* name : {"views", "tagger"}) {
+  for (const char* name : {"views", "tagger", "wholes"}) {
     const Encoded encoded = read_calls(real_recording(name));
     const nlohmann::json original = nlohmann::json::parse(encoded.json);
     for (int round = 0; round < 25; ++round) {
       nlohmann::json calls = original;
       std::vector<nlohmann::json*> numbers;
-      for (const char* table : {"storages", "operands", "calls"}) gather_numbers(calls[table], numbers);
+      for (const char* table : {"storages", "operands", "calls", "returns"}) gather_numbers(calls[table], numbers);
       constexpr std::array<int64_t, 6> values = {0, 1, 2, 3, -1, int64_t{1} << 40U};
       nlohmann::json& changed = *numbers[random() % numbers.size()];
       changed = values[random() % values.size()];

@@ -3,7 +3,8 @@
 from __future__ import annotations as _annotations
 
 import torch
-from torch.autograd._native import saving_count, stop_at_saving
+from torch.autograd._native import saving_count as _saving_count
+from torch.autograd._native import stop_at_saving as _stop_at_saving
 
 _TYPE_CHECKING = False
 if _TYPE_CHECKING:
@@ -67,20 +68,20 @@ def checkpoint(
         __unsupported__("checkpoint without use_reentrant, or with further options,")
     if use_reentrant:
         return CheckpointFunction.apply(function, preserve_rng_state, *args)
-    waiting, before = [_repeatable(function, preserve_rng_state)], saving_count()
+    waiting, before = [_repeatable(function, preserve_rng_state)], _saving_count()
     result = function(*args, **kwargs)
-    savings = saving_count() - before
+    savings = _saving_count() - before
 
     def recompute(gradient: torch.Tensor) -> None:
         if not waiting or not savings:
             return
-        stop_at_saving(saving_count() + savings, _StopRecomputationError())
+        _stop_at_saving(_saving_count() + savings, _StopRecomputationError())
         try:
             waiting.pop()(*args, **kwargs)
         except _StopRecomputationError:
             pass
         finally:
-            stop_at_saving(0, None)
+            _stop_at_saving(0, None)
 
     outputs = result if isinstance(result, (tuple, list)) else (result,)
     for each, is_tracked in zip(outputs, _tracked(outputs)):
