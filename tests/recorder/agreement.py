@@ -120,7 +120,10 @@ def differences_of(cli: str, program: Path) -> list[tuple[str, str]]:
     with TemporaryDirectory() as folder:
         recording = Path(folder, "run.strides")
         is_changed = record(program, recording) != program.with_suffix(".out").read_text("utf-8")
-        found = differences(trace(cli, program), trace(cli, recording))
+        # The page's viewer gets the steps in this form, and checks them.
+        steps = Path(folder, "steps.strides")
+        subprocess.run([cli, "trace", recording, "-o", steps], capture_output=True, check=False)
+        found = differences(trace(cli, program), trace(cli, steps))
         return [("output changed by recording", "")] * is_changed + found
 
 

@@ -111,7 +111,9 @@ Step step_of_file(const LoggedCall& call, const LoggedFile& file) {
   const auto map = std::make_shared<FileMap>(bindings::map_of(file.listing, file.name));
   Step step = {
       .op = call.name, .action = FileAccess{map, call.name == "load", file.value_name}, .outputs = call.outputs};
-  step.listing = std::make_shared<const TensorListing>(bindings::tensors_of_file(file.listing, {}, file.name));
+  TensorListing listing = bindings::tensors_of_file(file.listing, {}, file.name);
+  listing.count = std::ssize(listing.tensors);
+  step.listing = std::make_shared<const TensorListing>(std::move(listing));
   recording::check_consistency(step);
   return step;
 }
