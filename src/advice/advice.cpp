@@ -279,6 +279,16 @@ void try_fixes(Trace& trace, const Source& source, std::vector<Case>& cases, Fix
   }
 }
 
+// The samples of a batch were each made by the same line, and so have one name. PyTorch's message counts them from 0.
+void number_namesakes(Step& step) {
+  if (!failure_of(step) || (step.op != "stack" && step.op != "cat") || step.inputs.size() < 2) return;
+  const Operand first = step.inputs[0];
+  const auto is_namesake = [&](const Operand& input) { return input.name == first.name; };
+  const auto is_other = [&](const Operand& input) { return input.tensor.sizes() != first.tensor.sizes(); };
+  if (!std::ranges::all_of(step.inputs, is_namesake) || std::ranges::none_of(step.inputs, is_other)) return;
+  for (size_t place = 0; place < step.inputs.size(); ++place) step.inputs[place].name += fmt::format(" #{}", place);
+}
+
 // Information, at most once for each line.
 void add_remarks(Trace& trace) {
   std::set<int> remarked_lines;
@@ -302,6 +312,7 @@ void advise(Trace& trace, std::string_view text, const Runner& run, int most_run
   current_run()->last_storage_id = int64_t{1} << 40;
 
   if (auto missing = step_for_stop(trace, source)) trace.steps.push_back(std::move(*missing));
+  for (Step& step : trace.steps) number_namesakes(step);
   std::vector<Case> cases = cases_in(trace, source, Lineage(trace, name_axes(trace, source)));
   try_fixes(trace, source, cases, FixTrials(run, most_runs));
   for (Case& each : cases) {

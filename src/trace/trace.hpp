@@ -68,7 +68,7 @@ struct Trace {
   std::optional<Stop> stop;
   std::vector<WrittenFile> files;
   int64_t unrecorded_steps = 0;  // Calls that ran after the cap on steps or bytes was reached.
-  // For the scopes that have steps, in the order in which they returned. Calls from real PyTorch have none.
+  // For the scopes that have steps, in the order in which they returned.
   std::vector<ScopeShapes> scope_shapes;
 };
 

@@ -18,6 +18,14 @@ test("a file of calls opens in the page", async (t) => {
   await page.locator("#caption", { hasText: /\w/ }).waitFor({ state: "attached" });
 });
 
+test("one with a fused encoder, a saved file and a tree opens too", async (t) => {
+  const { page } = await visit(t);
+  await page.setInputFiles("#file", path.join(root, "tests/recorder/programs/wholes.strides"));
+  await page.locator(".cm-content", { hasText: "tree_leaves" }).waitFor();
+  await page.evaluate(() => stridescope.seek(25, 1));
+  await page.locator("#caption", { hasText: "4 leaves" }).waitFor({ state: "attached" });
+});
+
 for (const name of ["page.html", "notebook.html"]) {
   test(`${name} plays the recording that it holds, in a frame with no origin`, async (t) => {
     const { page } = await visit(t);

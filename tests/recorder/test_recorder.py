@@ -351,6 +351,20 @@ class Notes(RecorderTest):
         passes = [[scope["iteration"] for scope in step["scope"]] for step in self.trace(run)["steps"]]
         self.assertEqual(passes, [[0, 0], [0, 1], [1, 0], [1, 1]])
 
+    def test_a_loop_over_a_loader_counts_its_passes_and_is_cut(self):
+        loader = torch.utils.data.DataLoader(torch.utils.data.TensorDataset(torch.ones(1500, 2)))
+        with stridescope.record() as run:
+            for _ in range(2):
+                for (batch,) in loader:
+                    batch.t()
+            torch.zeros(1)
+        trace = self.trace(run)
+        passes = [[scope["iteration"] for scope in step["scope"]] for step in trace["steps"] if step["op"] == "t"]
+        self.assertEqual(
+            (passes[:2], passes[len(passes) // 2], trace["steps"][-1]["op"]), ([[0, 0], [0, 1]], [1, 0], "zeros")
+        )
+        self.assertNoted(trace, "Only the first 1000 passes")
+
     def test_a_long_loop_keeps_its_first_passes_and_its_failure(self):
         with self.assertRaises(RuntimeError), stridescope.record() as run:
             for count in range(5000):

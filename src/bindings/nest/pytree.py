@@ -245,10 +245,16 @@ def _flatten_up_to(op: str, node: _Node, tree: Tree, arguments: tuple[int | None
     return found
 
 
+def _as_called_by_user(func: Callable[..., Any]) -> Callable[..., Any]:
+    """An op such as torch.clone leaves no step when library code calls it."""
+    return (lambda *args: torch._as_steps(func, *args)) if type(func) is type(len) else func
+
+
 def _results(
     op: str, func: Callable[..., Any], node: _Node, rests: Sequence[Tree], *first_columns: Iterable[Any]
 ) -> list[Any]:
     others = [_flatten_up_to(op, node, rest, (1, at + 2)) for at, rest in enumerate(rests)]
+    func = _as_called_by_user(func)
     return [func(*group) for group in zip(*first_columns, node.leaves(), *others)]
 
 
@@ -285,7 +291,7 @@ def tree_map_only(
     is_leaf: Callable[[Any], bool] | None = None,
 ) -> Tree:
     node = _read(tree, is_leaf)
-    return _mapped("tree_map_only", node, list(map(map_only(chosen)(func), node.leaves())), 1)
+    return _mapped("tree_map_only", node, list(map(map_only(chosen)(_as_called_by_user(func)), node.leaves())), 1)
 
 
 def tree_map_only_(

@@ -79,6 +79,7 @@ class Origin(NamedTuple):
     author: Author
     is_quiet: bool
     keeps_books: bool
+    is_utility: bool  # What it returns is seldom what its last call gave.
 
 
 @functools.cache
@@ -105,7 +106,8 @@ class Origins:
             keeps_books = (
                 module.startswith(_BOOKKEEPERS) or code is _ENCODER_CODE or code.co_name == "_engine_run_backward"
             )
-            origin = self._known[id(code)] = Origin(code, author, is_quiet, keeps_books)
+            is_utility = is_others and module.startswith(("torch.utils._pytree.", "torch.utils.data."))
+            origin = self._known[id(code)] = Origin(code, author, is_quiet, keeps_books, is_utility)
         return origin
 
     def is_quiet(self, frame: FrameType | None) -> bool:

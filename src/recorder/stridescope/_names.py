@@ -76,7 +76,7 @@ class Names:
             in_library_model = author is Author.LIBRARY and activation.module and activation.module.is_library
             if author is Author.USER:
                 self._user, is_inner = activation, False
-            elif author is Author.LIBRARY and not in_library_model:
+            elif activation.origin.is_utility or (author is Author.LIBRARY and not in_library_model):
                 is_inner = True
             if author is Author.USER or in_library_model:
                 self._speaker = activation

@@ -183,10 +183,10 @@ class Notes:
         frames = self.stack.follow(frame)
         if not self.admits_call():
             return
-        call, pairs = self._begun_pass(op, args, frames), []
+        call, members, pairs = self._begun_pass(op, args, frames), self.stack.member_names(frames), []
         for leaf, gradient in gradients_of_pass(op.name, args, kwargs, result):
             if (view := self.memory.view_of(leaf)) and (found := self.memory.view_of(gradient)):
-                name = self._names.of_input(leaf, view, False) or "leaf"
+                name = members.get(id(leaf)) or self._names.of_input(leaf, view, False) or "leaf"
                 pairs.append((Operand(name, view), Operand(f"{name}.grad", found)))
         pairs.sort(key=lambda pair: pair[0].view.contents.storage)  # As the forward pass met them.
         call.inputs += [leaf for leaf, _ in pairs]

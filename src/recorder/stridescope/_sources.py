@@ -57,6 +57,7 @@ class Site:
     arguments: tuple[tuple[str, int], ...] = ()  # The variable that each starts with, and where it ends if it is more.
     target: ast.expr | None = None  # What its result is assigned to.
     loops: tuple[Loop, ...] = ()  # Outermost first.
+    head: Loop | None = None  # The loop whose next item it fetches, as from a DataLoader.
     is_augmented: bool = False
     makings: Mapping[str, Making] = field(default_factory=dict)  # Of the statements just before, by their variables.
     made_operands: tuple[Making, ...] = ()  # As in `torch.LongTensor(lengths) - 1`.
@@ -141,6 +142,7 @@ class _File:
             tuple(map(self._argument, _arguments_of(node))),
             self._target(node),
             tuple(self._loops_around(node, frame.f_code))[::-1],
+            self._loop_over(node),
             isinstance(node, ast.AugAssign),
             self._makings_before(node),
             tuple(filter(None, map(self._making, _operands_of(node)))),
@@ -170,6 +172,7 @@ class _File:
             words=_words_in(text.decode()),
             arguments=tuple((word, 0) for word in _words_in(text.decode())),
             loops=tuple(self._loops_around(statement, code))[::-1] if statement else (),
+            head=self._loop_over(statement.iter) if isinstance(statement, ast.For) else None,
             is_augmented=isinstance(statement, ast.AugAssign),
         )
 
@@ -236,6 +239,17 @@ class _File:
                 if code.co_name in COMPREHENSION_NAMES:  # Before Python 3.12 it has a frame of its own.
                     return
             inner, node = node, parent
+
+    def _loop_over(self, items: ast.AST) -> Loop | None:
+        parent = self.parents.get(items)
+        if isinstance(parent, ast.For) and parent.iter is items:
+            return self._loop(parent, [parent.target])
+        whole = self.parents.get(parent) if isinstance(parent, ast.comprehension) and parent.iter is items else None
+        return (
+            self._loop(whole, [part.target for part in whole.generators])
+            if isinstance(whole, _COMPREHENSIONS)
+            else None
+        )
 
     def _loop(self, node: ast.stmt | ast.expr, targets: list[ast.expr]) -> Loop:
         names = [part.id for target in targets for part in ast.walk(target) if isinstance(part, ast.Name)]

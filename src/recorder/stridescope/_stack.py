@@ -56,6 +56,7 @@ class Activation:
     def __init__(self, frame: FrameType, origin: Origin, caller: Activation | None, serial: int) -> None:
         self.address, self.origin, self.serial = id(frame), origin, serial
         self.instruction = -1
+        self.looped_instruction = -1  # The same, but for the calls that fetch an open loop's next item.
         self.site: Site = caller.site if caller else NOWHERE  # In a library, the user's call that led there.
         self.base: Scope | None = caller.scope if caller else None
         self.scope: Scope | None = self.base  # With its loops.
@@ -129,7 +130,7 @@ class Stack:
 
     def _enter(self, entered: Activation, frames: list[FrameType], place: int) -> None:
         code, author = entered.origin.code, entered.origin.author
-        if code.co_filename.endswith(_COMPILED_CALLER):
+        if code.co_filename.endswith(_COMPILED_CALLER) and "Disable" not in getattr(code, "co_qualname", ""):
             self._log.remark("uncompiled")
         is_method = code.co_name == "forward" and code.co_argcount > 0
         receiver = variables_of(frames[place]).get(code.co_varnames[0]) if is_method else None
@@ -175,6 +176,14 @@ class Stack:
                 return next((word for word in site.words if variables.get(word) is value and word != "self"), "")
         return ""
 
+    def member_names(self, frames: list[FrameType]) -> dict[int, str]:
+        """Of the parameters of the modules that the user's variables hold, by their ids. The largest module wins."""
+        users = self._origins.from_last_users(frames)
+        variables = {**users[0].f_globals, **variables_of(users[0])} if users else {}
+        modules = [(name, held) for name, held in variables.items() if issubclass(type(held), nn.Module)]
+        modules.sort(key=lambda entry: self._parameter_count(entry[1]))
+        return {id(each): dotted(name, path) for name, held in modules for path, each in members_of(held)}
+
     def _parameter_count(self, module: nn.Module) -> int:
         def counted() -> int:
             distinct = {id(each): each for _, each in members_of(module, with_buffers=False)}.values()
@@ -188,20 +197,24 @@ class Stack:
 
     # The frame has begun another call.
     def _move(self, moved: Activation, frame: FrameType) -> None:
-        before, moved.instruction, moved.held = moved.instruction, frame.f_lasti, None
+        moved.instruction, moved.held = frame.f_lasti, None
         if moved.origin.author is not Author.USER:
             return
         moved.site = self._sources.site_of(frame, frame.f_lasti, frame.f_lineno)
         if moved.site.loops or moved.loops:
-            self._follow_loops(moved, variables_of(frame), before)
+            self._follow_loops(moved, variables_of(frame))
 
-    def _follow_loops(self, moved: Activation, variables: Mapping[str, Any], before: int) -> None:
+    def _follow_loops(self, moved: Activation, variables: Mapping[str, Any]) -> None:
         loops, still_open = moved.site.loops, moved.loops
         values = [tuple(_token(variables.get(name)) for name in loop.variables) for loop in loops]
         common = 0
         while common < min(len(loops), len(still_open)) and still_open[common].loop is loops[common]:
             common += 1
+        is_fetching = common == len(loops) < len(still_open) and still_open[common].loop is moved.site.head
+        if is_fetching and all(each.values == now for each, now in zip(still_open, values)):
+            return
         del still_open[common:]
+        before, moved.looped_instruction = moved.looped_instruction, moved.instruction
         gone_on = _loop_that_went_on(still_open, values, moved.instruction - before)
         if gone_on is not None:
             del still_open[gone_on + 1 :]
