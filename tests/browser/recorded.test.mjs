@@ -22,7 +22,7 @@ test("one with a fused encoder, a saved file and a tree opens too", async (t) =>
   const { page } = await visit(t);
   await page.setInputFiles("#file", path.join(root, "tests/recorder/programs/wholes.strides"));
   await page.locator(".cm-content", { hasText: "tree_leaves" }).waitFor();
-  await page.evaluate(() => stridescope.seek(25, 1));
+  await page.evaluate(() => window.stridescope.seek(25, 1));
   await page.locator("#caption", { hasText: "4 leaves" }).waitFor({ state: "attached" });
 });
 

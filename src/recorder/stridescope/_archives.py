@@ -35,6 +35,9 @@ class _Inert:
         made.args, made.items, made.appended = args, {}, []
         return made
 
+    def __call__(self, *args: Any) -> _Inert:
+        return _Inert(*args)
+
     def __setstate__(self, state: Any) -> None:
         self.state = state
 

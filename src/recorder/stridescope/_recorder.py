@@ -84,7 +84,7 @@ class Recorder(TorchFunctionMode):
     ) -> Any:
         if torch.compiler.is_compiling() or self._is_busy:
             return func(*args, **(kwargs or {}))
-        if func not in self._ops:
+        if func not in self._ops and self._thread == _this_thread():
             with self.notes.looking():
                 self._ops[func] = op_of(func)
         op = self._ops.get(func)
