@@ -67,7 +67,12 @@ void StepScope::take_inputs(const Call* call, const std::vector<Found>& inputs) 
     step_.inputs.push_back(
         {recorder_->name_of(input), recorder_->snapshot_of(input.object->tensor), input.object->is_array});
   }
-  if (!inputs.empty()) subject_ = recorder_->name_of_holder(inputs[0]);
+  if (inputs.empty()) return;
+  subject_ = recorder_->name_of_holder(inputs[0]);
+  // In `[row[0] for row in rows]` the first item is rows[0][0], but the list is not rows[0].
+  const bool is_list = inputs.size() > 1 && inputs[1].holder.is(inputs[0].holder) && inputs[1].path.starts_with('[');
+  const bool is_guessed = is_list && recorder_->variable_holding(inputs[0].holder).empty();
+  if (is_guessed && step_.inputs[1].name != subject_ + inputs[1].path) subject_ = inputs[0].parameter;
 }
 
 void StepScope::finish(const Call* call, const Value& result) {

@@ -116,6 +116,11 @@ TEST_CASE("packing and padding name their parts") {
   CHECK(action_of<Padding>(run.step(7)).padded.name == "out");
 }
 
+TEST_CASE("a list that no variable holds is not named after its first item") {
+  const Traced run("rows = [(torch.ones(1), 0), (torch.ones(2), 1)]\npad_sequence([row[0] for row in rows])\n");
+  CHECK(action_of<Padding>(run.last()).list_name == "sequences");
+}
+
 TEST_CASE("steps know their loops, their function and the output so far") {
   const Traced run(
       "def turn(m):\n    return m.t()\nfor i in range(2):\n    for j in range(1):\n        print(i)\n"

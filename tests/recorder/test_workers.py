@@ -1,5 +1,7 @@
 """What a DataLoader's workers do reaches the recording of the process that asks for their batches."""
 
+import json
+import sys
 import tempfile
 import unittest.mock
 
@@ -34,6 +36,13 @@ class Workers(RecorderTest):
         storages = [step["outputs"][0]["storage"] for step in steps]
         self.assertEqual((len(set(storages)), storages[2], storages[6]), (6, storages[3], storages[7]))
         self.assertEqual(steps[0]["scope"][-1]["name"].rpartition(".")[2], "__getitem__")
+
+    @unittest.skipUnless(hasattr(sys, "monitoring"), "needs Python 3.12")
+    def test_a_function_in_a_worker_has_the_shapes_that_it_gave(self):
+        with stridescope.record() as run:
+            next(iter(loader(collate_fn=pad_sequence)))
+        returns = json.loads(self.members(run)["calls.json"])["returns"]
+        self.assertEqual([(each["end_call"], each["returned"][0]["sizes"]) for each in returns], [(1, [1]), (2, [2])])
 
     def test_a_workers_error_is_the_last_step(self):
         with self.assertRaisesRegex(RuntimeError, "worker process 0"), stridescope.record() as run:

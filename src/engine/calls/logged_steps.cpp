@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 
-#include "bindings/files/mapping.hpp"
 #include "engine/calls/opaque_step.hpp"
 #include "recording/consistency.hpp"
 
@@ -107,19 +106,10 @@ bool adopt_results(const LoggedCall& call, Rehearsal& rehearsal) {
   return true;
 }
 
-Step step_of_file(const LoggedCall& call, const LoggedFile& file) {
-  const auto map = std::make_shared<FileMap>(bindings::map_of(file.listing, file.name));
-  Step step = {
-      .op = call.name, .action = FileAccess{map, call.name == "load", file.value_name}, .outputs = call.outputs};
-  TensorListing listing = bindings::tensors_of_file(file.listing, {}, file.name);
-  listing.count = std::ssize(listing.tensors);
-  step.listing = std::make_shared<const TensorListing>(std::move(listing));
-  recording::check_consistency(step);
-  return step;
-}
-
 void name_nests(Step& step, const std::vector<std::string>& names) {
-  const auto rename = [&](std::string& name, size_t place) { name = names[place].empty() ? name : names[place]; };
+  const auto rename = [&](std::string& name, size_t place) {
+    if (place < names.size() && !names[place].empty()) name = names[place];
+  };
   if (auto* nest = std::get_if<NestCall>(&step.action)) {
     rename(nest->tree.name, 0);
     rename(nest->partner, 1);
@@ -131,11 +121,10 @@ void name_nests(Step& step, const std::vector<std::string>& names) {
 }
 
 std::vector<Step> unplaced_steps_of(const LoggedCall& call, std::optional<Rehearsal> rehearsal) {
-  if (call.file) return {step_of_file(call, *call.file)};
   const bool is_understood = !call.listing && rehearsal && rehearsal->has_raised == call.failure.has_value() &&
                              (call.failure ? adopt_failure(call, *rehearsal) : adopt_results(call, *rehearsal));
-  if (call.nest_names.empty()) return is_understood ? std::move(rehearsal->steps) : std::vector{opaque_step_of(call)};
-  if (!is_understood) return {};
+  const bool has_operands = !call.outputs.empty() || call.listing || (call.failure && call.nest_names.empty());
+  if (!is_understood) return has_operands ? std::vector{opaque_step_of(call)} : std::vector<Step>();
   for (Step& step : rehearsal->steps) name_nests(step, call.nest_names);
   return std::move(rehearsal->steps);
 }

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "bindings/files/folder.hpp"
+#include "bindings/files/mapping.hpp"
 #include "bindings/modules.hpp"
 #include "bindings/plans.hpp"
 #include "bindings/rations.hpp"
@@ -182,11 +183,25 @@ Value enter_autocast_of(const LoggedCall& call) {
   return context;
 }
 
+// A file is not written again: its map is made from the places that the recorder read.
+Rehearsal rehearsal_of_file(const LoggedCall& call, const LoggedFile& file) {
+  const auto map = std::make_shared<FileMap>(bindings::map_of(file.listing, file.name));
+  TensorListing listing = bindings::tensors_of_file(file.listing, {}, file.name);
+  listing.count = std::ssize(listing.tensors);
+  Step step = {
+      .op = call.name, .action = FileAccess{map, call.name == "load", file.value_name}, .outputs = call.outputs};
+  step.listing = std::make_shared<const TensorListing>(std::move(listing));
+  Rehearsal rehearsal = {.steps = {std::move(step)}};
+  for (const Operand& output : call.outputs) rehearsal.results.push_back(output.tensor);
+  return rehearsal;
+}
+
 std::optional<Rehearsal> rehearsal_of(const LoggedCall& call, const StorageLines& lines) {
   Trace scratch;
   std::optional<Rehearsal> rehearsal;
   Value autocast;
   try {
+    if (call.file) return rehearsal_of_file(call, *call.file);
     const StagedArguments staged(call, lines);
     const Value layer = call.layer ? layer_of(call, staged) : Value();
     const Values arguments = staged.values_of(call.arguments);

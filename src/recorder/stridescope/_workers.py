@@ -17,7 +17,7 @@ from torch.utils._pytree import tree_leaves
 from torch.utils.data import dataloader
 from torch.utils.data._utils import fetch
 
-from ._log import Call, Contents, Scope, Span
+from ._log import Call, Contents, Json, Scope, Span
 from ._notes import Notes, described
 from ._sources import Part
 from ._stack import MOST_CALLS_OF_A_LOOP
@@ -33,6 +33,7 @@ class _Parcel:
     inherited_storages: int  # Those with higher numbers are the worker's own.
     parts: list[Part]
     calls: list[Call]
+    returns: list[Json]
     unrecorded_calls: int
     failure: Call | None
     batch: list[Contents | None]  # Of its tensors, in order.
@@ -77,7 +78,7 @@ class Post:
         notes = self._notes
         if self._inherited_storages is None:
             self._inherited_storages = notes.memory.count
-        notes.log.calls, notes.log.unrecorded_calls, notes.last_failure = [], 0, None
+        notes.log.calls, notes.log.returns, notes.log.unrecorded_calls, notes.last_failure = [], [], 0, None
         notes.stack.open.clear()
         notes.stack.begin_at(frame)
         notes.stack.open[-1].is_cut = self._sent_calls >= MOST_CALLS_OF_A_LOOP
@@ -88,7 +89,8 @@ class Post:
         contents = [view and view.contents for view in map(notes.memory.known_view_of, _tensors_of(batch))]
         failure = notes.last_failure[0] if notes.last_failure else None
         origin = (os.getpid(), self._inherited_storages or 0, notes.sources.parts)
-        address.write_bytes(pickle.dumps(_Parcel(*origin, log.calls, log.unrecorded_calls, failure, contents)))
+        parcel = _Parcel(*origin, log.calls, log.returns, log.unrecorded_calls, failure, contents)
+        address.write_bytes(pickle.dumps(parcel))
         self._sent_calls += len(log.calls)
 
     def receive(self, iterator: Any, frame: FrameType, batch: object, error: Exception | None) -> None:
@@ -111,12 +113,16 @@ class Post:
             notes.last_failure = (failed, described(error))
         calls = list(dict.fromkeys([*kept, *filter(None, [failed])]))
         self._take_storages(calls, parcel, batch)
-        self._place(calls, parcel.parts, frames)
+        scope_ids = self._place(calls, parcel.parts, frames)
+        self._take_returns(parcel, scope_ids, len(kept))
         notes.room -= sum(len(call.inputs) + len(call.outputs) for call in kept)
         notes.log.calls += kept
 
-    def _place(self, calls: list[Call], parts: list[Part], frames: list[FrameType]) -> None:
-        """What the worker did outside the user's code belongs to the line that asks for the batch."""
+    def _place(self, calls: list[Call], parts: list[Part], frames: list[FrameType]) -> dict[int, int]:
+        """What the worker did outside the user's code belongs to the line that asks for the batch.
+
+        Gives our ids of the scopes, by the worker's.
+        """
         notes, here = self._notes, self._notes.stack.open[-1]
         live = notes.look_around(frames) if calls else []
         scopes = dict.fromkeys(scope for call in calls for scope in _chain(call.scope))
@@ -128,6 +134,17 @@ class Post:
             span = notes.sources.moved_here(Span(scope.fields["line"]), parts) or here.site.span
             scope.fields.update(id=ids.setdefault(scope.fields["id"], notes.stack.next_serial()), line=span.line)
             scope.within = scope.within or here.scope
+        return ids
+
+    def _take_returns(self, parcel: _Parcel, scope_ids: dict[int, int], kept_calls: int) -> None:
+        log = self._notes.log
+        for each in parcel.returns:
+            if each["scope"] in scope_ids and each["end_call"] <= kept_calls:
+                for shape in (*each["given"], *each["returned"]):
+                    if shape["storage"] > parcel.inherited_storages:
+                        shape["storage"] = self._numbers.get((parcel.worker, shape["storage"]), 0)
+                each.update(scope=scope_ids[each["scope"]], end_call=len(log.calls) + each["end_call"])
+                log.returns.append(each)
 
     def _take_storages(self, calls: list[Call], parcel: _Parcel, batch: object) -> None:
         memory = self._notes.memory
