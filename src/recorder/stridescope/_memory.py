@@ -14,7 +14,7 @@ from ._log import Contents, Json, Log, View
 LARGEST_KEPT_BYTES = {False: 1 << 16, True: 1 << 20}
 MOST_KEPT_BYTES = {False: 3 << 20, True: 8 << 20}
 ALWAYS_KEPT_BYTES = 256
-LEAST_LARGE_BYTES = 1 << 20
+LEAST_LARGE_BYTES = 1 << 16
 
 # The engine knows these wordings, and translates them.
 TOO_LARGE = "only small tensors are recorded with their values"
@@ -58,7 +58,7 @@ class Memory:
             blank = Contents(self.count, 0, storage.nbytes(), self._device(storage), None, "", is_discrete)
             followed = self._followed[storage._cdata] = _Followed(StorageWeakRef(storage), blank)
             self._fill(blank, storage, tensor)
-            if blank.size >= LEAST_LARGE_BYTES:
+            if blank.size >= LEAST_LARGE_BYTES and not isinstance(tensor, torch.nn.Parameter):
                 self._drop_freed_storages()
                 self._large.append(storage._cdata)
         elif is_written or followed.contents.data is not None or followed.garbage is not None:
