@@ -431,6 +431,20 @@ class Privacy(RecorderTest):
             x.fill_(1)
         self.assertEqual([step["outputs"][0]["known"] for step in self.trace(run)["steps"]], [False, False, True])
 
+    def test_neither_is_what_a_write_leaves_of_it(self):
+        torch.use_deterministic_algorithms(True)  # New integers are then all the largest one.
+        self.addCleanup(torch.use_deterministic_algorithms, False)
+        with stridescope.record() as run:
+            x = torch.empty(2, 3, dtype=torch.long)
+            x[0] = 7
+            torch.save(x, self.folder / "saved.pt")
+            x[1] = 8
+        members, largest = self.members(run), struct.pack("<q", 2**63 - 1)
+        self.assertNotIn(largest, members["bytes"])
+        self.assertNotIn(",".join(map(str, largest)).encode(), members["calls.json"])
+        self.assertIn(struct.pack("<6q", 7, 7, 7, 0, 0, 0), members["bytes"])
+        self.assertTrue(self.trace(run)["steps"][-1]["outputs"][0]["known"])
+
 
 class Scripts(RecorderTest):
     def call(self, *arguments):

@@ -8,7 +8,7 @@ import os
 import pickle
 import struct
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 from ._log import Json
@@ -139,7 +139,7 @@ def is_readable(place: object) -> bool:
     return isinstance(place, io.BytesIO) or (isinstance(path, (str, os.PathLike)) and os.path.isfile(path))
 
 
-def archive_fields(place: Any, has_values: bool) -> Json | None:
+def archive_fields(place: Any, may_hold: Callable[[bytes], bool]) -> Json | None:
     """None for another format, or for a file that is past the limits."""
     with (
         contextlib.suppress(zipfile.BadZipFile, OverflowError),
@@ -154,9 +154,10 @@ def archive_fields(place: Any, has_values: bool) -> Json | None:
         tree, places = _Tree(), {name: place for place, name in enumerate(members)}
         root = tree.node(_InertUnpickler(io.BytesIO(zipped.read(index)), encoding="latin-1").load())
         storages: list[Json] = [{"record": places[f"data/{key}"]} for key in tree.storage_keys]
-        for storage, key in zip(storages[: MOST_SHOWN_STORAGES if has_values else 0], tree.storage_keys):
-            if members[f"data/{key}"].file_size <= LARGEST_SHOWN_STORAGE:
-                storage["bytes"] = list(zipped.read(members[f"data/{key}"]))
+        for storage, key in zip(storages[:MOST_SHOWN_STORAGES], tree.storage_keys):
+            member = members[f"data/{key}"]
+            if member.file_size <= LARGEST_SHOWN_STORAGE and may_hold(data := zipped.read(member)):
+                storage["bytes"] = list(data)
         path = place if isinstance(place, (str, os.PathLike)) else getattr(place, "name", "buffer")
         return {
             "name": os.path.basename(path) if os.path.isabs(path) else os.fspath(path),

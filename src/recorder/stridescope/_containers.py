@@ -54,7 +54,8 @@ def note_file(
     if not is_readable(place) or not notes.admits_call():
         return
     op = Op("", name)
-    call, file = notes.begun(op, (), {}, frames), archive_fields(place, notes.log.has_values)
+    call = notes.begun(op, (), {}, frames)
+    file = archive_fields(place, lambda data: notes.log.has_values and not notes.memory.holds_garbage(data))
     if file is not None:
         saved = None if is_loading else _argument(args, kwargs, 0, "obj")
         value_name = _assigned_name(notes) if is_loading else _variable_holding(notes, saved, frames)

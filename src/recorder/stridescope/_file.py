@@ -82,6 +82,8 @@ class _Tables:
                     first_bytes[data] = stored.tell()
                     stored.write(data)
                 fields["first_byte"] = first_bytes[data]
+                if contents.holes:
+                    fields.update(unknown=contents.why_unknown, holes=contents.holes)
             table.append(fields)
         return table, stored.getvalue()
 

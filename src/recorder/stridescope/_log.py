@@ -19,6 +19,7 @@ class Contents:
     data: bytes | None
     why_unknown: str
     is_discrete: bool  # It holds integers or bools, as lengths, indices and masks are.
+    holes: list[tuple[int, int]] = field(default_factory=list)  # Unknown runs of `data`: the first byte and the count.
 
 
 class View(NamedTuple):

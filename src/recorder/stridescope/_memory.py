@@ -32,7 +32,8 @@ class _Followed:
     # It keeps the storage's address from being reused, but not its bytes from being freed.
     reference: StorageWeakRef
     contents: Contents
-    garbage: bytes | None = None  # What torch.empty found there, which may be anything that the process once held.
+    # Its bytes at the last look, while some are what torch.empty found: anything that the process once held.
+    garbage: bytes | None = None
 
 
 class Memory:
@@ -83,6 +84,9 @@ class Memory:
             self._refresh(followed, storage, tensor, False)
         return self._laid_out(tensor, followed.contents)
 
+    def holds_garbage(self, data: bytes) -> bool:
+        return any(followed.garbage == data for followed in self._followed.values())
+
     def number_of(self, address: int) -> int:
         """0 for a storage that no call has touched."""
         followed = self._followed.get(address)
@@ -108,6 +112,13 @@ class Memory:
         if followed is not None and followed.contents.data is not None:
             followed.garbage, followed.contents.data = followed.contents.data, None
             followed.contents.why_unknown = UNINITIALIZED
+            followed.contents.holes = [(0, followed.contents.size)]
+
+    def note_filled(self, tensor: torch.Tensor) -> None:
+        """Every element has been written, if only with what was there."""
+        followed = self._followed.get(address_of(tensor))
+        if followed is not None and tensor.nbytes == followed.contents.size:
+            followed.garbage = None
 
     # A weak reference pins a few bytes beside each freed block, which would keep the allocator from joining the blocks.
     def _drop_freed_storages(self) -> None:
@@ -125,9 +136,16 @@ class Memory:
         size = storage.nbytes()
         if not is_written and size == old.size and _bytes_of(storage) == (followed.garbage or old.data):
             return
-        followed.garbage = None
-        followed.contents = Contents(old.storage, old.version + 1, size, old.device, None, "", old.is_discrete)
-        self._fill(followed.contents, storage, tensor)
+        new = followed.contents = Contents(old.storage, old.version + 1, size, old.device, None, "", old.is_discrete)
+        self._fill(new, storage, tensor)
+        garbage, followed.garbage = followed.garbage, None
+        if garbage is not None and new.data is not None:
+            new.holes = _unwritten(old.holes, garbage, new.data, tensor.element_size())
+            blanked = bytearray(new.data)
+            for first, count in new.holes:
+                blanked[first : first + count] = bytes(count)
+            followed.garbage = new.data if new.holes else None
+            new.data, new.why_unknown = bytes(blanked), UNINITIALIZED
 
     def _fill(self, contents: Contents, storage: torch.UntypedStorage, tensor: torch.Tensor) -> None:
         kind = contents.is_discrete
@@ -161,6 +179,16 @@ class Memory:
             return View(contents, f"float{bits // 2}", (*shape, 2), (*(2 * step for step in strides), 1), 2 * offset)
         self._log.remark("dtype", text=str(tensor.dtype))
         return View(contents, f"int{bits}", shape, strides, offset)
+
+
+def _unwritten(holes: list[tuple[int, int]], before: bytes, now: bytes, step: int) -> list[tuple[int, int]]:
+    """The parts of `holes` whose elements are as they were. A zero gives nothing away, and may have been written."""
+    runs: list[tuple[int, int]] = []
+    for at in (at for first, count in holes for at in range(first, min(first + count, len(now)), step)):
+        if (element := now[at : at + step]) == before[at : at + step] and any(element):
+            first = runs.pop()[0] if runs and sum(runs[-1]) == at else at
+            runs.append((first, at + len(element) - first))
+    return runs
 
 
 def strided_part(tensor: torch.Tensor) -> torch.Tensor:

@@ -115,6 +115,8 @@ class Notes:
         packed = result[0] if op.owner == LAYERS and isinstance(result, tuple) else result
         lengths = {id(part) for part in packed[1:]} if isinstance(packed, PackedSequence) else set()
         lengths |= {id(found[-1][1])} if op.name == "pad_packed_sequence" else set()
+        for _, tensor in found if target is not None and not op.picks_elements else ():
+            self.memory.note_filled(tensor)
         views = [self.memory.view_of(tensor, target is not None, id(tensor) in lengths) for _, tensor in found]
         found = [entry for entry, view in zip(found, views) if view]
         call.outputs = [Operand("", view) for view in views if view]

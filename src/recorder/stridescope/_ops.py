@@ -66,6 +66,11 @@ class Op:
         return self.name.startswith(("empty", "new_empty"))
 
     @property
+    def picks_elements(self) -> bool:
+        """As a write, it may leave some of its target as it was."""
+        return self.name.startswith(("__setitem__", "index_", "masked_", "put_", "scatter", "fill_diagonal_"))
+
+    @property
     def asks_about_an_axis(self) -> bool:
         return self.name in ("size", "stride")
 
