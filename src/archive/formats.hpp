@@ -20,6 +20,9 @@ Listing list_legacy(const Source& file);
 Listing list_npy(const Source& file);
 Listing list_safetensors(const Source& file);
 
+// Of a record in one of PyTorch's zip archives.
+Record::Kind kind_of_record(std::string_view name);
+
 void write_torch(const Nest& root, Saving& saving, Sink& sink);
 void write_pickle(const Nest& root, Saving& saving, Sink& sink);
 void write_libtorch(const Nest& root, Saving& saving, Sink& sink);

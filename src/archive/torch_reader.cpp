@@ -7,12 +7,6 @@
 namespace stridescope::archive {
 namespace {
 
-Record::Kind kind_of_record(std::string_view name) {
-  if (name.starts_with("data/")) return Record::Kind::Storage;
-  if (name.starts_with("code/")) return Record::Kind::Code;
-  return name.ends_with(".pkl") ? Record::Kind::Pickle : Record::Kind::Other;
-}
-
 // Read whole, so that its checksum is checked before anything is made of it.
 Pickle pickle_in(const Source& record) {
   if (record.size > largest_pickle) fail(ErrorKind::Limit, "the pickle is over {} MiB", largest_pickle >> 20);
@@ -20,6 +14,12 @@ Pickle pickle_in(const Source& record) {
 }
 
 }  // namespace
+
+Record::Kind kind_of_record(std::string_view name) {
+  if (name.starts_with("data/")) return Record::Kind::Storage;
+  if (name.starts_with("code/")) return Record::Kind::Code;
+  return name.ends_with(".pkl") ? Record::Kind::Pickle : Record::Kind::Other;
+}
 
 std::optional<Listing> list_torch(const Zip& zip) {
   const auto pickle = std::find_if(zip.members.begin(), zip.members.end(), [](const ZipMember& member) {

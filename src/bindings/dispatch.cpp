@@ -107,7 +107,7 @@ Value watching_errors(StepScope& step, const Body& body) {
     }
     raise_error(error);
   } catch (const python::Raised& raised) {
-    step.fail({raised.value->type().name, python::str(raised.value), cause_of(*raised.value)});
+    step.fail(raised);
     throw;
   }
 }
@@ -174,8 +174,7 @@ Value step_if_failing(std::string_view op, const Args& operands, const std::func
     return work();
   } catch (const python::Raised& raised) {
     if (failed_step_count() == failures && raised.value->site == python::current_site()) {
-      StepScope(op, operands, StepScope::Origin::Library)
-          .fail({raised.value->type().name, python::str(raised.value), cause_of(*raised.value)});
+      StepScope(op, operands, StepScope::Origin::Library).fail(raised);
     }
     throw;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bindings/causes.hpp"
 #include "bindings/flows.hpp"
 #include "bindings/rations.hpp"
 #include "bindings/recorded_arguments.hpp"
@@ -151,6 +152,10 @@ void StepScope::fail(Failing failure) {
   if (!has_begun_) take_inputs(nullptr, inputs_of(args_));
   step_.action = std::move(failure);
   recorder_->add_failure(std::move(step_), is_kept_);
+}
+
+void StepScope::fail(const python::Raised& raised) {
+  fail(Failing{raised.value->type().name, python::str(raised.value), cause_of(*raised.value)});
 }
 
 int64_t failed_step_count() { return open_steps().failures; }

@@ -25,6 +25,7 @@ class StepScope {
   void list(const std::function<TensorListing()>& make_listing);
   bool is_step() const { return recorder_ != nullptr; }
   void fail(Failing failure);
+  void fail(const python::Raised& raised);
 
  private:
   void take_inputs(const Call* call, const std::vector<Found>& inputs);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "bindings/causes.hpp"
 #include "bindings/recorder.hpp"
 #include "bindings/step_scope.hpp"
 
@@ -70,7 +69,7 @@ Value run_pass_as_step(const Args& args) {
     }
     StepScope step(op, none, StepScope::Origin::Library);
     step.begin(nullptr, inputs);
-    step.fail({raised.value->type().name, python::str(raised.value), cause_of(*raised.value)});
+    step.fail(raised);
     throw;
   }
 }

@@ -45,8 +45,8 @@ def _stand_in(node: Any) -> Tree:
 
 def nest_call(op: str, tree: Any, rests: list[Any], leaves: list[Any] | None) -> None:
     """`leaves` are those of the result. A flattening has none."""
-    node = torch._without_steps(lambda: pytree._read(_stand_in(tree)))
-    given = torch._without_steps(lambda: [_stand_in(each) for each in rests or leaves or ()])
+    node = pytree._read(_stand_in(tree))
+    given = [_stand_in(each) for each in rests or leaves or ()]
     if leaves is None:
         pytree._flatten(op, node.value, None)
     elif op.endswith("unflatten"):

@@ -1,6 +1,6 @@
 #include "engine/calls/logged_file.hpp"
 
-#include "archive/element_type.hpp"
+#include "archive/formats.hpp"
 #include "recording/consistency.hpp"
 
 namespace stridescope::engine {
@@ -58,18 +58,15 @@ Nest logged_nest(Codec codec, const archive::Listing& listing) {
 }
 
 void read_logged_records(Codec codec, archive::Listing& listing) {
-  using Kind = archive::Record::Kind;
   for_each_under(codec, "records", [&](Codec item) {
     recording::count_memory(codec.tables(), sizeof(archive::Record));
     archive::Record& record = listing.records.emplace_back();
     item("name", record.name);
     item("begin", record.begin);
     item("end", record.end);
-    record.kind = record.name == "data.pkl"          ? Kind::Pickle
-                  : record.name.starts_with("data/") ? Kind::Storage
-                                                     : Kind::Other;
+    record.kind = archive::kind_of_record(record.name);
   });
-  listing.records.push_back({Kind::Directory, "zip directory", 0, listing.file_size});
+  listing.records.push_back({archive::Record::Kind::Directory, "zip directory", 0, listing.file_size});
   codec("directory", listing.records.back().begin);
   for (const archive::Record& record : listing.records)
     require(record.begin >= 0 && record.begin <= record.end && record.end <= listing.file_size, damaged_file);

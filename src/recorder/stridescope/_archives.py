@@ -114,6 +114,11 @@ def _key(key: object) -> Json:
     return {"text": without_folders(key)[:LONGEST_KEY]} if isinstance(key, str) else {}
 
 
+def _path_of(place: Any) -> Any:
+    """None for a buffer."""
+    return place if isinstance(place, (str, os.PathLike)) else getattr(place, "name", None)
+
+
 @contextlib.contextmanager
 def _opened(place: Any) -> Iterator[IO[bytes]]:
     if isinstance(place, io.BytesIO):
@@ -123,7 +128,7 @@ def _opened(place: Any) -> Iterator[IO[bytes]]:
         finally:
             place.seek(position)
     else:
-        with open(place if isinstance(place, (str, os.PathLike)) else place.name, "rb") as file:
+        with open(_path_of(place), "rb") as file:
             yield file
 
 
@@ -135,7 +140,7 @@ def _record(file: IO[bytes], member: zipfile.ZipInfo) -> Json:
 
 def is_readable(place: object) -> bool:
     """Whether reading it again takes nothing from the program, as it would from a pipe."""
-    path = place if isinstance(place, (str, os.PathLike)) else getattr(place, "name", None)
+    path = _path_of(place)
     return isinstance(place, io.BytesIO) or (isinstance(path, (str, os.PathLike)) and os.path.isfile(path))
 
 
@@ -158,7 +163,7 @@ def archive_fields(place: Any, may_hold: Callable[[bytes], bool]) -> Json | None
             member = members[f"data/{key}"]
             if member.file_size <= LARGEST_SHOWN_STORAGE and may_hold(data := zipped.read(member)):
                 storage["bytes"] = list(data)
-        path = place if isinstance(place, (str, os.PathLike)) else getattr(place, "name", "buffer")
+        path = _path_of(place) or "buffer"
         return {
             "name": os.path.basename(path) if os.path.isabs(path) else os.fspath(path),
             "records": [_record(file, each) for each in members.values()],

@@ -180,13 +180,16 @@ class Notes:
         return call
 
     def note_pass(
-        self, op: Op, args: tuple[Any, ...], kwargs: Mapping[str, Any], frame: FrameType, result: object
+        self, op: Op, args: tuple[Any, ...], kwargs: Mapping[str, Any], frame: FrameType, outcome: object
     ) -> None:
+        if isinstance(outcome, Exception):
+            self._note_failed_pass(op, args, frame, outcome)
+            return
         frames = self.stack.follow(frame)
         if not self.admits_call():
             return
         call, members, pairs = self._begun_pass(op, args, frames), self.stack.member_names(frames), []
-        for leaf, gradient in gradients_of_pass(op.name, args, kwargs, result):
+        for leaf, gradient in gradients_of_pass(op.name, args, kwargs, outcome):
             if (view := self.memory.view_of(leaf)) and (found := self.memory.view_of(gradient)):
                 name = members.get(id(leaf)) or self._names.of_input(leaf, view, False) or "leaf"
                 pairs.append((Operand(name, view), Operand(f"{name}.grad", found)))
@@ -196,7 +199,7 @@ class Notes:
         self.room -= 2 * len(pairs)
         self.log.calls += [call] if pairs else []
 
-    def note_failed_pass(self, op: Op, args: tuple[Any, ...], frame: FrameType, error: Exception) -> None:
+    def _note_failed_pass(self, op: Op, args: tuple[Any, ...], frame: FrameType, error: Exception) -> None:
         if self.is_raised_by_user(error):
             return
         call = self._begun_pass(op, args, self.stack.follow(frame))

@@ -98,8 +98,10 @@ class Recorder(TorchFunctionMode):
         writes_to_storage = op.name == "__setitem__" and frame.f_globals.get("__name__") == "torch.storage"
         if not self.is_noting(frame) and not (writes_to_storage and self._thread == _this_thread()):
             return func(*args, **(kwargs or {}))
-        run = self._run_pass if op.owner == AUTOGRAD else self._run_noted
-        return run(op, functools.partial(func, *args, **(kwargs or {})), args, kwargs or {}, frame)
+        run = functools.partial(func, *args, **(kwargs or {}))
+        if op.owner == AUTOGRAD:  # The calls of its hooks come before it.
+            return self._run_then_note(run, functools.partial(self.notes.note_pass, op, args, kwargs or {}, frame))
+        return self._run_noted(op, run, args, kwargs or {}, frame)
 
     def _run_noted(
         self, op: Op, run: _Function, args: tuple[Any, ...], kwargs: Mapping[str, Any], frame: FrameType
@@ -123,18 +125,18 @@ class Recorder(TorchFunctionMode):
                 notes.end(call, op, op.target(args, kwargs), result)
         return result
 
-    # The calls of its hooks come before it.
-    def _run_pass(
-        self, op: Op, run: _Function, args: tuple[Any, ...], kwargs: Mapping[str, Any], frame: FrameType
+    def _run_then_note(
+        self, run: _Function, note: Callable[[Any], None], errors: tuple[type[Exception], ...] = (Exception,)
     ) -> Any:
+        """`note` gets the result, or an error of one of those kinds."""
         try:
             result = run()
-        except Exception as error:
+        except errors as error:
             with self.notes.looking():
-                self.notes.note_failed_pass(op, args, frame, error)
+                note(error)
             raise
         with self.notes.looking():
-            self.notes.note_pass(op, args, kwargs, frame, result)
+            note(result)
         return result
 
     def take_over(self, function: _Function, run: _Function, /, *args: Any, **kwargs: Any) -> Any:
@@ -158,27 +160,18 @@ class Recorder(TorchFunctionMode):
     ) -> Any:
         if not self.is_noting(frame):
             return run()
+        note = functools.partial(note_state, self.notes, function.__name__, args, kwargs, frame)
         self._is_busy = True
         try:
-            result = run()
-        except RuntimeError as error:
-            with self.notes.looking():
-                note_state(self.notes, function.__name__, args, kwargs, frame, error)
-            raise
+            return self._run_then_note(run, note, (RuntimeError,))
         finally:
             self._is_busy = False
-        with self.notes.looking():
-            note_state(self.notes, function.__name__, args, kwargs, frame, result)
-        return result
 
     def _run_filed(
         self, function: _Function, run: _Function, args: tuple[Any, ...], kwargs: Mapping[str, Any], frame: FrameType
     ) -> Any:
-        result = run()
-        if self.is_noting(frame):
-            with self.notes.looking():
-                note_file(self.notes, function.__name__, args, kwargs, frame, result)
-        return result
+        note = functools.partial(note_file, self.notes, function.__name__, args, kwargs, frame)
+        return self._run_then_note(run, note, errors=()) if self.is_noting(frame) else run()
 
     # Libraries take trees apart all the time, and only for their own ends.
     def _run_on_nest(
@@ -186,15 +179,8 @@ class Recorder(TorchFunctionMode):
     ) -> Any:
         if not self.notes.origins.is_users_own_call(frame) or not self.is_noting(frame):
             return run()
-        try:
-            result = run()
-        except ValueError as error:
-            with self.notes.looking():
-                note_nest(self.notes, function, args, kwargs, frame, error)
-            raise
-        with self.notes.looking():
-            note_nest(self.notes, function, args, kwargs, frame, result)
-        return result
+        note = functools.partial(note_nest, self.notes, function, args, kwargs, frame)
+        return self._run_then_note(run, note, (ValueError,))
 
     # PyTorch took the mode off its stack to hand it `backward`, so hooks and custom functions would go unseen.
     def _run_engine(self, function: _Function, run: _Function, *_: object) -> Any:
@@ -228,20 +214,8 @@ class Recorder(TorchFunctionMode):
     def _take_batch(
         self, function: _Function, run: _Function, args: tuple[Any, ...], kwargs: object, frame: FrameType
     ) -> Any:
-        try:
-            batch = run()
-        except StopIteration:
-            raise
-        except Exception as error:
-            self._receive(args[0], frame, None, error)
-            raise
-        self._receive(args[0], frame, batch, None)
-        return batch
-
-    def _receive(self, iterator: object, frame: FrameType, batch: object, error: Exception | None) -> None:
-        if self.is_noting(frame):
-            with self.notes.looking():
-                self._post.receive(iterator, frame, batch, error)
+        note = functools.partial(self._post.receive, args[0], frame)
+        return self._run_then_note(run, note) if self.is_noting(frame) else run()
 
     def note_unseen(self, frame: FrameType, name: str, kernel: Kernel) -> None:
         with self.notes.looking():

@@ -93,11 +93,11 @@ class Post:
         address.write_bytes(pickle.dumps(parcel))
         self._sent_calls += len(log.calls)
 
-    def receive(self, iterator: Any, frame: FrameType, batch: object, error: Exception | None) -> None:
+    def receive(self, iterator: Any, frame: FrameType, outcome: object) -> None:
         """Notes the calls that made the batch which `iterator` has just given, or failed to."""
-        if not isinstance(iterator, dataloader._MultiProcessingDataLoaderIter):
+        if not isinstance(iterator, dataloader._MultiProcessingDataLoaderIter) or isinstance(outcome, StopIteration):
             return
-        notes = self._notes
+        notes, error = self._notes, outcome if isinstance(outcome, Exception) else None
         frames = notes.stack.follow(frame)
         address = self._folder and self._folder / f"{id(iterator._worker_result_queue)}-{iterator._rcvd_idx - 1}"
         if address is None or not address.exists() or not getattr(iterator, "_in_order", True):
@@ -112,7 +112,7 @@ class Post:
         if error and failed and failed.failure and failed.failure["message"] in described(error)["message"]:
             notes.last_failure = (failed, described(error))
         calls = list(dict.fromkeys([*kept, *filter(None, [failed])]))
-        self._take_storages(calls, parcel, batch)
+        self._take_storages(calls, parcel, outcome)
         scope_ids = self._place(calls, parcel.parts, frames)
         self._take_returns(parcel, scope_ids, len(kept))
         notes.room -= sum(len(call.inputs) + len(call.outputs) for call in kept)
